@@ -1,0 +1,72 @@
+"""Confusion-matrix figures that are right and readable, from 2 classes to 1,000 and more."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cmplot.core.count import confusion_matrix
+    from cmplot.core.matrix import ConfusionMatrix
+    from cmplot.core.multilabel import multilabel_confusion_matrices
+    from cmplot.draw.look import FitWarning, Look
+    from cmplot.draw.plot import Plot
+    from cmplot.io.frames import from_frame
+    from cmplot.io.reading import read
+    from cmplot.io.tables import metrics_table
+    from cmplot.plots.confusions import plot_top_confusions
+    from cmplot.plots.difference import plot_difference
+    from cmplot.plots.folds import plot_folds
+    from cmplot.plots.grid import plot_grid
+    from cmplot.plots.matrix import plot_confusion_matrix
+    from cmplot.plots.outcomes import plot_outcomes
+    from cmplot.plots.report import plot_report
+
+# Each name loads on first use, so that counting never pays for matplotlib or pandas.
+_HOMES = {
+    "ConfusionMatrix": "core.matrix",
+    "FitWarning": "draw.look",
+    "Look": "draw.look",
+    "Plot": "draw.plot",
+    "confusion_matrix": "core.count",
+    "from_frame": "io.frames",
+    "metrics_table": "io.tables",
+    "multilabel_confusion_matrices": "core.multilabel",
+    "plot_confusion_matrix": "plots.matrix",
+    "plot_difference": "plots.difference",
+    "plot_folds": "plots.folds",
+    "plot_grid": "plots.grid",
+    "plot_outcomes": "plots.outcomes",
+    "plot_report": "plots.report",
+    "plot_top_confusions": "plots.confusions",
+    "read": "io.reading",
+}
+
+__all__ = [
+    "ConfusionMatrix",
+    "FitWarning",
+    "Look",
+    "Plot",
+    "confusion_matrix",
+    "from_frame",
+    "metrics_table",
+    "multilabel_confusion_matrices",
+    "plot_confusion_matrix",
+    "plot_difference",
+    "plot_folds",
+    "plot_grid",
+    "plot_outcomes",
+    "plot_report",
+    "plot_top_confusions",
+    "read",
+]
+
+if not TYPE_CHECKING:  # hidden from type checkers, so that they still catch a misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cmplot' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"cmplot.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

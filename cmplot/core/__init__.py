@@ -1,0 +1,1 @@
+"""Labels to counts to metrics, in numpy alone."""

@@ -1,0 +1,1 @@
+"""The public figures: each asks the core for numbers and arranges the drawing parts."""
