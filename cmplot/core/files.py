@@ -1,0 +1,26 @@
+"""Writing a file whole or not at all."""
+
+import os
+import shutil
+from pathlib import Path
+
+
+def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
+    """Write ``data`` to ``path``; if that fails, what was at ``path`` stays as it was."""
+    given = Path(path).expanduser()
+    if given.is_dir():
+        raise IsADirectoryError(f"{given} is a folder. Give the name of a file inside it.")
+    if given.exists() and not given.is_file():  # a pipe or a device is written, never replaced
+        given.write_bytes(data)
+        return
+    target = given.resolve()
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"The folder {given.parent} does not exist. Create it first.")
+    draft = target.with_name(f".{os.urandom(8).hex()}.part")
+    try:
+        draft.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
