@@ -1,0 +1,243 @@
+"""The classes of a matrix, and what the argument `classes` means."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from cmplot.core.arrays import ordered, to_array
+from cmplot.core.labels import (
+    Label,
+    canonical,
+    check_class_count,
+    is_number,
+    joint_order,
+    natural_order,
+)
+from cmplot.core.messages import did_you_mean, preview
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """The classes along each side of a matrix.
+
+    Attributes
+    ----------
+    labels
+        What stands for each class in the data.
+    classes
+        Each class's name if it was given one, else its label. No two are equal.
+    unnamed
+        The classes are only the row numbers of a bare table.
+    stated
+        The class that the user called positive.
+    """
+
+    labels: tuple[Label, ...]
+    classes: tuple[Label, ...]
+    unnamed: bool = False
+    stated: Label = None
+
+    @classmethod
+    def of(cls, labels: Sequence[Label], names: Sequence[Label] | None = None) -> Self:
+        """List distinct labels under their names, telling equal names apart by label."""
+        check_class_count(len(labels))
+        if names is None:
+            return cls(tuple(labels), tuple(labels))
+        while len(set(names)) < len(names):
+            uses = Counter(names)
+            names = [
+                f"{name} ({label})" if uses[name] > 1 else name
+                for name, label in zip(names, labels, strict=True)
+            ]
+        return cls(tuple(labels), tuple(names))
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Distinct text for each class."""
+        return ClassList.of(range(len(self)), [str(each) for each in self.classes]).classes
+
+    @cached_property
+    def _positions(self) -> dict[Label, int]:
+        spellings = (self.names, self.labels, self.classes)  # the later wins a clash
+        return {each: at for spelling in spellings for at, each in enumerate(spelling)}
+
+    @property
+    def positive(self) -> Label:
+        """The positive class, or None if nothing settles it."""
+        if self.stated is not None:
+            return self.stated
+        if len(self) <= 2 and set(self.labels) in ({1}, {0, 1}, {-1, 1}):
+            return self.classes[self.labels.index(1)]
+        return None
+
+    def find(self, wanted: Label) -> int | None:
+        """Give the position of a class, by class or by label, or None."""
+        try:
+            return self._positions.get(canonical(wanted))
+        except TypeError:
+            raise TypeError(
+                f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."
+            ) from None
+
+    def index(self, wanted: Label) -> int:
+        """Give the position of a class that must exist."""
+        if (position := self.find(wanted)) is not None:
+            return position
+        pairs = zip(self.names, self.labels, strict=True)
+        if twins := [name for name, label in pairs if name == f"{wanted} ({label})"]:
+            raise ValueError(f"Several classes are named {wanted!r}. Use one of {preview(twins)}.")
+        raise ValueError(
+            f"There is no class {wanted!r}. The classes are {preview(self.classes)}."
+            + did_you_mean(wanted, self.classes)
+        )
+
+    def indices(self, wanted: Any, name: str) -> list[int]:
+        """Give the positions of a list of classes, none of them twice."""
+        positions = [self.index(each) for each in listed(wanted, name)]
+        check_distinct([self.classes[at] for at in positions], name)
+        return positions
+
+    def with_positive(self, positive: Label) -> Self:
+        """State the positive class. None changes nothing."""
+        if positive is None:
+            return self
+        return replace(self, stated=self.classes[self.index(positive)])
+
+    def take(self, positions: Sequence[int]) -> "ClassList":
+        """Keep these classes, in this order."""
+        classes = tuple(self.classes[at] for at in positions)
+        stated = self.stated if self.stated in classes else None
+        return ClassList(tuple(self.labels[at] for at in positions), classes, stated=stated)
+
+    def sources(self, labels: Sequence[Label]) -> list[int]:
+        """Give each class's position among `labels`, or -1 where it is not there."""
+        positions = {label: at for at, label in enumerate(labels)}
+        return [positions.get(label, -1) for label in self.labels]
+
+    def advice(self, stray: Label, seen: Collection[Label]) -> str:
+        """Say how to mend a label that is not in the list, given all the labels in use."""
+        if is_number(stray) and self.labels == tuple(range(len(self))) != self.classes:
+            mend = f"A list of {len(self)} names stands for the ids 0 to {len(self) - 1}."
+            if len(seen) > len(self):
+                return f"{mend} Name every id, or drop its items with ignore={stray!r}."
+            pairs = [f"{i!r}: {n!r}" for i, n in zip(sorted(seen), self.classes, strict=False)]
+            shown = ", ".join(pairs if len(pairs) == len(self) <= 6 else [*pairs[:3], "..."])
+            return f"{mend} For other ids write a mapping, such as classes={{{shown}}}."
+        if is_number(stray) != is_number(self.labels[0]):
+            return (
+                f"It is of type {type(stray).__name__}, and classes has {self.labels[0]!r} "
+                f"({type(self.labels[0]).__name__}). Convert one of them."
+            )
+        close = did_you_mean(stray, self.labels) if isinstance(stray, str) else ""
+        return close.strip() or f"Add it to classes, which has {preview(self.labels)}."
+
+
+def listed(values: Any, name: str) -> list[Label]:
+    """Read a sequence of labels or names."""
+    values = ordered(values, name)
+    if not isinstance(values, list | tuple | range):
+        values = to_array(values, name).tolist()
+    labels = [canonical(value) for value in values]
+    if not labels:
+        raise ValueError(f"{name} is empty. Give at least one class.")
+    for at, label in enumerate(labels):
+        if label is None:
+            raise ValueError(f"{name} has a missing value at position {at}. Give it a name.")
+        if label.__hash__ is None:
+            raise TypeError(f"{name} must be flat, but holds {label!r}. Give one value a class.")
+    return labels
+
+
+def check_distinct(labels: Sequence[Label], name: str) -> None:
+    """Refuse a list that has a label twice."""
+    if len(set(labels)) < len(labels):
+        label, uses = Counter(labels).most_common(1)[0]
+        raise ValueError(f"{name} has {label!r} {uses} times. List each class once.")
+
+
+def given_classes(classes: Any, *, over_numbers: bool) -> ClassList:
+    """Read `classes` for labels that are numbers, or are not."""
+    if not isinstance(classes, Mapping):
+        items = listed(classes, "classes")
+        if over_numbers and all(isinstance(item, str) for item in items):
+            return ClassList.of(range(len(items)), items)
+        check_distinct(items, "classes")
+        return ClassList.of(items)
+    labels, names = listed(classes.keys(), "classes"), listed(classes.values(), "classes")
+    by_name = set(map(type, labels)) == {str} and set(map(type, names)) == {int}
+    if by_name:
+        labels, names = names, labels
+    check_distinct(labels, "classes")
+    if all(map(is_number, labels)):
+        labels, names = map(list, zip(*sorted(zip(labels, names, strict=True)), strict=True))
+    return ClassList.of(names) if by_name and not over_numbers else ClassList.of(labels, names)
+
+
+def classes_by_position(classes: Any, size: int) -> ClassList:
+    """Read `classes` for the rows of a bare table, or the columns of a bare array."""
+    if classes is None:
+        return replace(ClassList.of(range(size)), unnamed=True)
+    if isinstance(classes, Mapping):
+        result = given_classes(classes, over_numbers=True)
+        if not all(map(is_number, result.labels)):
+            raise ValueError(
+                f"The table has no labels to match the keys of classes ({preview(classes)}). "
+                "Pass a list of names in the table's order, or {position: name}."
+            )
+    else:
+        names = listed(classes, "classes")
+        # Positions are not labels: which name is second must not decide the positive class.
+        result = ClassList.of(ClassList.of(range(len(names)), names).classes)
+    if len(result) != size:
+        raise ValueError(
+            f"classes has {len(result):,} names ({preview(result.classes)}), but the table has "
+            f"{size:,} classes. Give one name for each. If a class never occurred, count with "
+            "confusion_matrix(y_true, y_pred, classes), which keeps its row."
+        )
+    return result
+
+
+def classes_over(classes: Any, used: Collection[Label]) -> ClassList:
+    """Read `classes` for a table whose rows have labels, of which `used` hold items."""
+    result = given_classes(classes, over_numbers=all(map(is_number, used)))
+    if strays := natural_order(set(used) - set(result.labels)):
+        raise ValueError(
+            f"The matrix has labels that are not in classes: {preview(strays)}. "
+            + result.advice(strays[0], used)
+        )
+    return result
+
+
+def union(lists: Sequence[ClassList]) -> ClassList:
+    """Join the classes of several matrices by name."""
+    if all(each == lists[0] for each in lists[1:]):
+        return lists[0]
+    classes = joint_order([each.classes for each in lists])
+    for each in lists:
+        if each.unnamed and len(each) != len(classes):
+            other = next(other for other in lists if not set(other.classes) <= set(each.classes))
+            raise ValueError(
+                f"A table of shape {len(each)} x {len(each)} without class names cannot be aligned "
+                f"with one of shape {len(other)} x {len(other)} ({preview(other.classes)}). "
+                "Name the classes of each: ConfusionMatrix(table, classes)."
+            )
+    kinds = {frozenset(map(is_number, each.classes)): each for each in lists}
+    numbers, text = kinds.get(frozenset([True])), kinds.get(frozenset([False]))
+    if numbers and text:
+        raise TypeError(
+            f"One matrix has numbers as classes ({preview(numbers.classes)}) and another has "
+            f"names ({preview(text.classes)}). Count both with the same classes."
+        )
+    pairs = {pair for each in lists for pair in zip(each.classes, each.labels, strict=True)}
+    label_of = dict(pairs)
+    agree = len(pairs) == len(classes) == len(set(label_of.values()))
+    labels = [label_of[each] for each in classes] if agree else classes
+    positives = {each.stated if agree else each.positive for each in lists} - {None}
+    stated = positives.pop() if len(positives) == 1 else None
+    check_class_count(len(classes))
+    return ClassList(tuple(labels), tuple(classes), stated=stated)

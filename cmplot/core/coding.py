@@ -1,0 +1,114 @@
+"""Give each distinct label a small integer code, the fastest way for each kind of column."""
+
+import sys
+from collections.abc import Sequence
+from operator import itemgetter
+from struct import pack
+from typing import Any
+
+import numpy as np
+
+from cmplot.core.blocks import Array, row_blocks
+from cmplot.core.labels import MAX_CLASSES, Label, canonical, check_class_count, check_not_scores
+
+_SLOT_BITS = 18
+
+
+class Codebook:
+    """The labels met so far in one column. A label's code is its position in `labels`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.labels: list[Label] = []
+        self._codes: dict[Any, int] = {}
+
+    def objects(self, items: Sequence[Any]) -> Array:
+        """Code Python objects. No Python code runs for a label that has been met before."""
+        if not items:
+            return np.empty(0, np.uint16)
+        look_up = itemgetter(*items, items[0])  # with one key, it would not give a tuple
+        try:
+            try:
+                codes = look_up(self._codes)
+            except KeyError:
+                self._learn(items)
+                codes = look_up(self._codes)
+        except TypeError as error:
+            raise TypeError(
+                f"{self.name} must hold one label an item ({error}). For several labels an item, "
+                "use multilabel_confusion_matrices."
+            ) from None
+        return np.frombuffer(pack(f"{len(codes)}H", *codes), np.uint16)[:-1]
+
+    def _learn(self, items: Sequence[Any]) -> None:
+        for item in dict.fromkeys(items):
+            if item in self._codes:
+                continue
+            label = canonical(item)
+            if label not in self._codes:
+                self._codes[label] = len(self.labels)
+                self.labels.append(label)
+            self._codes[item] = self._codes[label]
+            if len(self.labels) > 2 * MAX_CLASSES:  # room for labels that are then ignored
+                check_not_scores(self.labels, self.name)
+                check_class_count(len(self.labels))
+
+    def pandas(self, column: Any) -> Array:
+        """Code a pandas extension array with its own factorising."""
+        codes, distinct = column.factorize()
+        return self._recode(codes, distinct.tolist())
+
+    def polars(self, column: Any) -> Array:
+        """Code a polars column of text by casting it to an Enum of its own values."""
+        distinct = column.unique().drop_nulls().cast(str)
+        codes = column.cast(sys.modules["polars"].Enum(distinct)).to_physical()
+        return self._recode(codes.cast(int).fill_null(-1).to_numpy(), distinct.to_list())
+
+    def arrow(self, column: Any) -> Array:
+        """Code an Arrow column with its own dictionary encoding."""
+        coded = column.dictionary_encode()
+        if hasattr(coded, "combine_chunks"):
+            coded = coded.combine_chunks()
+        codes = coded.indices.cast("int32").fill_null(-1).to_numpy()
+        return self._recode(codes, coded.dictionary.to_pylist())
+
+    def _recode(self, codes: Array, distinct: list[Any]) -> Array:
+        return self.objects([*distinct, None]).take(codes)  # a missing item has code -1
+
+
+class ArrayCodebook(Codebook):
+    """Codes fixed-width numpy values (strings, floats, sparse ids) by hashing their bytes.
+
+    A hash only proposes a code. Each value is then compared with the one that the code stands
+    for, and those that differ (new labels, and collisions) go through the dictionary.
+    """
+
+    def __init__(self, name: str, values: Array) -> None:
+        super().__init__(name)
+        self._word = np.dtype(f"u{np.gcd(values.itemsize, 8)}")
+        self._width = values.itemsize // self._word.itemsize
+        self._factors = np.cumprod(np.full(self._width, 0x9E3779B97F4A7C15, np.uint64))
+        self._slots = np.zeros(1 << _SLOT_BITS, np.uint16)
+        self._known = values[:1].copy()
+        self.objects(self._known.tolist())
+
+    def array(self, values: Array) -> Array:
+        """Code a run of the column's values."""
+        parts = row_blocks(len(values), 2 * self._width)
+        return np.concatenate([self._block(np.ascontiguousarray(values[part])) for part in parts])
+
+    def _words(self, values: Array) -> Array:
+        return values.view(self._word).reshape(-1, self._width)
+
+    def _block(self, values: Array) -> Array:
+        words = self._words(values)
+        slots = ((words @ self._factors) >> (64 - _SLOT_BITS)).view(np.int64)
+        codes: Array = self._slots.take(slots)
+        differs = self._words(self._known).take(codes, axis=0) != words
+        if differs.any():
+            missed = np.flatnonzero(differs.any(axis=1))
+            codes[missed] = self._slots[slots[missed]] = self.objects(values[missed].tolist())
+            if len(self._known) < len(self.labels):
+                self._known = np.resize(self._known, len(self.labels))
+                self._known[codes[missed]] = values[missed]
+        return codes

@@ -1,0 +1,61 @@
+"""Prepare what a figure is given: one matrix, or several on the same classes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from cmplot.core.classes import union
+from cmplot.core.matrix import ConfusionMatrix
+
+
+def as_matrix(cm: Any, classes: Any = None) -> ConfusionMatrix:
+    """Take a `ConfusionMatrix`, or anything that its constructor takes.
+
+    Examples
+    --------
+    >>> from cmplot.core.coerce import as_matrix
+    >>> as_matrix([[3, 1], [0, 2]], {"dog": 1, "cat": 0}).classes
+    ('cat', 'dog')
+    """
+    if isinstance(cm, ConfusionMatrix) and classes is None:
+        return cm
+    if _is_flat(cm):
+        raise ValueError(
+            f"A figure takes a matrix, but this is a flat list of {len(cm):,} values. Count the "
+            "labels first: plot_confusion_matrix(confusion_matrix(y_true, y_pred))."
+        )
+    return ConfusionMatrix(cm, classes)
+
+
+def _is_flat(values: Any) -> bool:
+    if isinstance(values, list | tuple):
+        return bool(values) and (np.isscalar(values[0]) or getattr(values[0], "ndim", 1) == 0)
+    return len(getattr(values, "shape", ())) == 1 or hasattr(values, "dictionary_encode")
+
+
+def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
+    """Put matrices on the union of their classes, by name, as ``+`` does.
+
+    Examples
+    --------
+    >>> from cmplot import confusion_matrix
+    >>> from cmplot.core.coerce import align
+    >>> first, second = align([confusion_matrix(["b"], ["b"]), confusion_matrix(["a"], ["c"])])
+    >>> first.classes, first.counts.tolist()
+    (('a', 'b', 'c'), [[0, 0, 0], [0, 1, 0], [0, 0, 0]])
+    """
+    if not matrices:
+        raise ValueError("There are no matrices. Pass at least one.")
+    classes = union([cm._classes for cm in matrices])
+    if all(cm.classes == classes.classes for cm in matrices):
+        return list(matrices)
+    for cm in matrices:
+        # A class that one focused matrix lacks is inside its "other", not absent.
+        if len(cm.classes) != len(classes) or cm.classes[-1] != classes.classes[-1]:
+            cm._need_whole("aligned with a matrix of other classes")
+    return [
+        cm._on(classes if cm._classes.stated is None else replace(classes, stated=cm.positive))
+        for cm in matrices
+    ]

@@ -1,0 +1,185 @@
+"""Read `y_true` or `y_pred`, of any kind, as a column of integer codes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cmplot.core.arrays import column_names, library, ordered, to_array, to_numbers
+from cmplot.core.blocks import Array, is_whole, row_blocks
+from cmplot.core.coding import ArrayCodebook, Codebook
+from cmplot.core.labels import Label, canonical, check_class_count
+
+# The widest range of integers that is counted as it stands, without looking for gaps.
+DENSE_SPAN = 1200
+# Below this many items, a dictionary is quicker than setting up a hash table.
+_FEW_ITEMS = 1000
+
+
+@dataclass
+class Column:
+    """One side of the pairs to count.
+
+    Attributes
+    ----------
+    name
+        The argument it came from, for messages.
+    size
+        The number of items.
+    labels
+        The label of each code, None for a missing one. It may grow as `codes` meets new labels,
+        and may hold labels that never occur.
+    codes
+        Gives the codes of a run of items.
+    declared
+        The classes that the column says it has, in order, as a categorical does.
+    width
+        The number of columns, for one-hot rows or rows of scores.
+    """
+
+    name: str
+    size: int
+    labels: Sequence[Label]
+    codes: Callable[[slice], Array]
+    declared: Sequence[Label] = ()
+    width: int | None = None
+
+
+def read_column(values: Any, name: str) -> Column:
+    """Read labels, one-hot rows or rows of scores."""
+    values = ordered(values, name)
+    if isinstance(values, list | tuple) and not (values and _is_row(values[0])):
+        book = Codebook(name)
+        return Column(name, len(values), book.labels, lambda part: book.objects(values[part]))
+    header = column_names(values)
+    if header is not None and len(header) == 1:
+        return read_column(values[header[0]], name)
+    if header is None and (column := _frame_column(values, name)):
+        return column
+    array = to_array(values, name)
+    if array.ndim == 2 and array.shape[1] == 1:
+        # From a list, numpy would have turned the numbers and NaNs among strings into text.
+        is_text = isinstance(values, list | tuple) and array.dtype.kind == "U"
+        array = (np.array(values, dtype=object) if is_text else array)[:, 0]
+    if array.ndim == 1:
+        return _array_column(array, name)
+    if array.ndim == 2 and array.size and not isinstance(array.flat[0], str | bytes):
+        return _score_rows(to_numbers(array, name), header, name)
+    raise _not_labels(array, name)
+
+
+def read_cut_scores(values: Any, threshold: float) -> Column:
+    """Read one column of scores as code 0 up to the threshold and 1 above it."""
+    scores = to_numbers(values, "y_pred, given a threshold,")
+    if scores.ndim == 2 and scores.shape[1] == 1:
+        scores = scores[:, 0]
+    if scores.ndim != 1:
+        raise ValueError(
+            f"threshold cuts one column of scores, but y_pred has shape {scores.shape}. Pass the "
+            "positive class's column, such as y_pred[:, 1]; or drop threshold to take each row's "
+            "highest score; or use multilabel_confusion_matrices."
+        )
+
+    def codes(part: slice) -> Array:
+        return (scores[part] > threshold) + np.isnan(scores[part]) * np.uint8(2)
+
+    return Column("y_pred", len(scores), [False, True, None], codes)
+
+
+def _is_row(item: object) -> bool:
+    return isinstance(item, list | tuple) or hasattr(item, "detach") or type(item) is np.ndarray
+
+
+def _frame_column(values: Any, name: str) -> Column | None:
+    """Let a frame library code the columns that numpy would have to copy into objects."""
+    source = library(values)
+    book = Codebook(name)
+    declared = []
+    if source == "pandas" and not isinstance(values.dtype, np.dtype):
+        values, code = getattr(values, "array", values), book.pandas
+        if hasattr(values, "categories"):
+            categories = [canonical(each) for each in values.categories.tolist()]
+            codes = values.codes
+            return Column(
+                name,
+                len(codes),
+                [None, *categories],
+                lambda part: np.add(codes[part], 1, dtype=np.intp),
+                categories,
+            )
+    elif source == "polars" and str(values.dtype.base_type()) in ("String", "Categorical", "Enum"):
+        code = book.polars
+        if str(values.dtype.base_type()) == "Enum":
+            declared = values.dtype.categories.to_list()
+    elif source == "pyarrow" and hasattr(values.type, "index_type"):
+        values = values.combine_chunks() if hasattr(values, "combine_chunks") else values
+        code = book.arrow
+        declared = [canonical(each) for each in values.dictionary.drop_null().to_pylist()]
+    elif source == "pyarrow" and str(values.type) in ("string", "large_string"):
+        code = book.arrow
+    else:
+        return None
+    return Column(name, len(values), book.labels, lambda part: code(values[part]), declared)
+
+
+def _array_column(array: Array, name: str) -> Column:
+    size, kind = len(array), array.dtype.kind
+    if kind == "b":
+        return Column(name, size, [False, True], lambda part: array[part].astype(np.intp))
+    if kind in "iu" and size:
+        low, high = int(array.min()), int(array.max())
+        span = high - low + 1
+        if span <= DENSE_SPAN and span * span <= 4096 + 32 * size and high < 2**63:
+
+            def offsets(part: slice) -> Array:
+                wide = array[part].astype(np.int64, copy=False)  # uint8 would wrap
+                return wide - low if low else wide
+
+            return Column(name, size, range(low, high + 1), offsets)
+    if kind in "iufSU" and size >= _FEW_ITEMS:
+        hashed = ArrayCodebook(name, array)
+        return Column(name, size, hashed.labels, lambda part: hashed.array(array[part]))
+    book = Codebook(name)
+    unpack = list if kind in "mM" else np.ndarray.tolist  # tolist makes integers of some dates
+    return Column(name, size, book.labels, lambda part: book.objects(unpack(array[part])))
+
+
+def _score_rows(rows: Array, header: list[Any] | None, name: str) -> Column:
+    size, width = rows.shape
+    check_class_count(width)
+    if is_whole(rows):
+        if rows.min() >= 0 and rows.max() <= 1:
+            _check_one_hot(rows, name)
+        elif name == "y_true":
+            raise _not_labels(rows, name)
+
+    def codes(part: slice) -> Array:
+        run = rows[part]
+        best = np.concatenate([run[each].argmax(axis=1) for each in row_blocks(*run.shape)])
+        # argmax stops at a NaN, so a row that has one is found here.
+        return np.where(np.isnan(run[np.arange(len(run)), best]), width, best)
+
+    names = [canonical(each) for each in header or ()]
+    declared = () if names == list(range(width)) else names
+    return Column(name, size, [*range(width), None], codes, declared, width)
+
+
+def _check_one_hot(rows: Array, name: str) -> None:
+    for part in row_blocks(*rows.shape):
+        marks = rows[part] @ np.ones(rows.shape[1], np.float32)
+        if (marks != 1).any():
+            at = int((marks != 1).argmax())
+            raise ValueError(
+                f"{name} is not one-hot: row {part.start + at} marks {marks[at]:.0f} classes. For "
+                "several labels an item, use multilabel_confusion_matrices; for masks, pass "
+                "y_true.ravel() and y_pred.ravel()."
+            )
+
+
+def _not_labels(array: Array, name: str) -> ValueError:
+    return ValueError(
+        f"{name} has shape {array.shape}, and is neither one label nor one row of scores an item. "
+        "For masks, pass y_true.ravel() and y_pred.ravel(), after argmax over any axis of scores; "
+        "for several labels an item, use multilabel_confusion_matrices."
+    )
