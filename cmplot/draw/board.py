@@ -1,0 +1,232 @@
+"""A board: one or more matrices with their names, strips and keys. It finds the size that fits."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+from cmplot.draw import strips
+from cmplot.draw.cell_text import cell_for, tightest_cell
+from cmplot.draw.draft import Arrangement, Content, Draft, Edits
+from cmplot.draw.editable import Caption
+from cmplot.draw.ink import Ink
+from cmplot.draw.layout import COST_BROKEN, COST_NUMBERS, Fit, Part, Room
+from cmplot.draw.names import LONGEST, PITCH
+from cmplot.draw.page import Page
+from cmplot.draw.placing import place
+from cmplot.draw.tile import Tile
+from cmplot.draw.typeface import FLOOR, SLACK
+
+# Sides of a matrix at its natural size, in points.
+_COMFORTABLE = 440.0  # beyond this, text shrinks before the figure grows
+_PAGE = 660.0  # a hundred names at the smallest size
+_POSTER = 2600.0  # as far as numbers that were asked for make it grow
+_PAGE_WIDTH, _PAGE_HEIGHT = 740.0, 720.0
+_NAME_SHARES = (0.42, 0.3, 0.2)  # of the room that names may take, in the order tried
+
+
+class Board(Part):
+    stretchy = True
+
+    def __init__(self, content: Content, hosted: bool = True) -> None:
+        self._content = content
+        self._hosted = hosted  # its first matrix is the page's own Axes
+        self._classes = len(content.names.texts)
+        theme = content.theme
+        xlabel, ylabel = (
+            Caption(text, theme.face, theme.ink) for text in (content.xlabel, content.ylabel)
+        )
+        self._edits = Edits(xlabel, ylabel, content.names, content.names)
+        self._tiles: list[Tile] = []
+        self._sides: dict[float, float] = {}
+
+    def attach(self, page: Page) -> None:
+        content, self._page = self._content, page
+        for index, matrix in enumerate(content.matrices):
+            ax = page.ax if self._hosted and index == 0 else page.add_axes()
+            palette = content.palettes[0]
+            self._tiles.append(Tile(page, ax, matrix, content.names, palette, content.threshold))
+        self._edits.xlabel.attach(self._tiles[0].ax.xaxis.label)
+        self._edits.ylabel.attach(self._tiles[0].ax.yaxis.label)
+
+    def state(self) -> object:
+        edits, first = self._edits, self._tiles[0]
+        state = [tile.state() for tile in self._tiles], edits.xlabel.state(), edits.ylabel.state()
+        edits.rows, edits.row_size = first.rows.names, first.rows.size
+        edits.columns, edits.column_size = first.columns.names, first.columns.size
+        edits.angle = first.columns.angle
+        return state
+
+    def _ink(self) -> Ink:
+        return self._page.ink(self._tiles[0].ax)
+
+    def _draft(self, room: Room, arrangement: Arrangement, side: float) -> Draft:
+        return Draft(self._content, self._edits, room, arrangement, max(side, 1.0), self._ink)
+
+    def natural_width(self, size: float) -> float:
+        side, count = self._natural_side(size), len(self._content.matrices)
+        budget = (LONGEST + 1.5) * size * SLACK * self._content.theme.name_scale
+        room = Room(10 * side + 40 * size, math.inf, size)
+        columns = self._content.columns or self._natural_columns(side)
+        draft = self._draft(room, Arrangement(min(columns, count), False, budget), side)
+        width = draft.tiling.extent(side)[0]
+        return max(width, max(draft.rows.depth, draft.columns.depth) * 1.1 / _NAME_SHARES[0]) + 0.1
+
+    def _natural_columns(self, side: float) -> int:
+        count = len(self._content.matrices)
+        most = max(2, int(_PAGE_WIDTH / side / 1.15))
+        if count > 4:
+            most = min(most, math.ceil(math.sqrt(1.5 * count)))
+        return math.ceil(count / math.ceil(count / most))
+
+    def _natural_side(self, size: float) -> float:
+        if size not in self._sides:
+            self._sides[size] = self._choose_side(size)
+        return self._sides[size]
+
+    def _choose_side(self, size: float) -> float:
+        content, classes, theme = self._content, self._classes, self._content.theme
+        matrices = content.matrices
+        several = len(matrices) > 1
+        room = 1 / min(math.sqrt(len(matrices)), 1.6)  # several matrices share the page
+        cell = size * (1.8 + (3 if several else 11) / classes)
+        least = theme.floor * PITCH + 0.02
+        limit = _POSTER if content.numbers_asked else _PAGE * room
+        if levels := self._wording_sizes(lean=False):
+            reach = FLOOR if theme.fixed else theme.floor
+            fitting = [ems for ems in levels if classes * tightest_cell(*ems, reach) <= limit]
+            if fitting:
+                full = classes * tightest_cell(*fitting[0], reach) <= _PAGE * room
+                ems = fitting[0] if full or len(fitting) == 1 else fitting[1]
+                least = max(least, tightest_cell(*ems, theme.floor) + 0.3)
+                cell = max(cell, cell_for(*ems, theme.scaled(size, 0.9)))
+                cell = max(cell, strips.natural_cell(matrices[0].strips, theme, 0.85 * size))
+                limit = math.inf
+        if classes * least > max(limit, _PAGE):
+            return (
+                _COMFORTABLE * 1.1 * room
+            )  # not every class can be named, so aim for a page's width
+        if classes <= 8:  # a few columns can afford to be as wide as their names
+            word = theme.face.widest(w for text in content.names.texts for w in text.split())
+            level = (word * SLACK + 0.6) * size * theme.name_scale
+            cell = max(cell, level) if level <= 1.5 * cell else cell
+        side = max(min(classes * cell, _COMFORTABLE * room * size / 10), classes * least)
+        headings = (matrix.heading.natural_width(size) for matrix in matrices if matrix.heading)
+        return max(side, *headings, 0.0)
+
+    def fit(self, room: Room) -> Fit:
+        best: tuple[tuple[float, bool], Draft, float] | None = None
+        for arrangement in self._arrangements(room):
+            draft, side = self._settle(room, arrangement)
+            score = (self._cost(draft, side), self._cramped(draft, side))
+            if best is None or score < best[0]:
+                best = score, draft, side
+            if best[0] == (0, False):
+                break
+        assert best is not None
+        (cost, cramped), draft, side = best
+        width, height = draft.tiling.extent(side)
+        return Fit(
+            width=max(width, draft.foot.width),
+            height=height,
+            place=partial(self._place, draft, side),
+            cost=cost,
+            cramped=cramped,
+            lost=tuple(draft.lost),
+            indent=draft.outer.left,
+        )
+
+    def _place(self, draft: Draft, side: float, x: float, y: float) -> None:
+        place(self._page, self._tiles, draft, side, x, y)
+
+    def _arrangements(self, room: Room) -> Iterator[Arrangement]:
+        reach = min(room.width, room.height * 1.1)
+        theme, content = self._content.theme, self._content
+        named = [*content.names.texts[:200], *(group.name for group in content.names.groups)]
+        longest = theme.face.widest(named) * room.size * SLACK * theme.name_scale
+        has_bars = content.colorbar is not False and content.palettes[0].scales()
+        for columns in self._column_counts(room):
+            for share in _NAME_SHARES:
+                if share == _NAME_SHARES[0] or share * reach < longest:
+                    yield Arrangement(columns, False, share * reach)
+                    if has_bars:
+                        yield Arrangement(columns, True, share * reach)
+
+    def _column_counts(self, room: Room) -> list[int]:
+        """Numbers of columns to try, first those that leave a matrix nearest its natural size."""
+        count = len(self._content.matrices)
+        if self._content.columns or count == 1:
+            return [min(self._content.columns or 1, count)]
+        natural = self._natural_side(room.size)
+
+        def oddness(columns: int) -> float:
+            rows = math.ceil(count / columns)
+            side = min((room.width - 8 * room.size) / columns, room.height / rows / 1.2)
+            return abs(math.log(max(side, 1) / natural / 1.1)) + (1 - count / rows / columns)
+
+        counts = sorted({math.ceil(count / rows) for rows in range(1, count + 1)}, key=oddness)
+        return counts[:3]
+
+    def _settle(self, room: Room, arrangement: Arrangement) -> tuple[Draft, float]:
+        """A draft, and a side that its margins leave room for and that is no less than it assumed.
+
+        Margins depend on the side and the side on the margins, so this goes back and forth.
+        """
+        side = min(room.width / arrangement.columns, room.height) * 0.8
+        found: list[tuple[Draft, float]] = []
+        for step in range(12):
+            draft = self._draft(room, arrangement, side)
+            allowed = draft.tiling.side(room)
+            if allowed >= side - 1e-6 or side <= 1:
+                found.append((draft, max(allowed, 1.0)))
+                if allowed < side + 0.05 or len(found) == 3 or side <= 1:
+                    break
+            elif found and step >= 4:
+                break
+            side = allowed if step < 6 else min(allowed, side * 0.85)
+        if not found:
+            return draft, max(allowed, 1.0)
+        # Just above that side, something may fit that also narrows the margins.
+        reached = max(allowed for _, allowed in found)
+        if min(draft.cost for draft, _ in found) > 0:
+            for side in (s for s in self._steps(room.size) if reached < s < 1.3 * reached):
+                draft = self._draft(room, arrangement, side)
+                if (allowed := draft.tiling.side(room)) >= side - 1e-6:
+                    found.append((draft, allowed))
+        return min(reversed(found), key=lambda pair: pair[0].cost)
+
+    def _steps(self, size: float) -> set[float]:
+        """The sides at which names, or a wording of the numbers, begin to fit."""
+        floor, groups = self._content.theme.floor, len(self._content.names.groups)
+        cells = [tightest_cell(*ems, floor) for ems in self._wording_sizes(lean=True)]
+        sides = [self._classes * (cell + 0.001) for cell in (floor * PITCH, *cells)]
+        return {*sides, groups * (floor * PITCH + 0.001), self._natural_side(size)}
+
+    def _wording_sizes(self, lean: bool) -> list[tuple[float, float]]:
+        """Each wording's width and height in ems; with ``lean``, also those that lose a number."""
+        asked = self._content.numbers_asked
+        if self._classes * FLOOR * 1.4 > (_POSTER if asked else _PAGE):
+            return []
+        return [
+            (max(wording.width for wording in level), level[0].height)
+            for level in zip(*(matrix.wordings for matrix in self._content.matrices), strict=True)
+            if lean or not level[0].lost
+        ]
+
+    def _cost(self, draft: Draft, side: float) -> float:
+        width, height = draft.tiling.extent(side)
+        cost = draft.cost + COST_BROKEN * (draft.foot.width > draft.room.width + 0.01)
+        if len(self._content.matrices) > 1 and math.isinf(draft.room.height):
+            # A grid that runs off the page is worse than one without numbers.
+            cost += 4 * COST_NUMBERS * max(height / max(_PAGE_HEIGHT, 1.2 * width) - 1, 0)
+        return cost
+
+    def _cramped(self, draft: Draft, side: float) -> bool:
+        room, tiling = draft.room, draft.tiling
+        filled = max(tiling.columns * side / room.width, tiling.rows * side / room.height)
+        small = side * tiling.columns < 330 and side < 0.98 * self._natural_side(room.size)
+        shrunk = draft.numbers.size if draft.numbers else draft.rows.size
+        return (
+            (filled < (0.4 if draft.numbers else 0.55) and small)
+            or (shrunk < 0.8 * room.size and small and room.size > 7.5)
+            or any(fit.cramped for fit in (draft.key, *draft.headings))
+        )
