@@ -1,0 +1,221 @@
+"""Count a table of predictions, a run of rows at a time."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import repeat
+from typing import Any, TypeAlias
+
+from cmplot.core.count import from_pairs
+from cmplot.core.labels import MAX_CLASSES, Label, check_class_count, check_not_scores
+from cmplot.core.matrix import ConfusionMatrix
+from cmplot.core.messages import preview
+from cmplot.io.cells import (
+    Amounts,
+    as_label,
+    is_amount,
+    label_number,
+    loosely,
+    meaning,
+    score_of,
+    text_of,
+    typed_labels,
+)
+from cmplot.io.headers import Columns
+from cmplot.io.layout import is_total
+from cmplot.io.options import Options
+from cmplot.io.source import Run, Source
+
+Progress: TypeAlias = Callable[[int, float], None]
+_Tally: TypeAlias = dict[tuple[Any, Any], float]
+
+_LIST = re.compile(r"\[[-+.\de]+([, ]+[-+.\de]+)+ ?\]")
+
+
+class Predictions:
+    """One reading of a table with an item, or a counted pair of labels, in each row."""
+
+    def __init__(self, source: Source, columns: Columns, options: Options) -> None:
+        self._source, self._columns, self._options = source, columns, options
+        self._amounts = Amounts(options.decimal, source.decimal)
+        self._titles = [columns.header.names[at] for at in columns.positions]
+        ignore = [] if options.ignore is None else options.ignore
+        many = isinstance(ignore, Iterable) and not isinstance(ignore, str)
+        self._ignored = {meaning(text_of(each)) for each in (ignore if many else [ignore])}
+
+    def count(self, progress: Progress | None) -> ConfusionMatrix:
+        """Read every row, and give the matrix."""
+        options, columns = self._options, self._columns
+        tally = self._tally(progress)
+        actual, predicted = zip(*tally, strict=True)
+        left, right = self._labels(set(actual), set(predicted))
+        return from_pairs(
+            [left[text] for text in actual],
+            [right[text] for text in predicted],
+            list(tally.values()),
+            options.classes,
+            weighted=options.weight is not None and columns.amount is not None,
+            threshold=options.threshold,
+            positive=as_label(options.positive, left.values()),
+        )
+
+    def _tally(self, progress: Progress | None) -> _Tally:
+        """Sum the rows of each pair of labels, as text. A score becomes its side of the cut."""
+        columns = self._columns
+        raw: Counter[tuple[Any, Any]] = Counter()
+        rows, next_check = 0, MAX_CLASSES
+        for run in self._source.runs(columns.header, columns.positions):
+            rows += self._add(run, raw)
+            if len(raw) > next_check:  # ids or scores would fill the memory
+                self._check_few(raw)
+                next_check = 2 * len(raw)
+            if progress:
+                progress(rows, run.done)
+        texts = {cell: text_of(cell) for pair in raw for cell in pair}
+        ignored = {cell for cell, text in texts.items() if meaning(text) in self._ignored}
+        tally: _Tally = {}
+        for (actual, predicted), amount in raw.items():
+            if actual not in ignored:
+                scored = self._options.threshold is not None
+                pair = texts[actual], predicted if scored else texts[predicted]
+                tally[pair] = tally.get(pair, 0) + amount
+        if columns.assumed and columns.amount is not None and len(raw) < rows:
+            raise self._count_or_not(columns.amount, "some pairs of labels have several rows")
+        if not tally:
+            cause = "Every row is ignored" if raw else "It has a header but no rows"
+            raise ValueError(f"{cause}, so there is nothing to count.")
+        return tally
+
+    def _add(self, run: Run, raw: "Counter[tuple[Any, Any]]") -> int:
+        """Add a run to the tally, and give its number of rows."""
+        cells, repeats = run.cells, run.repeats
+        # Files that were joined end to end repeat their header.
+        if self._options.header and (title := tuple(self._titles)) in cells:
+            kept = [at for at, row in enumerate(cells) if row != title]
+            cells, repeats = [cells[at] for at in kept], repeats and [repeats[at] for at in kept]
+        pairs: Iterable[tuple[Any, Any]] = cells
+        amounts: Iterable[Any] | None = repeats
+        if (cut := self._options.threshold) is not None:
+            # NaN is on neither side, and stays missing.
+            pairs = [
+                (
+                    row[0],
+                    math.inf if (s := score_of(row[1])) > cut else -math.inf if s <= cut else None,
+                )
+                for row in cells
+            ]
+        elif self._columns.amount is not None:
+            pairs = [row[:2] for row in cells]
+        if self._columns.amount is not None:
+            each = self._read_amounts([row[2] for row in cells], self._columns.amount)
+            amounts = [a * n for a, n in zip(each, repeats or repeat(1), strict=False)]
+        if amounts is None:
+            raw.update(pairs)
+        else:
+            for pair, amount in zip(pairs, amounts, strict=True):
+                raw[pair] += amount
+        return sum(repeats) if repeats else len(cells)
+
+    def _read_amounts(self, cells: list[Any], column: int) -> list[float]:
+        texts = {cell: text_of(cell) for cell in dict.fromkeys(cells)}
+        values = self._amounts.read(filter(is_amount, texts.values()))
+        whole = self._options.weight is None
+        bad = {
+            text
+            for text in texts.values()
+            if not 0 <= values.get(text, -1) < math.inf or (whole and values[text] % 1)
+        }
+        if bad:
+            kind = "a whole number" if whole else "a number"
+            cause = f"{self._first(column, bad.__contains__)}, which is not {kind} from 0 up"
+            if self._columns.assumed:
+                raise self._count_or_not(column, cause[0].lower() + cause[1:])
+            raise ValueError(f"{cause}. Correct or remove that row.")
+        return [values[texts[cell]] for cell in cells]
+
+    def _count_or_not(self, column: int, doubt: str) -> ValueError:
+        name = self._columns.name(column)
+        return ValueError(
+            f"The column {name} may say how many items each row stands for, but {doubt}. Pass "
+            f"count={name} if it does, weight={name} if it holds weights, or count=False."
+        )
+
+    def _check_few(self, raw: Collection[tuple[Any, Any]]) -> None:
+        for side, name in enumerate(("y_true", "y_pred")):
+            if len(cells := {pair[side] for pair in raw}) > MAX_CLASSES:
+                check_not_scores(typed_labels(set(map(text_of, cells))).values(), name)
+                check_class_count(len(cells))
+
+    def _labels(
+        self, actual: set[str], predicted: set[Any]
+    ) -> tuple[dict[str, Label], dict[Any, Label]]:
+        """Give the label that each text stands for, on each side."""
+        columns, classes = self._columns, self._options.classes
+        left = typed_labels(actual)
+        if self._options.threshold is not None:
+            if None in predicted:
+                where = self._first(columns.predicted, lambda text: math.isnan(score_of(text)))
+                raise ValueError(f"{where}, which is not a score. Correct or remove such rows.")
+            right, sides = {score: score for score in predicted}, [left]
+        else:
+            sides = [left, right := typed_labels(predicted)]
+        # Beside words, as in 1, 2 and "unsure", numbers are text too. If the two sides then
+        # share nothing, they keep their types, and the mismatch is refused when counting.
+        words = [side for side in sides if str in set(map(type, side.values()))]
+        listed = isinstance(classes, list | tuple) and set().union(*sides) <= set(classes)
+        for side in sides:
+            spelt = {text: str(label) for text, label in side.items() if label is not None}
+            if listed:
+                side.update({text: text for text in side})
+            elif words and side is not words[0] and not words[0].keys().isdisjoint(spelt.values()):
+                side.update(spelt)
+        for side, column in zip(sides, columns.positions, strict=False):
+            self._check_labels(side, column)
+        if classes is None:
+            self._check_strays(sides)
+        return left, right
+
+    def _check_labels(self, labels: Mapping[str, Label], column: int) -> None:
+        if missing := {text for text, label in labels.items() if label is None}:
+            raise ValueError(
+                f"{self._first(column, missing.__contains__)}, so a label is missing. Remove such "
+                "rows, such as totals and notes, or give them a label of their own."
+            )
+        if lists := set(filter(_LIST.fullmatch, labels)):
+            raise ValueError(
+                f"{self._first(column, lists.__contains__)}, which is a list and not one label. "
+                "Save each item's class, such as the argmax of its scores."
+            )
+
+    def _check_strays(self, sides: list[dict[str, Label]]) -> None:
+        """Refuse text that would make a class of a slip of the hand, or of a row of totals."""
+        words = [{each for each in side.values() if isinstance(each, str)} for side in sides]
+        spellings: dict[str, list[str]] = {}
+        for word in sorted(set().union(*words)):
+            spellings.setdefault(loosely(word), []).append(word)
+        for side, column in zip(words, self._columns.positions, strict=False):
+            # A real class is on both sides as a rule, and "a" and "A" are two letters.
+            for word in sorted(side - set.intersection(*words)):
+                if len(twins := spellings[loosely(word)]) > 1 and len(word) > 1:
+                    raise ValueError(
+                        f"The labels {preview(twins)} are nearly the same. "
+                        f"{self._first(column, word.__eq__)}. Spell them one way; or, if they are "
+                        "different classes, list every class in classes=."
+                    )
+                if is_total(word) and all(label_number(w) is not None for w in side - {word}):
+                    raise ValueError(
+                        f"{self._first(column, word.__eq__)}, among labels that are numbers. "
+                        "Remove that row; or, if it is a class, list every class in classes=."
+                    )
+
+    def _first(self, column: int, is_bad: Callable[[str], bool]) -> str:
+        """Say where a fault first is, by reading the file again."""
+        columns = self._columns
+        for number, row in self._source.data(columns.header):
+            text, actual = text_of(row[column]), text_of(row[columns.actual])
+            counted = column == columns.amount or meaning(actual) not in self._ignored
+            if is_bad(text) and counted and text != columns.header.names[column]:
+                shown = repr(text[:60]) if text else "nothing"
+                return f"Row {number:,} has {shown} under {columns.name(column)}"
+        return f"A row has a bad value under {columns.name(column)}"

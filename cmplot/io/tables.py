@@ -1,0 +1,164 @@
+"""A table of metrics: per class, averaged and overall."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cmplot.core.coerce import as_matrix
+from cmplot.core.intervals import confidence_level, method_name
+from cmplot.core.labels import Label
+from cmplot.core.matrix import ConfusionMatrix
+from cmplot.core.metrics import METRICS, Metric, lookup
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DEFAULTS = {
+    "counts": ("precision", "recall", "f1", "support", "accuracy"),
+    "all": ("precision", "recall", "f1", "accuracy"),
+    "true": ("recall",),
+    "pred": ("precision",),
+}
+
+
+class Estimate(NamedTuple):
+    """A value, and its interval if one was asked for and exists."""
+
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+@dataclass(frozen=True)
+class Results:
+    """Metrics ready to be laid out. Each dict is keyed by a metric's name as it was asked for.
+
+    Attributes
+    ----------
+    metrics
+        Every metric, per-class or overall.
+    per_class
+        For each class, its estimates.
+    averages
+        For "macro" and "weighted", the averages of the per-class rates.
+    overall
+        The overall metrics.
+    methods
+        The method behind each kind of interval shown, with the names of the metrics it served.
+    """
+
+    metrics: dict[str, Metric]
+    per_class: dict[Label, dict[str, Estimate]]
+    averages: dict[str, dict[str, Estimate]]
+    overall: dict[str, Estimate]
+    level: float | None
+    methods: dict[str, list[str]]
+
+    def flat(self, row: dict[str, Estimate]) -> dict[str, float]:
+        """Give a row as plain numbers, with each end of an interval under a name of its own."""
+        cells = {}
+        for name, (value, low, high) in row.items():
+            cells[name] = value
+            if self.level is not None and self.metrics[name].interval is not None:
+                cells |= {f"{name}_low": low, f"{name}_high": high}
+        return cells
+
+    def rows(self) -> list[tuple[Label, dict[str, Estimate]]]:
+        """Give the classes, the averages and the overall row, each under a distinct title."""
+        extra = [(f"{kind} average", row) for kind, row in self.averages.items()]
+        rows = list(self.per_class.items())
+        for title, row in [*extra, ("overall", self.overall)]:
+            while title in self.per_class:
+                title = f"({title})"
+            rows.append((title, row))
+        return [(title, row) for title, row in rows if row]
+
+    def columns(self) -> dict[str, list[float]]:
+        """Give the rows as columns of numbers, with NaN where a metric does not apply."""
+        rows = [self.flat(row) for _, row in self.rows()]
+        names = self.flat(dict.fromkeys(self.metrics, Estimate(math.nan)))
+        return {name: [row.get(name, math.nan) for row in rows] for name in names}
+
+
+def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = None) -> Results:
+    """Compute what `metrics_table` shows, without pandas."""
+    level, methods = confidence_level(ci), dict[str, list[str]]()
+    if metrics is None or metrics is True:
+        metrics = _DEFAULTS[cm.values]
+    names = metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
+    chosen = {_key(metric): metric for metric in map(lookup, names)}
+    if not chosen:
+        raise ValueError("metrics is empty. Name at least one, or leave it out for the usual ones.")
+
+    def parts(name: str) -> list[Any]:
+        if level is None or (method := method_name(name)) is None:
+            return [cm.metric(name)]
+        methods.setdefault(method, []).append(name)
+        return [cm.metric(name), *cm.interval(name, level)]
+
+    per_class: dict[Label, dict[str, Estimate]] = {each: {} for each in cm.classes}
+    averages: dict[str, dict[str, Estimate]] = {}
+    overall = {}
+    for name, metric in chosen.items():
+        if not metric.per_class:
+            overall[name] = Estimate(*parts(name))
+            continue
+        for each, *values in zip(cm.classes, *(p.tolist() for p in parts(name)), strict=True):
+            per_class[each][name] = Estimate(*values)
+        for kind in ("macro", "weighted"):
+            average = METRICS.get(f"{kind}_{metric.name}")
+            if average and cm.values in ("counts", "all", average.from_rates):
+                averages.setdefault(kind, {})[name] = Estimate(*parts(f"{kind}_{name}"))
+    if "support" in chosen:
+        for row in averages.values():
+            row["support"] = Estimate(cm.total)
+    return Results(chosen, per_class, averages, overall, level, methods)
+
+
+def _key(metric: Metric) -> str:
+    """Keep the alias that was asked for, in its plain spelling."""
+    return next((each for each in metric.aliases if lookup(each) == metric), metric.name)
+
+
+def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) -> "pd.DataFrame":
+    """Tabulate metrics for each class, with their averages and intervals.
+
+    Parameters
+    ----------
+    cm : ConfusionMatrix or array-like
+    metrics : str or list of str, optional
+        The columns. By default precision, recall, F1, support and accuracy, or as many of them
+        as a table of rates still gives.
+    ci : float or True, optional
+        Add the columns ``<metric>_low`` and ``<metric>_high`` at this level. True is 0.95.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each class, then "macro average" and "weighted average", then "overall" for
+        metrics such as accuracy. NaN where a value is undefined or does not apply. With `ci`,
+        ``attrs["methods"]`` says how each interval was found.
+
+    Examples
+    --------
+    >>> from cmplot import ConfusionMatrix, metrics_table
+    >>> cm = ConfusionMatrix([[25, 15], [10, 50]], ["healthy", "ill"])
+    >>> metrics_table(cm, ["recall", "precision", "accuracy"]).round(2)
+                      recall  precision  accuracy
+    healthy             0.62       0.71       NaN
+    ill                 0.83       0.77       NaN
+    macro average       0.73       0.74       NaN
+    weighted average    0.75       0.75       NaN
+    overall              NaN        NaN      0.75
+    >>> metrics_table(cm, "recall", ci=True).loc["ill"].round(2).to_dict()
+    {'recall': 0.83, 'recall_low': 0.72, 'recall_high': 0.91}
+    """
+    import pandas as pd
+
+    results = measure(as_matrix(cm), metrics, ci)
+    titles = pd.Index([title for title, _ in results.rows()], dtype=object, tupleize_cols=False)
+    table = pd.DataFrame(results.columns(), titles)
+    if results.level is not None:
+        table.attrs = {"level": results.level, "methods": results.methods}
+    return table

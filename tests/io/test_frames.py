@@ -1,0 +1,120 @@
+"""Counting in each data-frame engine."""
+
+import dask.dataframe as dd
+import duckdb
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from cmplot import confusion_matrix, from_frame
+from cmplot.io import frames
+
+ENGINES = {
+    "pandas": lambda table: table.to_pandas(),
+    "polars": pl.from_arrow,
+    "polars lazy": lambda table: pl.from_arrow(table).lazy(),
+    "arrow": lambda table: table,
+    "duckdb": duckdb.from_arrow,
+    "dask": lambda table: dd.from_pandas(table.to_pandas(), npartitions=3),
+}
+rng = np.random.default_rng(0)
+DATA = {
+    "word": rng.choice(["cat", "dog", "NA"], 500),
+    "said word": rng.choice(["cat", "dog", "NA", "eel"], 500),
+    "predicted": rng.integers(0, 2, 500).astype("uint8"),
+    "actual": rng.integers(0, 12, 500),
+    "score": rng.random(500).round(2).astype("float32"),
+    "total": rng.integers(0, 120, 500).astype("int8"),
+}
+
+
+@pytest.fixture(params=ENGINES)
+def make(request):
+    return lambda columns: ENGINES[request.param](pa.table(columns))
+
+
+def test_labels(make):
+    frame = make(DATA)
+    for actual, predicted in (("word", "said word"), ("predicted", "actual"), ("word", "word")):
+        expected = confusion_matrix(DATA[actual], DATA[predicted])
+        assert from_frame(frame, actual, predicted) == expected
+
+
+def test_weights_and_counts(make):
+    frame, columns = make(DATA), ("word", "said word")
+    expected = confusion_matrix(*map(DATA.get, columns), sample_weight=DATA["total"])
+    assert from_frame(frame, *columns, weight="total") == expected
+    counted = from_frame(frame, *columns, count="total")
+    assert (counted.counts.tolist(), counted.weighted) == (expected.counts.tolist(), False)
+
+
+def test_scores_come_back_as_four_groups(make, monkeypatch):
+    sizes, from_pairs = [], frames.from_pairs
+
+    def spy(actual, *rest, **options):
+        sizes.append(len(actual))
+        return from_pairs(actual, *rest, **options)
+
+    monkeypatch.setattr(frames, "from_pairs", spy)
+    cm = from_frame(make(DATA), "predicted", "score", threshold=0.3, classes=["no", "yes"])
+    assert cm == confusion_matrix(DATA["predicted"], DATA["score"], ["no", "yes"], threshold=0.3)
+    assert sizes == [4]
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "message"),
+    [
+        ({"p": ["a", None, None]}, {}, "2 predicted labels are missing"),
+        ({"t": [0, 1, 1], "p": [0, None, 1]}, {}, "1 predicted label is missing"),
+        ({"t": [0, 1, 1], "p": [0.2, np.nan, None]}, {"threshold": 0.5}, "2 predicted labels"),
+        ({"t": [0, 1, 1], "p": [0.2, 0.3, 0.9]}, {}, "threshold=0.5"),
+        ({"w": [5.0, -1.0, 1.0]}, {"weight": "w"}, "missing in 1 row"),
+        ({"w": [None, np.nan, 1.0]}, {"weight": "w"}, "missing in 2 rows"),
+        ({}, {"weight": "tt"}, "no column 'tt'"),
+    ],
+)
+def test_nothing_is_dropped_silently(make, columns, options, message):
+    with pytest.raises(ValueError, match=message):
+        from_frame(make({"t": list("aab"), "p": list("aab")} | columns), "t", "p", **options)
+
+
+def test_an_empty_frame(make):
+    with pytest.raises(ValueError, match="no rows"):
+        from_frame(make({"t": np.array([], int)}), "t", "t")
+
+
+def test_many_pairs_are_all_fetched_unless_they_are_ids(make, monkeypatch):
+    monkeypatch.setattr(frames, "_MANY_PAIRS", 5)
+    assert from_frame(make(DATA), "actual", "predicted").total == 500
+    monkeypatch.setattr(frames, "_MANY_PAIRS", 26_000)
+    with pytest.raises(ValueError, match="at least 26,000 distinct"):
+        from_frame(make({"id": np.arange(30_000)}), "id", "id")
+
+
+def test_a_categorical_keeps_its_order_and_unused_classes():
+    order, columns = ["low", "mid", "high"], {"t": ["high", "low"], "p": ["low", "low"]}
+    categorical = pd.DataFrame(columns, dtype=pd.CategoricalDtype(order))
+    enum = pl.DataFrame(columns, dict.fromkeys(columns, pl.Enum(order)))
+    for frame in (categorical, enum, dd.from_pandas(categorical, npartitions=2)):
+        cm = from_frame(frame, "t", "p")
+        assert (cm.classes, cm.counts[:, 0].tolist()) == (tuple(order), [1, 0, 1])
+
+
+def test_pandas_columns_may_be_numbered_and_the_index_anything():
+    frame = pd.DataFrame([[0, 1], [1, 1], [255, 0]], index=pd.Index([7, 7, 3], name="actual"))
+    assert from_frame(frame, 1, 0).total == 3
+    assert from_frame(frame, 0, 1, ignore=255).counts.tolist() == [[0, 1], [0, 1]]
+
+
+def test_wrong_kinds_of_argument():
+    frame = pl.DataFrame({"t": ["a"], "p": [[0.1, 0.9]]})
+    with pytest.raises(TypeError, match="several values a row"):
+        from_frame(frame, "t", "p")
+    with pytest.raises(TypeError, match="not scores"):
+        from_frame(frame, "t", "t", threshold=0.5)
+    with pytest.raises(TypeError, match="names of columns"):
+        from_frame(frame, frame["t"], frame["t"])
+    with pytest.raises(TypeError, match=r"read\(path\)"):
+        from_frame("run.csv", "t", "p")

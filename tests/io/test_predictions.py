@@ -1,0 +1,324 @@
+"""Reading files with an item, or a counted pair of labels, in each row."""
+
+import csv
+import gzip
+import json
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cmplot import confusion_matrix, read
+from cmplot.io.options import Options
+from cmplot.io.reading import read_file
+
+ACTUAL = ["café", "dog", "dog", "sea bird", "sea bird", "dog"]
+PREDICTED = ["café", "café", "dog", "sea bird", "dog", "dog"]
+EXPECTED = confusion_matrix(ACTUAL, PREDICTED)
+CLEAN = "id,actual,predicted\n" + "".join(
+    f"{at},{a},{p}\n" for at, (a, p) in enumerate(zip(ACTUAL, PREDICTED, strict=True))
+)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="run.csv"):
+        path = tmp_path / name
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    return save
+
+
+SAME = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "windows line ends": CLEAN.replace("\n", "\r\n"),
+    "old mac line ends": CLEAN.replace("\n", "\r"),
+    "byte-order mark": CLEAN.replace("id,", "").replace("actual", ",actual").encode("utf-8-sig"),
+    "cp1252": CLEAN.encode("cp1252"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "stray spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
+    "blank rows": CLEAN.replace("\n", "\n\n,,\n   \n"),
+    "title": "Actual vs predicted, run 3\n\n" + CLEAN,
+    "excel's hint": "sep=;\n" + CLEAN.replace(",", ";"),
+    "trailing delimiters": CLEAN.replace("\n", ",\n"),
+    "one accent decomposed": CLEAN.replace("é", "e\u0301", 1),
+    "units": CLEAN.replace("\n", "\n-,,\n", 1),
+    "code fence": f"```csv\n{CLEAN}```\n",
+    "markdown": "".join(f"| {line} |\n" for line in CLEAN.replace(",", " | ").splitlines()).replace(
+        "\n", "\n|---|:---|---|\n", 1
+    ),
+    "write.table": "".join(
+        " ".join(f'"{cell}"' for cell in line.split(",")) + "\n"
+        for line in CLEAN.removeprefix("id,").splitlines()
+    ),
+    "joined end to end": CLEAN.replace("3,", "id,actual,predicted\n3,"),
+    "text over lines": CLEAN.replace("2,", '"one,\n""two""\nx,y,z",'),
+}
+
+
+@pytest.mark.parametrize("text", SAME.values(), ids=SAME)
+def test_how_a_file_was_saved_changes_nothing(saved, text):
+    assert read(saved(text)) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "y_true,y_pred",
+        "Label,Prediction",
+        "TARGET,PRED",
+        "True Label,Predicted Label",
+        "ground-truth,predictedClass",
+        "class,y_hat",
+    ],
+)
+def test_usual_column_names_are_found(saved, names):
+    assert read(saved(CLEAN.replace("actual,predicted", names))) == EXPECTED
+
+
+def test_roles_follow_the_names_and_not_the_order(saved):
+    cm = read(saved(CLEAN.replace("actual,predicted", "pred,label")))
+    assert cm == confusion_matrix(PREDICTED, ACTUAL)
+
+
+def test_every_format_gives_the_same_matrix(tmp_path):
+    frame = pd.DataFrame({"note": [None, *"abcde"], "y_true": ACTUAL, "y_pred": PREDICTED})
+    frame.to_excel(tmp_path / "a.xlsx", startrow=2, startcol=1)
+    frame.to_parquet(tmp_path / "a.parquet")
+    frame.astype("category").to_parquet(tmp_path / "b.parquet")
+    frame.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
+    frame.to_json(tmp_path / "a.json", orient="records")
+    frame.to_csv(tmp_path / "a.csv.gz")
+    np.save(tmp_path / "a.npy", np.rec.fromarrays([ACTUAL, PREDICTED], names="y_true,y_pred"))
+    assert [read(path) for path in tmp_path.iterdir()] == [EXPECTED] * 7
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_labels_survive_a_round_trip(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    words = ["NA", "None", "007", "7", "a,b", "c;d", 'say "x"', "it's", "猫", "big dog", "-", "#1"]
+    pool = [*rng.permutation(words)[: rng.integers(1, 8)], "word"] if seed % 3 else range(-2, 12)
+    actual, predicted = ([*rng.choice(pool, 40).tolist(), pool[-1]] for _ in range(2))
+    rows = [
+        ["actual", "predicted", "note"],
+        *zip(actual, predicted, rng.choice(words, 41), strict=True),
+    ]
+    path = tmp_path / "run.csv"
+    with path.open("w", newline="", encoding=rng.choice(["utf-8", "utf-8-sig", "utf-16"])) as file:
+        quoting = [csv.QUOTE_MINIMAL, csv.QUOTE_ALL][rng.integers(2)]
+        csv.writer(file, delimiter=",;\t"[rng.integers(3)], quoting=quoting).writerows(rows)
+    assert read(path) == confusion_matrix(actual, predicted)
+
+
+@pytest.mark.parametrize(
+    ("rows", "classes", "correct"),
+    [
+        ("NA,NA\nNone,cat\n007,7\n", ("007", "7", "cat", "NA", "None"), 1),
+        ("007,007\n7,7\n", ("007", "7"), 2),
+        ("1,1.0\n10,1e1\n2,2.00\n", (1, 2, 10), 3),
+        ("TRUE,true\nFALSE,True\n", (False, True), 1),
+        ("True,1\nFalse,0\n", (0, 1), 2),
+        ("1.0,1\n2.0,unsure\n", ("1", "2", "unsure"), 1),
+        ("a,a\nA,a\n", ("A", "a"), 1),
+    ],
+)
+def test_labels_are_numbers_only_if_all_are(saved, rows, classes, correct):
+    cm = read(saved("actual,predicted\n" + rows))
+    assert (cm.classes, cm.tp.sum()) == (classes, correct)
+
+
+def test_classes_ignore_and_positive(saved):
+    path = saved("actual,predicted\n0,0\n2,0\n255,\nvoid,1\n")
+    cm = read(path, classes=["a", "b", "c"], ignore=[255, "void"], positive="c")
+    assert cm.counts.tolist() == [[1, 0, 0], [0, 0, 0], [1, 0, 0]]
+    assert cm.positive == "c"
+
+
+def test_classes_that_spell_the_labels_list_them(saved):
+    cm = read(saved("actual,predicted\n1,1\n2,1\n"), classes=["1", "2", "3"])
+    assert cm.counts.tolist() == [[1, 0, 0], [1, 0, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("name", ["count", "Freq", "n", "0"])
+def test_pairs_with_counts(saved, name):
+    cm = read(saved(f'actual,predicted,{name}\na,a,"1,200"\na,b,3\nb,b,4\nb,c,0\n'))
+    assert cm.counts.tolist() == [[1200, 3, 0], [0, 4, 0], [0, 0, 0]]
+    assert not cm.weighted
+
+
+def test_a_count_column_over_repeated_pairs_must_be_confirmed(saved):
+    path = saved("fold,actual,predicted,count\n1,a,a,5\n2,a,a,6\n2,b,a,1\n")
+    with pytest.raises(ValueError, match=r"count='count'.*count=False"):
+        read(path)
+    assert read(path, count="count").total == 12
+    assert read(path, count=False).total == 3
+
+
+def test_weights(saved):
+    path = saved("actual;predicted;w\na;a;0,5\na;a;0,5\nb;a;2,25\n")
+    cm = read(path, weight="w")
+    assert (cm.counts.tolist(), cm.weighted) == ([[1, 0], [2.25, 0]], True)
+    assert read(path).total == 3
+
+
+@pytest.mark.parametrize("name", ["run.csv", "run.parquet", "run.jsonl"])
+def test_scores_are_cut_as_they_are_read(tmp_path, name):
+    rng = np.random.default_rng(0)
+    scores = np.append(rng.random(30_000), 0.1).astype("float32" if "parquet" in name else float)
+    frame = pd.DataFrame({"actual": rng.integers(0, 2, len(scores)), "score": scores})
+    path = tmp_path / name
+    writers = {".csv": frame.to_csv, ".parquet": frame.to_parquet}
+    writers.get(path.suffix, lambda to: frame.to_json(to, orient="records", lines=True))(path)
+    assert read(path, threshold=0.1) == confusion_matrix(frame.actual, scores, threshold=0.1)
+    with pytest.raises(ValueError, match=r"scores in 'score'.*threshold=0\.5"):
+        read(path)
+    with pytest.raises(ValueError, match=r"looks like scores.*threshold=0\.5"):
+        read(path, predicted="score")
+
+
+def test_a_threshold_takes_the_scores_over_ready_labels(saved):
+    path = saved("Actual;Predicted;Probability_Ill\nwell;well;0,4\nill;ill;0,9\n")
+    assert read(path).tp.sum() == 2
+    assert read(path, threshold=0.3, positive="ill").counts.tolist() == [[1, 0], [1, 0]]
+
+
+def test_columns_without_a_header_go_by_number(saved, tmp_path):
+    np.save(tmp_path / "run.npy", np.column_stack([range(6), ACTUAL, PREDICTED]))
+    for path in (saved(CLEAN.split("\n", 1)[1]), tmp_path / "run.npy"):
+        with pytest.raises(ValueError, match="header=False"):
+            read(path)
+        assert read(path, header=False, actual="2", predicted="3") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("actual,old,new\n0,0,1\n1,1,1\n1,0,1\n", {}, "predicted="),
+        ("a,b\nx,y\n", {}, r"'a', 'b'.*actual= and predicted="),
+        ("y_true,label,pred\n1,1,1\n", {}, r"'y_true', 'label'.*actual='y_true'"),
+        ("actual,old,new\nx,x,y\n", {}, r"'old', 'new'.*predicted="),
+        ("actual,pred,pred\nx,x,y\n", {}, "2 columns are named 'pred'"),
+        (CLEAN, {"predicted": "predicte"}, "Did you mean 'predicted'"),
+        (CLEAN, {"actual": "id", "predicted": "id"}, "two roles"),
+        (CLEAN, {"rows": "predicted"}, "only for a saved matrix"),
+        (CLEAN, {"sheet": "a"}, "not a workbook"),
+        (CLEAN, {"encoding": "ascii"}, r"not ascii text.*encoding="),
+        (CLEAN, {"encoding": "utf-9"}, "is not known"),
+        ("actual,predicted\n", {}, "no rows"),
+        ("\n \n", {}, "empty"),
+        ("label\ncat\ndog\n", {}, "only one column"),
+        ("actual,predicted\n1,1\n\n2,NA\n", {}, "Row 4 has 'NA' under 'predicted'"),
+        (CLEAN + "Total,,\n", {}, "Row 8 has nothing under 'actual'"),
+        ("actual,predicted\n1,1\n2,1\nTotal,2\n", {}, "Row 4 has 'Total'"),
+        (CLEAN + "6,well, no,dog\n", {}, "Row 8 has 4 cells"),
+        (CLEAN + "6,dog", {}, "Row 8 has 2 cells"),
+        ('actual,predicted,text\na,a,"open\nb,b,x\n', {}, "Row 2 has a quotation mark"),
+        (CLEAN + "6,Dog,dog\n", {}, r"'Dog', 'dog'.*Row 8.*classes="),
+        ('actual,predicted\n0,"[0.9, 0.1]"\n', {}, "a list and not one label"),
+        ("actual,score\n0,0.2\n1,n/a\n", {"threshold": 0.5}, "Row 3 has 'n/a'"),
+        ("actual,pred,w\na,a,2\na,a,-1\n", {"weight": "w"}, "Row 3 has '-1'"),
+        ("actual,pred,k\na,a,2.5\n", {"count": "k"}, "not a whole number"),
+    ],
+)
+def test_errors_name_the_file_the_cause_and_the_mend(saved, text, options, message):
+    with pytest.raises(ValueError, match=rf"run\.csv: .*{message}"):
+        read(saved(text), **options)
+
+
+def test_names_against_ids_are_refused(saved):
+    with pytest.raises(TypeError, match="mix numbers and text"):
+        read(saved("actual,predicted\ncat,0\ndog,1\n"))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("a.xlsx", "as a workbook"),
+        ("a.parquet", "as Parquet"),
+        ("a.npy", "as an array"),
+        ("a.csv.gz", "as a gzip file"),
+        ("a.jsonl", "Line 1 is not valid JSON"),
+        ("a.pkl", "pickle"),
+    ],
+)
+def test_a_file_that_is_not_what_it_is_called(saved, name, message):
+    with pytest.raises(ValueError, match=message):
+        read(saved(CLEAN, name))
+
+
+def test_a_compressed_file_that_was_cut_short(saved):
+    with pytest.raises(ValueError, match="as a gzip file"):
+        read(saved(gzip.compress(CLEAN.encode())[:-12], "a.csv.gz"))
+
+
+def test_a_pickled_array_is_never_loaded(tmp_path):
+    np.save(tmp_path / "a.npy", np.array([[1, 2], [3, 4]], dtype=object))
+    with pytest.raises(ValueError, match="pickled"):
+        read(tmp_path / "a.npy")
+
+
+def test_what_is_not_a_file(saved, tmp_path):
+    saved(CLEAN)
+    with pytest.raises(FileNotFoundError, match=r"Did you mean 'run\.csv'"):
+        read(tmp_path / "runs.csv")
+    with pytest.raises(IsADirectoryError, match="folder"):
+        read(tmp_path)
+    with pytest.raises(TypeError, match="from_frame"):
+        read(pd.DataFrame())
+
+
+def test_json_lines_are_numbered_as_in_the_file(saved):
+    lines = [{"label": 1, "pred": 1}, {"pred": 0, "label": 1}, {"label": 0}]
+    with pytest.raises(ValueError, match="Row 3 has nothing under 'pred'"):
+        read(saved("\n".join(map(json.dumps, lines)), "a.jsonl"))
+
+
+def test_sheets(tmp_path):
+    frame = pd.DataFrame({"actual": ACTUAL, "predicted": PREDICTED})
+    notes = pd.DataFrame({"Author": ["Date"], "Kim": ["May"]})
+    with pd.ExcelWriter(tmp_path / "one.xlsx") as book:
+        notes.to_excel(book, sheet_name="Notes", index=False)
+        pd.DataFrame().to_excel(book, sheet_name="Empty")
+        frame.to_excel(book, sheet_name="Test")
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        frame[:2].to_excel(book, sheet_name="Train")
+        frame.to_excel(book, sheet_name="Test")
+    reading = read_file(tmp_path / "one.xlsx", Options())
+    assert (reading.matrix, reading.how[:12]) == (EXPECTED, "sheet 'Test'")
+    with pytest.raises(ValueError, match=r"'Train', 'Test'.*sheet="):
+        read(tmp_path / "two.xlsx")
+    assert read(tmp_path / "two.xlsx", sheet="Test") == EXPECTED
+
+
+def test_a_long_file_is_counted_in_runs(saved):
+    # Cells that span lines fall across the ends of runs, and the only accent comes last.
+    block = 'cat,cat,\ncat,dog,"a\nb"\n' * 20_000 + "dog,dog,\n" * 60_000
+    path, seen = saved("actual,predicted,note\n" + block + "é,é,\n"), []
+    cm, _ = read_file(path, Options(), lambda rows, share: seen.append((rows, share)))
+    assert cm.classes == ("cat", "dog", "é")
+    assert cm.counts.tolist() == [[20_000, 20_000, 0], [0, 60_000, 0], [0, 0, 1]]
+    assert len(seen) > 2
+    assert seen[-1] == (100_001, 1)
+
+
+def test_memory_does_not_grow_with_the_file(saved):
+    def peak(rows):
+        path = saved("actual,predicted,note\n" + f"cat,dog,{'x' * 200}\n" * rows)
+        tracemalloc.start()
+        assert read(path).total == rows
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(5_000) * 1.5 > peak(50_000)
+
+
+def test_ids_are_refused_before_the_file_ends(saved):
+    path, seen = saved("actual,predicted\n" + "".join(f"{n},0\n" for n in range(200_000))), []
+    with pytest.raises(ValueError, match="limit is 25,000"):
+        read_file(path, Options(), lambda rows, _: seen.append(rows))
+    assert max(seen, default=0) < 100_000
