@@ -1,0 +1,5 @@
+"""The ``cmplot`` command."""
+
+from cmplot.cli.commands import main
+
+__all__ = ["main"]

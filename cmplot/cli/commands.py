@@ -1,0 +1,179 @@
+"""The commands. Each imports what it needs when it runs, so that --help answers at once."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cmplot
+from cmplot.cli import flags
+from cmplot.cli.console import plain_messages
+
+_FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex"}
+_file = click.argument("file", type=flags.PATH)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="cmplot-matrix", prog_name="cmplot")
+def main() -> None:
+    """Confusion-matrix figures and metrics from a file.
+
+    The file holds predictions (a column of actual labels and one of predicted) or a ready
+    matrix, as CSV, TSV, text, a workbook, Parquet, JSON Lines or .npy.
+
+    \b
+        cmplot plot predictions.csv -o matrix.pdf --normalize true --metrics true
+        cmplot metrics predictions.csv --ci true
+    """
+
+
+@main.command()
+@flags.apply(_file, flags.figure, flags.normalize, flags.metrics, flags.ci, flags.groups)
+@flags.apply(flags.arranging, flags.look, flags.predicted, flags.reading)
+@plain_messages()
+def plot(file: Path, output: Path, dpi: float, **given: Any) -> None:
+    """Draw the confusion matrix of FILE."""
+    from cmplot.cli.inputs import Inputs
+
+    inputs = Inputs(given, [file], _figure_path(output))
+    cm = inputs.arranged(inputs.read(file))
+    _save(cmplot.plot_confusion_matrix, [cm], given | {"groups": inputs.groups(cm)}, output, dpi)
+
+
+@main.command()
+@flags.apply(_file, flags.figure, flags.ci, flags.groups)
+@flags.apply(flags.arranging, flags.look, flags.predicted, flags.reading)
+@plain_messages()
+def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
+    """Draw a one-page report on FILE: the matrix, metrics and top confusions."""
+    from cmplot.cli.inputs import Inputs
+
+    inputs = Inputs(given, [file], _figure_path(output))
+    cm = inputs.arranged(inputs.read(file))
+    _save(cmplot.plot_report, [cm], given | {"groups": inputs.groups(cm)}, output, dpi)
+
+
+@main.command()
+@click.argument("files", type=flags.PATH, nargs=-1, required=True)
+@flags.figure
+@click.option(
+    "--predicted", "columns", metavar="COLUMN", multiple=True, help="One model's column; repeat it."
+)
+@click.option(
+    "--name", "names", metavar="TEXT", multiple=True, help="Each model's title, in order."
+)
+@click.option("--difference", is_flag=True, help="Draw the second minus the first.")
+@click.option("--ncols", type=int, help="How many matrices go side by side.")
+@flags.apply(flags.normalize, flags.metrics, flags.arranging, flags.look, flags.reading)
+@plain_messages()
+def compare(
+    files: Sequence[Path],
+    output: Path,
+    dpi: float,
+    columns: Sequence[str],
+    names: Sequence[str],
+    difference: bool,
+    **given: Any,
+) -> None:
+    """Draw several models side by side: from several FILES, or several --predicted columns."""
+    from cmplot.cli.inputs import Inputs
+    from cmplot.core.coerce import align
+
+    models = [(file, column) for file in files for column in columns or [""]]
+    if len(models) < 2 or (difference and len(models) > 2):
+        raise ValueError(
+            f"{'--difference takes two' if difference else 'compare takes two or more'} models, "
+            f"not {len(models)}. Give a file for each, or a --predicted column for each."
+        )
+    if difference and (extra := [key for key in ("metrics", "ncols") if given[key] is not None]):
+        raise ValueError(f"--{extra[0]} does not apply to --difference. Leave it out.")
+    titles = list(names) or _titles(files, columns)
+    if not len(models) == len(titles) == len(set(titles)):
+        raise ValueError(f"The {len(models)} models need different titles. Give a --name for each.")
+    inputs = Inputs(given, files, _figure_path(output))
+    first, *rest = align([inputs.read(*model) for model in models])
+    # The first model decides the classes and their order, so that the cells correspond.
+    first = inputs.arranged(first)
+    matrices = [first, *(cm.focus(first.classes[: first.rest]) for cm in rest)]
+    if difference:
+        if given["title"] is None:
+            given["title"] = f"{titles[1]} − {titles[0]}"
+        _save(cmplot.plot_difference, matrices, given, output, dpi)
+    else:
+        _save(cmplot.plot_grid, [dict(zip(titles, matrices, strict=True))], given, output, dpi)
+
+
+@main.command()
+@_file
+@click.option("-o", "--output", type=flags.PATH, metavar="FILE", help="Write here, not to stdout.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(list(_FORMATS), case_sensitive=False),
+    help="By default, as the output's ending says, or text.",
+)
+@click.option(
+    "--decimals",
+    type=click.IntRange(0, 12),
+    default=3,
+    show_default=True,
+    help="Of text, Markdown and LaTeX. CSV and JSON are never rounded.",
+)
+@flags.apply(flags.metrics, flags.ci, flags.arranging, flags.predicted, flags.reading)
+@plain_messages()
+def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **given: Any) -> None:
+    """Print the metrics of FILE: per class, averaged and overall."""
+    from cmplot.cli.inputs import Inputs
+    from cmplot.cli.results import render
+    from cmplot.core.files import write_whole
+    from cmplot.io.tables import measure
+
+    ending = output.suffix.lower() if output else ""
+    form = form or {"": "text", **{end: name for name, end in _FORMATS.items()}}.get(ending)
+    if form is None:
+        raise ValueError(
+            f"A table cannot be written as {ending}. End the name in one of "
+            f"{', '.join(_FORMATS.values())}, or pass --format."
+        )
+    inputs = Inputs(given, [file], output)
+    cm = inputs.arranged(inputs.read(file))
+    text = render(cm, measure(cm, given["metrics"], given["ci"]), form, decimals)
+    if output:
+        write_whole(output, text.encode())
+    else:
+        click.echo(text.encode() if form != "text" else text, nl=False)
+
+
+def _figure_path(output: Path) -> Path:
+    if not output.suffix:
+        raise ValueError(f"{output} does not say which format to write. Add .png, .svg or .pdf.")
+    return output
+
+
+def _titles(files: Sequence[Path], columns: Sequence[str]) -> list[str]:
+    """Name each model by as little of its file's path and its column as tells it apart."""
+    if len(files) == 1:
+        return list(columns)
+    spellings = [
+        [file.stem for file in files],
+        [file.absolute().parent.name for file in files],
+        list(map(os.fspath, files)),
+    ]
+    names = next((each for each in spellings if len(set(each)) == len(files)), spellings[-1])
+    return [f"{n}: {column}" for n in names for column in columns] if len(columns) > 1 else names
+
+
+def _save(
+    draw: Callable[..., "cmplot.Plot"],
+    data: list[Any],
+    given: dict[str, Any],
+    path: Path,
+    dpi: float,
+) -> None:
+    from matplotlib.figure import Figure
+
+    # A bare figure spares the start of pyplot, and needs no display.
+    stated = {name: value for name, value in given.items() if value is not None}
+    draw(*data, **stated, figure=Figure()).save(path, dpi)

@@ -1,0 +1,267 @@
+"""The command line."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from matplotlib.figure import Figure
+
+import cmplot
+from cmplot.cli import main
+from cmplot.cli.console import Progress
+
+RUN = "y,old,new\n" + "0,0,0\n" * 5 + "0,1,0\n" * 2 + "1,1,1\n" * 4 + "1,2,1\n2,2,2\n2,1,1\n"
+OLD = "run.csv --predicted old"
+NAMED = f"{OLD} --classes names.txt"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("run.csv").write_text(RUN)
+    Path("names.txt").write_text("cat\ndog\nsea bird\n")
+    Path("groups.csv").write_text(
+        "id,class,group id,group\n0,cat,0,pet\n1,dog,0,pet\n2,sea bird,1,wild\n"
+    )
+
+
+def run(line, status=0):
+    result = CliRunner().invoke(main, line, catch_exceptions=False)
+    assert result.exit_code == status, result.stderr
+    return result
+
+
+def drawn(path):
+    texts = ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")
+    return " ".join("".join(text.itertext()) for text in texts)
+
+
+def per_class(line, metric="support"):
+    rows = json.loads(run(f"metrics {line} --format json").stdout)["classes"]
+    return [(row["class"], row[metric]) for row in rows]
+
+
+def loaded_by(arguments):
+    code = (
+        "import sys\nfrom cmplot.cli import main\n"
+        f"main({arguments.split()!r}, standalone_mode=False)\nprint(*sys.modules, file=sys.stderr)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    return set(done.stderr.splitlines()[-1].split())
+
+
+def test_each_command_loads_only_what_it_needs():
+    assert not loaded_by("plot --help") & {"matplotlib", "pandas", "numpy"}
+    assert not loaded_by(f"metrics {OLD}") & {"matplotlib", "pandas"}
+    drawing = loaded_by(f"plot {OLD} -o a.png")
+    assert "matplotlib" in drawing
+    assert not drawing & {"matplotlib.pyplot", "pandas", "scipy"}
+
+
+def test_python_dash_m():
+    done = subprocess.run([sys.executable, "-m", "cmplot", "-h"], capture_output=True, text=True)
+    assert done.stdout.startswith("Usage: cmplot ")
+
+
+def test_plot_draws_what_the_library_draws():
+    result = run(
+        f"plot {NAMED} -o a.svg --normalize true --metrics recall,precision --ci --width ieee "
+        "--cmap Greens --no-colorbar --title 'Run 3' --decimals 1 --groups groups.csv"
+    )
+    assert result.stderr == "run.csv: actual from 'y', predicted from 'old'; 14 items, 3 classes\n"
+    cmplot.plot_confusion_matrix(
+        cmplot.read("run.csv", predicted="old", classes=["cat", "dog", "sea bird"]),
+        normalize=True,
+        metrics=["recall", "precision"],
+        ci=True,
+        width="ieee",
+        cmap="Greens",
+        colorbar=False,
+        title="Run 3",
+        decimals=1,
+        groups={"pet": ["cat", "dog"], "wild": ["sea bird"]},
+        figure=Figure(),
+    ).save("b.svg")
+    assert "sea bird" in drawn("a.svg")
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["plot", "report", "compare"])
+def test_every_look_option_has_a_flag(command):
+    names = {each.name for each in main.commands[command].params}
+    assert set(cmplot.Look.__annotations__) - names == {"figure"}
+
+
+def test_pairs_and_words_reach_the_figure(monkeypatch):
+    seen = {}
+
+    def spy(cm, **options):
+        seen.update(options)
+        raise ValueError
+
+    monkeypatch.setattr(cmplot, "plot_confusion_matrix", spy, raising=False)
+    run(f"plot {OLD} -o a.png --cmap Blues,Reds --vmax 9,2 --figsize 4x3 --annot False", 1)
+    del seen["figure"]
+    assert seen == {"cmap": ("Blues", "Reds"), "vmax": (9, 2), "figsize": (4, 3), "annot": False}
+
+
+def test_report():
+    run(f"report {NAMED} -o a.svg")
+    assert "Accuracy" in drawn("a.svg")
+    assert "sea bird" in drawn("a.svg")
+
+
+def test_compare_columns_files_and_their_difference():
+    both = "compare run.csv --actual y --predicted old --predicted new"
+    run(f"{both} -o a.svg --classes names.txt --focus 2 --reorder recall")
+    assert {"old", "new", "other"} <= set(drawn("a.svg").split())
+    run(f"{both} -o a.svg --difference --normalize false")
+    assert {"+2", "−2"} <= set(drawn("a.svg").split())
+    for name, text in (("small", "a,a\nb,a\n"), ("large", "a,a\nc,c\n")):
+        Path(name).mkdir()
+        Path(name, "test.csv").write_text("actual,predicted\n" + text)
+    run("compare small/test.csv large/test.csv -o a.svg")
+    assert {"small", "large", "b", "c"} <= set(drawn("a.svg").split())
+
+
+def test_a_warning_is_one_plain_line(monkeypatch):
+    draw = cmplot.plot_confusion_matrix
+
+    def cramped(*given, **options):
+        warnings.warn("The numbers need width=5.1.", cmplot.FitWarning, stacklevel=1)
+        return draw(*given, **options)
+
+    monkeypatch.setattr(cmplot, "plot_confusion_matrix", cramped)
+    assert run(f"plot {OLD} -q -o a.svg").stderr == "Warning: The numbers need --width 5.1.\n"
+    assert Path("a.svg").exists()
+
+
+def test_a_long_read_shows_progress(monkeypatch):
+    monkeypatch.setattr(Progress, "PATIENCE", 0)
+    assert "Reading run.csv: 14 rows (100%)" in run(f"metrics {OLD}").stderr
+    assert run(f"metrics {OLD} --quiet").stderr == ""
+
+
+def test_it_says_how_a_matrix_was_read():
+    Path("cm.csv").write_text("Predicted/Actual,a,b\na,0.9,0.2\nb,0.1,0.8\n")
+    assert "rows are predicted (from 'Predicted/Actual'); rates" in run("metrics cm.csv").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "\ufeffcat\r\ndog\r\nsea bird\r\n\r\n"),
+        ("a.json", '["cat", "dog", "sea bird"]'),
+        ("a.json", '{"1": "dog", "0": "cat", "2": "sea bird"}'),
+        ("a.json", '{"dog": 1, "cat": 0, "sea bird": 2}'),
+        ("a.csv", "name;id\ndog;1\ncat;0\nsea bird;2\n"),
+        ("a.csv", "name\ncat\ndog\nsea bird\n"),
+    ],
+)
+def test_files_of_class_names(name, text):
+    Path(name).write_bytes(text.encode())
+    assert per_class(f"{OLD} --classes {name}") == [("cat", 7), ("dog", 5), ("sea bird", 2)]
+
+
+def test_classes_can_be_listed_merged_focused_and_reordered():
+    assert per_class(f"{OLD} --classes 2,1,0") == [(2, 2), (1, 5), (0, 7)]
+    assert per_class(rf"{OLD} --classes 'a\,b,c,d' --ignore 1,2") == [
+        ("a,b", 7),
+        ("c", 0),
+        ("d", 0),
+    ]
+    assert per_class(f"{NAMED} --merge groups.csv") == [("pet", 12), ("wild", 2)]
+    Path("groups.json").write_text('{"0": "pet", "1": "pet", "2": "wild"}')
+    assert per_class(f"{NAMED} --merge groups.json") == [("pet", 12), ("wild", 2)]
+    assert per_class(f"{NAMED} --focus dog,0") == [("dog", 5), ("cat", 7), ("other", 2)]
+    assert per_class(f"{OLD} --reorder recall") == [(2, 2), (0, 7), (1, 5)]
+    assert per_class(f"{OLD} --reorder 1,0,2") == [(1, 5), (0, 7), (2, 2)]
+
+
+def test_scores():
+    Path("scores.csv").write_text("actual,score\n0,0.2\n0,0.6\n1,0.7\n")
+    assert "Pass --threshold 0.5" in run("metrics scores.csv", 1).stderr
+    assert per_class("scores.csv --threshold 0.5", "recall") == [(0, 0.5), (1, 1)]
+    assert per_class("scores.csv --threshold 0.5 --positive 0", "recall") == [(0, 0.5), (1, 0)]
+
+
+def test_text():
+    lines = [line.split() for line in run(f"metrics {NAMED} --ci 0.9").stdout.splitlines()]
+    assert lines[0] == ["Class", "Precision", "Recall", "F1", "Total"]
+    assert lines[2][:5] == ["cat", "1.000", "(0.649,", "1.000)", "0.714"]
+    assert ["Accuracy", "0.714", "(0.494,", "0.865)"] in lines
+    assert lines[-1][:3] == ["90%", "intervals:", "Wilson"]
+
+
+def test_csv_is_the_librarys_table():
+    run(f"metrics {NAMED} --ci true -o table.csv")
+    cm = cmplot.read("run.csv", predicted="old", classes=["cat", "dog", "sea bird"])
+    expected = cmplot.metrics_table(cm, ci=True)
+    written = pd.read_csv("table.csv", index_col=0)
+    assert (list(written.index), list(written)) == (list(expected.index), list(expected))
+    np.testing.assert_allclose(written, expected, rtol=1e-12)
+
+
+def test_json_has_null_for_what_is_undefined():
+    Path("cm.csv").write_text("3,0,0\n0,2,0\n0,1,0\n")
+    text = run("metrics cm.csv --metrics precision,lr_positive,kappa --format json").stdout
+    result = json.loads(text, parse_constant=pytest.fail)
+    assert [row["precision"] for row in result["classes"]] == [1, 2 / 3, None]
+    assert (result["total"], list(result["overall"])) == (6, ["kappa"])
+
+
+def test_class_names_stay_text():
+    Path("names.txt").write_text("=SUM(A1)\n[a]_b & $5%\\\n<b>*x*|y\n")
+    table = list(csv.reader(io.StringIO(run(f"metrics {NAMED} --format csv").stdout)))
+    assert [row[0] for row in table[1:3]] == ["'=SUM(A1)", "[a]_b & $5%\\"]
+    assert r"| \<b\>\*x\*\|y " in run(f"metrics {NAMED} --format markdown").stdout
+    latex = run(f"metrics {NAMED} --format latex --ci").stdout
+    assert r"{[}a{]}\_b \& \$5\%\textbackslash{} " in latex
+    assert r"95\% intervals" in latex
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("plot run.csv", "'y', 'old', 'new'. Name it with --predicted."),
+        ("plot runs.csv", "Did you mean 'run.csv'"),
+        (f"plot {OLD} --metrics recal", "Did you mean 'recall'"),
+        (f"plot {OLD} --cmap Bleus", "Bleus"),
+        (f"plot {OLD} --width 0", "--width '0' is not a width"),
+        (f"plot {OLD} --dpi 1", "--dpi 1"),
+        (f"plot {OLD} --classes name.txt", "Did you mean 'names.txt'"),
+        (f"plot {OLD} --classes a,b", "not in classes"),
+        (f"plot {NAMED} --groups names.txt", "names.txt: "),
+        (f"report {OLD} --focus 7,8", "There is no class 7"),
+        (f"compare {OLD}", "two or more models"),
+        (f"compare {OLD} --predicted old", "different titles"),
+        (f"compare {OLD} --predicted new --difference --ncols 2", "--ncols does not apply"),
+        (f"metrics {OLD}", "cannot be written as .svg"),
+    ],
+)
+def test_bad_input_gives_the_cause_and_leaves_the_output(line, message):
+    Path("a.svg").write_text("earlier")
+    before = set(Path().iterdir())
+    assert message in run(f"{line} -o a.svg", 1).stderr
+    assert Path("a.svg").read_text() == "earlier"
+    assert set(Path().iterdir()) == before
+
+
+@pytest.mark.parametrize("output", ["run.csv", "./link.csv", "names.txt", "groups.csv"])
+def test_no_input_is_ever_overwritten(output):
+    Path("link.csv").hardlink_to("run.csv")
+    before = Path(output).read_text()
+    assert (
+        "would replace the input"
+        in run(f"metrics {NAMED} --merge groups.csv -o {output}", 1).stderr
+    )
+    assert Path(output).read_text() == before
