@@ -29,7 +29,7 @@ def ordered(values: Any, name: str) -> Any:
     if isinstance(values, list | np.ndarray):
         return values
     if isinstance(values, Iterator | MappingView):
-        return list(values)  # type: ignore[call-overload]
+        return list(values)  # type: ignore[arg-type]
     sized = hasattr(values, "__len__") or hasattr(values, "__array__")
     if not sized or isinstance(values, str | bytes | Mapping | Set | np.generic):
         raise TypeError(
@@ -58,7 +58,7 @@ def to_array(values: Any, name: str) -> Array:
     except ValueError as error:
         raise ValueError(
             f"The rows of {name} differ in length. Join batches with np.concatenate; for several "
-            "labels an item, use multilabel_confusion_matrices."
+            "labels an item, pass sets to multilabel_confusion_matrices."
         ) from error
     if array.dtype == object and array.ndim == 1 and len(array) and np.ndim(array[0]) == 1:
         return to_array(array.tolist(), name)  # a column that holds one row in each cell

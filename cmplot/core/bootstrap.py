@@ -5,6 +5,7 @@ resamples the items at a cost that depends on the number of cells, not of items.
 """
 
 from dataclasses import dataclass
+from math import e, factorial
 
 import numpy as np
 
@@ -13,11 +14,15 @@ from cmplot.core.metrics import Metric
 from cmplot.core.tally import Tally, distance_sums
 
 _SEED = 0
-_MOST_RESAMPLES, _FEWEST_RESAMPLES, _DRAWS = 2000, 400, 3_000_000
+_MOST_RESAMPLES, _FEWEST_RESAMPLES, _DRAWS = 2000, 400, 2_000_000
 _MOST_CELLS = 30_000
 # A resample can only repeat what was seen, so 10 right of 10 would get no width. As in the
 # Agresti-Coull interval, each resample also draws about this many right and wrong items.
 _UNSEEN = 2.0
+# The Poisson distribution of mean 1, as 65,536 equally likely values.
+_POISSON_OF_ONE = np.repeat(
+    np.arange(9, dtype=np.uint8), [round(65536 / (e * factorial(n))) for n in range(9)]
+)
 
 
 @dataclass(frozen=True)
@@ -94,18 +99,20 @@ def _errors(counts: Array, total: int) -> tuple[Array, Array, Array]:
 def _draw(
     rng: np.random.Generator, resamples: int, tp: Array, rows: Array, columns: Array, means: Array
 ) -> _Draws:
-    shape = resamples, len(tp)
-    fn, fp = np.empty((2, *shape), np.int64)
+    fn, fp = np.empty((2, resamples, len(tp)), np.int64)
     distances = np.empty((resamples, 2))
-    for part in row_blocks(resamples, max(len(means), len(tp))):
+    # Most errors of a large matrix are alone in their cell, and a table draws those far faster.
+    order = np.argsort(means != 1, kind="stable")
+    rows, columns, means, lone = rows[order], columns[order], means[order], (means == 1).sum()
+    for part in row_blocks(resamples, len(means)):
         size = part.stop - part.start
-        drawn = rng.poisson(means, (size, len(means)))
-        starts = np.arange(size)[:, None] * len(tp)
-        for sums, side in ((fn, rows), (fp, columns)):
-            flat = np.bincount((starts + side).ravel(), drawn.ravel(), size * len(tp))
-            sums[part] = flat.reshape(size, -1)
+        drawn = np.empty((size, len(means)))
+        drawn[:, :lone] = _POISSON_OF_ONE.take(rng.integers(1 << 16, size=(size, lone), dtype="u2"))
+        drawn[:, lone:] = rng.poisson(means[lone:], (size, len(means) - lone))
+        fn[part] = [np.bincount(rows, each, len(tp)) for each in drawn]
+        fp[part] = [np.bincount(columns, each, len(tp)) for each in drawn]
         distances[part] = distance_sums(rows, columns, drawn)
-    return _Draws(rng.poisson(tp, shape), fn, fp, distances)
+    return _Draws(rng.poisson(tp, fn.shape), fn, fp, distances)
 
 
 def _draw_unseen(rng: np.random.Generator, resamples: int, observed: Tally) -> _Draws:
@@ -114,16 +121,18 @@ def _draw_unseen(rng: np.random.Generator, resamples: int, observed: Tally) -> _
     tp, fn, fp = np.zeros((3, resamples, size), np.uint8)
     distances = np.zeros((resamples, 2))
     supported = np.flatnonzero(observed.actual)
-    targets = np.flatnonzero(observed.occurs) if observed.occurs.sum() > 1 else np.arange(size)
-    if len(supported) and size > 1:
-        right, wrong = (
-            np.repeat(np.arange(resamples), n) for n in rng.poisson(_UNSEEN, (2, resamples))
-        )
-        np.add.at(tp, (right, rng.choice(supported, len(right))), 1)
-        rows = rng.choice(supported, len(wrong))
+    if not len(supported):
+        return _Draws(tp, fn, fp, distances)
+    right, wrong = (
+        np.repeat(np.arange(resamples), n) for n in rng.poisson(_UNSEEN, (2, resamples))
+    )
+    rows = rng.choice(supported, len(wrong))
+    np.add.at(tp, (right, rng.choice(supported, len(right))), 1)
+    np.add.at(fn, (wrong, rows), 1)
+    if size > 1:
+        targets = np.flatnonzero(observed.occurs) if observed.occurs.sum() > 1 else np.arange(size)
         steps = rng.integers(1, len(targets), len(wrong))
         columns = targets[(np.searchsorted(targets, rows) + steps) % len(targets)]
-        np.add.at(fn, (wrong, rows), 1)
         np.add.at(fp, (wrong, columns), 1)
         np.add.at(distances, wrong, np.abs(rows - columns)[:, None] ** [1, 2])
     return _Draws(tp, fn, fp, distances)

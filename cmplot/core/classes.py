@@ -93,7 +93,10 @@ class ClassList:
             raise ValueError(f"Several classes are named {wanted!r}. Use one of {preview(twins)}.")
         raise ValueError(
             f"There is no class {wanted!r}. The classes are {preview(self.classes)}."
-            + did_you_mean(wanted, self.classes)
+            + (
+                did_you_mean(wanted, self.classes)
+                or " To keep one that never occurs, list it in classes."
+            )
         )
 
     def indices(self, wanted: Any, name: str) -> list[int]:
@@ -209,6 +212,7 @@ def classes_over(classes: Any, used: Collection[Label]) -> ClassList:
         raise ValueError(
             f"The matrix has labels that are not in classes: {preview(strays)}. "
             + result.advice(strays[0], used)
+            + ("" if is_number(strays[0]) else " To rename classes, pass {label: name}.")
         )
     return result
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from operator import itemgetter
-from struct import pack
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from cmplot.core.blocks import Array, row_blocks
 from cmplot.core.labels import MAX_CLASSES, Label, canonical, check_class_count, check_not_scores
 
+# Above the limit on classes, to leave room for labels that are then ignored; within uint16.
+MAX_CODES = 2 * MAX_CLASSES
 _SLOT_BITS = 18
 
 
@@ -24,9 +26,8 @@ class Codebook:
 
     def objects(self, items: Sequence[Any]) -> Array:
         """Code Python objects. No Python code runs for a label that has been met before."""
-        if not items:
-            return np.empty(0, np.uint16)
-        look_up = itemgetter(*items, items[0])  # with one key, it would not give a tuple
+        # itemgetter gives a tuple only for two keys or more.
+        look_up = itemgetter(*items) if len(items) > 1 else lambda codes: [codes[i] for i in items]
         try:
             try:
                 codes = look_up(self._codes)
@@ -38,7 +39,7 @@ class Codebook:
                 f"{self.name} must hold one label an item ({error}). For several labels an item, "
                 "use multilabel_confusion_matrices."
             ) from None
-        return np.frombuffer(pack(f"{len(codes)}H", *codes), np.uint16)[:-1]
+        return np.frombuffer(Struct(f"{len(codes)}H").pack(*codes), np.uint16)
 
     def _learn(self, items: Sequence[Any]) -> None:
         for item in dict.fromkeys(items):
@@ -49,7 +50,7 @@ class Codebook:
                 self._codes[label] = len(self.labels)
                 self.labels.append(label)
             self._codes[item] = self._codes[label]
-            if len(self.labels) > 2 * MAX_CLASSES:  # room for labels that are then ignored
+            if len(self.labels) > MAX_CODES:
                 check_not_scores(self.labels, self.name)
                 check_class_count(len(self.labels))
 
@@ -57,12 +58,6 @@ class Codebook:
         """Code a pandas extension array with its own factorising."""
         codes, distinct = column.factorize()
         return self._recode(codes, distinct.tolist())
-
-    def polars(self, column: Any) -> Array:
-        """Code a polars column of text by casting it to an Enum of its own values."""
-        distinct = column.unique().drop_nulls().cast(str)
-        codes = column.cast(sys.modules["polars"].Enum(distinct)).to_physical()
-        return self._recode(codes.cast(int).fill_null(-1).to_numpy(), distinct.to_list())
 
     def arrow(self, column: Any) -> Array:
         """Code an Arrow column with its own dictionary encoding."""
@@ -74,6 +69,26 @@ class Codebook:
 
     def _recode(self, codes: Array, distinct: list[Any]) -> Array:
         return self.objects([*distinct, None]).take(codes)  # a missing item has code -1
+
+
+class PolarsCodebook(Codebook):
+    """Codes a polars column of text by casting it to an Enum of the labels met so far."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._new_enum = sys.modules["polars"].Enum
+        self._enum = self._new_enum([])
+        self.objects([None])
+
+    def polars(self, column: Any) -> Array:
+        """Code a run of the column's values."""
+        codes = column.cast(self._enum, strict=False)
+        if codes.null_count() > column.null_count():
+            self.objects(column.filter(codes.is_null()).drop_nulls().unique().to_list())
+            self._enum = self._new_enum(self.labels[1:])
+            codes = column.cast(self._enum)
+        # Code 0 is the missing label, so the Enum's own codes move up by one.
+        return np.asarray((codes.to_physical().cast(int) + 1).fill_null(0).to_numpy())
 
 
 class ArrayCodebook(Codebook):

@@ -8,7 +8,7 @@ import numpy as np
 
 from cmplot.core.arrays import column_names, library, ordered, to_array, to_numbers
 from cmplot.core.blocks import Array, is_whole, row_blocks
-from cmplot.core.coding import ArrayCodebook, Codebook
+from cmplot.core.coding import ArrayCodebook, Codebook, PolarsCodebook
 from cmplot.core.labels import Label, canonical, check_class_count
 
 # The widest range of integers that is counted as it stands, without looking for gaps.
@@ -109,6 +109,7 @@ def _frame_column(values: Any, name: str) -> Column | None:
                 categories,
             )
     elif source == "polars" and str(values.dtype.base_type()) in ("String", "Categorical", "Enum"):
+        book = PolarsCodebook(name)
         code = book.polars
         if str(values.dtype.base_type()) == "Enum":
             declared = values.dtype.categories.to_list()

@@ -49,7 +49,7 @@ def fold_statistics(
             yield cm.counts if by is None else cm.normalized(by), counted > 0
 
     n = np.zeros(aligned[0].counts.shape, np.int64)
-    sums, squares = np.zeros((2, *n.shape))
+    sums, squares = np.zeros(n.shape), np.zeros(n.shape)
     for cells, counted in folds():
         n += counted
         sums += np.where(counted, cells, 0)

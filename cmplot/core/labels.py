@@ -76,15 +76,10 @@ def check_one_kind(labels: Collection[Label], where: str) -> None:
     if str in kinds and not kinds.isdisjoint((int, float, bool)):
         number = next(label for label in labels if is_number(label))
         text = next(label for label in labels if isinstance(label, str))
-        raise mixed_kinds(number, text, where)
-
-
-def mixed_kinds(number: Label, text: str, where: str) -> TypeError:
-    """Build the error for labels of two types."""
-    return TypeError(
-        f"{where} mix numbers and text: {number!r} ({type(number).__name__}) and {text!r} (str). "
-        "Convert them to one type, for example with .astype(int) or .astype(str)."
-    )
+        raise TypeError(
+            f"{where} mix numbers and text: {number!r} ({type(number).__name__}) and {text!r} "
+            "(str). Convert them to one type, for example with .astype(int) or .astype(str)."
+        )
 
 
 def check_not_scores(labels: Iterable[Label], name: str) -> None:

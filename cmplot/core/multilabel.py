@@ -26,6 +26,8 @@ class _Side:
     table: Array | None = None
     header: Sequence[Label] = ()
     sets: Sequence[set[Label]] = ()
+    # Read as a table, but lists such as [[0], [1]] or [[0, 1], [1, 0]] could also be ids.
+    doubtful: bool = False
 
     def __len__(self) -> int:
         return len(self.sets if self.table is None else self.table)
@@ -61,6 +63,7 @@ def multilabel_confusion_matrices(
     [[1, 1], [1, 0]]
     """
     actual, predicted = _read(y_true, "y_true"), _read(y_pred, "y_pred")
+    _check_alike(actual, predicted)
     if len(actual) != len(predicted) or not len(actual):
         raise ValueError(
             f"y_true has {len(actual):,} items and y_pred has {len(predicted):,}. "
@@ -68,9 +71,10 @@ def multilabel_confusion_matrices(
         )
     if threshold is not None and predicted.table is None:
         raise ValueError("threshold cuts scores, but y_pred holds sets of labels. Leave it out.")
-    labels = _choose_labels([actual, predicted], classes)
-    truth, truth_order = _as_table(actual, labels)
-    scores, score_order = _as_table(predicted, labels)
+    header = actual.header or predicted.header
+    labels = _choose_labels([actual, predicted], header, classes)
+    truth, truth_order = _as_table(actual, header, labels)
+    scores, score_order = _as_table(predicted, header, labels)
     cuts = None if threshold is None else _thresholds(threshold, labels, score_order, scores.dtype)
     tp, support, called = np.zeros((3, len(labels)), np.int64)
     for part in row_blocks(*truth.shape):
@@ -90,7 +94,8 @@ def _read(values: Any, name: str) -> _Side:
     values = ordered(values, name)
     header = column_names(values)
     is_column = header is None and (library(values) or getattr(values, "dtype", None) == "O")
-    if is_column or isinstance(values, list | tuple):
+    as_lists = bool(is_column) or isinstance(values, list | tuple)
+    if as_lists:
         to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
         values = list(values) if to_list is None else to_list()
         if _are_sets(values, name):
@@ -103,7 +108,22 @@ def _read(values: Any, name: str) -> _Side:
         )
     names = [] if header is None else listed(header, f"The header of {name}")
     check_distinct(names, f"The header of {name}")
-    return _Side(name, table, () if names == list(range(len(names))) else names)
+    doubtful = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
+    return _Side(name, table, () if names == list(range(len(names))) else names, (), doubtful)
+
+
+def _check_alike(actual: _Side, predicted: _Side) -> None:
+    for side, other in ((actual, predicted), (predicted, actual)):
+        if side.doubtful and other.table is None:
+            raise ValueError(
+                f"The lists in {side.name} could be ids, as in {other.name}, or rows of 0 and 1. "
+                "Pass sets for ids, or a numpy array for rows."
+            )
+    if actual.header and predicted.header and (odd := {*actual.header} ^ {*predicted.header}):
+        raise ValueError(
+            f"Only one of y_true and y_pred has the columns {preview(natural_order(odd))}. "
+            "Give both the same columns, or pass .to_numpy() to go by position."
+        )
 
 
 def _are_sets(rows: Sequence[Any], name: str) -> bool:
@@ -114,8 +134,12 @@ def _are_sets(rows: Sequence[Any], name: str) -> bool:
                 f"Item {at} of {name} is {row!r}, not a set of labels or a row. Write set() for "
                 "no labels; for one label an item, use confusion_matrix."
             )
-    if any(isinstance(row, Set) for row in rows) or len(set(map(len, rows))) != 1:
+    if any(isinstance(row, Set) for row in rows):
         return True
+    if len(set(map(len, rows))) != 1:
+        # Rows of 0 and 1 that were cut short are left to be refused as a table.
+        is_binary = all(value in (0, 1) for row in rows for value in row)
+        return not (is_binary and any(len(set(row)) < len(row) for row in rows))
     if not len(rows[0]) or isinstance(rows[0][0], str | bytes):
         return True
     if len(rows[0]) == 1 or all(isinstance(v, int) for row in rows for v in row):
@@ -126,13 +150,12 @@ def _are_sets(rows: Sequence[Any], name: str) -> bool:
     return False
 
 
-def _choose_labels(sides: Sequence[_Side], classes: Any) -> ClassList:
+def _choose_labels(sides: Sequence[_Side], header: Sequence[Label], classes: Any) -> ClassList:
     met = {label for side in sides for row in side.sets for label in row}
     if None in met:
         side, at = next((s, at) for s in sides for at, row in enumerate(s.sets) if None in row)
         raise ValueError(f"Item {at} of {side.name} has a missing label (None or NaN). Remove it.")
     check_one_kind(met, "The labels")
-    header = next((side.header for side in sides if side.header), ())
     widths = [side.table.shape[1] for side in sides if side.table is not None]
     over_numbers = all(map(is_number, met or header))
     if classes is not None:
@@ -147,7 +170,7 @@ def _choose_labels(sides: Sequence[_Side], classes: Any) -> ClassList:
     return ClassList.of(natural_order(met))
 
 
-def _as_table(side: _Side, labels: ClassList) -> tuple[Array, list[int]]:
+def _as_table(side: _Side, header: Sequence[Label], labels: ClassList) -> tuple[Array, list[int]]:
     """Give a side as a table, and the column that holds each label."""
     in_order = list(range(len(labels)))
     if side.table is None:
@@ -170,7 +193,9 @@ def _as_table(side: _Side, labels: ClassList) -> tuple[Array, list[int]]:
             f"{f' ({preview(side.header)})' if side.header else ''}, which do not match the "
             f"{len(labels)} labels ({preview(labels.classes)}). Give one column for each label."
         )
-    return side.table, np.argsort(named).tolist() if by_name else in_order  # type: ignore[arg-type]
+    if by_name:
+        return side.table, [named.index(at) for at in in_order]
+    return side.table, [side.header.index(name) for name in header] if side.header else in_order
 
 
 def _thresholds(threshold: Any, labels: ClassList, columns: list[int], dtype: Any) -> Array:
@@ -183,7 +208,7 @@ def _thresholds(threshold: Any, labels: ClassList, columns: list[int], dtype: An
                 f"threshold has no value for {preview(left)}. Give one for each label."
             )
         values = [by_label[at] for at in np.argsort(columns).tolist()]
-    elif isinstance(threshold, list | tuple | Mapping) or getattr(threshold, "ndim", 0):
+    elif isinstance(threshold, list | tuple | Mapping) or getattr(threshold, "ndim", 0) > 0:
         values = list(threshold)
         if isinstance(threshold, Mapping) or len(values) != len(labels):
             raise ValueError(

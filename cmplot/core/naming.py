@@ -8,11 +8,11 @@ from cmplot.core.classes import ClassList, check_distinct, given_classes
 from cmplot.core.columns import Column
 from cmplot.core.labels import (
     Label,
+    check_class_count,
     check_not_scores,
     check_one_kind,
     is_number,
     joint_order,
-    mixed_kinds,
     natural_order,
 )
 from cmplot.core.messages import preview
@@ -48,21 +48,30 @@ def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | No
             f"{preview(met)} each stands for. Pass classes in column order, such as model.classes_."
         )
     for side in scored:
-        named = [at for name in side.declared if (at := known.find(name)) is not None]
-        if len(named) != side.width and len(known) != side.width:
-            raise ValueError(
-                f"{side.name} has {side.width} columns, but there are {len(known)} classes "
-                f"({preview(known.classes)}). Give one column for each class."
-            )
-        if len(named) != side.width and any(side.declared[at] != known.classes[at] for at in named):
-            raise ValueError(
-                f"Only some columns of {side.name} ({preview(side.declared)}) are named as classes "
-                f"({preview(known.classes)}). Rename them, or pass .to_numpy() to go by position."
-            )
-        labels = [known.labels[at] for at in named] if len(named) == side.width else known.labels
-        check_distinct(labels, f"The header of {side.name}")
-        side.labels = [*labels, None]
+        side.labels = [*_column_labels(side, known, scored[0].declared), None]
     return known
+
+
+def _column_labels(side: Column, known: ClassList, first: Sequence[Label]) -> Sequence[Label]:
+    """Match columns to classes by name, or else by position if no name speaks against that."""
+    named = [at for name in side.declared if (at := known.find(name)) is not None]
+    if len(named) == side.width:
+        check_distinct([known.classes[at] for at in named], f"The header of {side.name}")
+        return [known.labels[at] for at in named]
+    if len(known) != side.width:
+        raise ValueError(
+            f"{side.name} has {side.width} columns, but there are {len(known)} classes "
+            f"({preview(known.classes)}). Give one column for each class."
+        )
+    in_first = {name: at for at, name in enumerate(first)}
+    for at, name in enumerate(side.declared):
+        if known.find(name) not in (None, at) or in_first.get(name, at) != at:
+            raise ValueError(
+                f"The columns of {side.name} ({preview(side.declared)}) are not all named as "
+                f"classes ({preview(known.classes)}), and {name!r} is out of place. Rename them, "
+                "or pass .to_numpy() to go by position."
+            )
+    return known.labels
 
 
 def _shared_header(scored: Sequence[Column], met: Sequence[Label]) -> list[Label]:
@@ -91,7 +100,7 @@ def choose_classes(
     """Give the classes in order, and refuse any label that they leave out."""
     used = dict.fromkeys(label for _, labels in seen for label in labels)
     check_one_kind(used, "The labels")
-    _check_ignored(pairs.ignored, used)
+    _check_ignored(pairs, used)
     if known is None and classes is not None:
         met = used or [label for label in pairs.actual.labels if label is not None]
         known = given_classes(classes, over_numbers=all(map(is_number, met)))
@@ -100,6 +109,7 @@ def choose_classes(
             check_not_scores(
                 set(labels).difference(*(each.declared for each, _ in seen)), side.name
             )
+        check_class_count(len(used))
         return _inferred(seen, used, pairs.ignored)
     for side, labels in seen:
         if strays := set(labels).difference(known.labels):
@@ -140,13 +150,11 @@ def _no_bool(label: Label) -> Label:
     return int(label) if type(label) is bool else label
 
 
-def _check_ignored(ignored: Collection[Label], used: Collection[Label]) -> None:
-    """Refuse ignore="255" for the label 255, which would silently ignore nothing."""
-    for label in ignored:
-        if isinstance(label, str) and (twin := [n for n in used if str(n) == label != n]):
-            raise mixed_kinds(twin[0], label, "The labels and ignore")
-        if is_number(label) and str(label) in used:
-            raise mixed_kinds(label, str(label), "The labels and ignore")
+def _check_ignored(pairs: Pairs, used: Collection[Label]) -> None:
+    """Refuse ignore="255", or a class's name, over numbers: it would silently ignore nothing."""
+    for label in pairs.ignored:
+        if label not in pairs.actual.labels:
+            check_one_kind([label, *used], "The labels and ignore")
 
 
 def two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:

@@ -7,6 +7,7 @@ import numpy as np
 
 from cmplot.core.blocks import Array, gather, narrowed, slices
 from cmplot.core.classes import ClassList
+from cmplot.core.coding import MAX_CODES
 from cmplot.core.columns import DENSE_SPAN, Column
 from cmplot.core.labels import Label
 
@@ -39,7 +40,8 @@ class Pairs:
                 self._by_code[~self._kept()] = 0
             rows, columns = self._by_code.sum(axis=1), self._by_code.sum(axis=0)
         else:
-            rows, columns = np.zeros((2, 1 << 16), bool)  # no code is larger
+            size = max(MAX_CODES, len(self.actual.labels), len(self.predicted.labels))
+            rows, columns = np.zeros((2, size), bool)
             for _, actual, predicted in self._kept_runs():
                 rows[actual] = columns[predicted] = True
         return rows.nonzero()[0].tolist(), columns.nonzero()[0].tolist()

@@ -18,7 +18,8 @@ MEANINGS: dict[Values, str] = {
 }
 
 # How far, as a share, a sum may be from 1 or 100: at least, and however coarse the rounding.
-_LEAST_SLACK, _MOST_SLACK = 1e-3, 0.0999
+# The least covers a tensor normalised in bfloat16.
+_LEAST_SLACK, _MOST_SLACK = 5e-3, 0.0999
 
 
 def find_rates(table: Array, candidates: list[By]) -> tuple[By, float] | None:

@@ -87,7 +87,7 @@ def _read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[L
             )
         index = None if _is_default(frame.index) else list(frame.index)
     cells = to_array(frame, "The matrix")
-    if index is None and cells.size and isinstance(cells[0, 0], str):
+    if index is None and cells.size and _starts_with_names(cells, header):
         index, header, cells = list(cells[:, 0]), header[1:], cells[:, 1:]
     table = to_numbers(cells, "The matrix")
     numbered = library(frame) == "pandas" and _is_default(frame.columns)
@@ -101,6 +101,8 @@ def _read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[L
             return table, columns
         if names == columns or (numbered and set(columns) != set(names)):
             return table, names
+    elif index is None:
+        return table, None  # nothing names the rows, so the shape is refused
     # A CSV file's header is text even where its index is read as numbers.
     by_text = {str(label): label for label in [*names, *columns] if not isinstance(label, str)}
     if by_text:
@@ -116,6 +118,15 @@ def _read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[L
     check_distinct(columns, "The table's header")
     joint = ClassList.of(joint_order([names, columns]))
     return gather(table, joint.sources(names), joint.sources(columns)), list(joint.labels)
+
+
+def _starts_with_names(cells: Array, header: list[Any]) -> bool:
+    """Tell whether a frame with no index keeps the names of its rows in its first column."""
+    if isinstance(cells[0, 0], str):
+        return True
+    ids = [_as_id(name) for name in header]
+    numbered = isinstance(ids[0], str) and all(isinstance(name, int) for name in ids[1:])
+    return numbered and not set(cells[:, 0].tolist()).isdisjoint(ids[1:])
 
 
 def _is_default(axis: Any) -> bool:
@@ -139,6 +150,8 @@ def _without_totals(
     slack = 0 if is_whole(body) else 0.02
     drop_row = has_row and np.allclose(table[-1, : body.shape[1]], body.sum(axis=0), slack, 0)
     drop_column = has_column and np.allclose(table[: len(body), -1], body.sum(axis=1), slack, 0)
+    if rows[-1] == columns[-1]:  # a class of that name may match the sums on one side by chance
+        drop_row = drop_column = drop_row and drop_column
     if slack and has_row != has_column and not (drop_row or drop_column):
         raise ValueError(
             f"The table's last {'row' if has_row else 'column'} is named "
