@@ -125,7 +125,7 @@ class ConfusionMatrix(MeasuredTable):
                 )
         elif by == "cluster":
             order = cluster_order(self.counts[real, real])
-        elif lookup(by).per_class:
+        elif lookup(by, beside=["cluster"]).per_class:
             order = np.argsort(self.metric(by)[real], kind="stable").tolist()
         else:
             raise ValueError(

@@ -1,6 +1,6 @@
 """The one table of metrics. Panels, result tables, the command line and the docs all read it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -154,8 +154,10 @@ METRICS: dict[str, Metric] = {each.name: each for each in (*_PER_CLASS, *_OVERAL
 _ALIASES = {alias: each for each in METRICS.values() for alias in each.aliases}
 
 
-def lookup(name: str) -> Metric:
+def lookup(name: str, *, beside: Iterable[str] = ()) -> Metric:
     """Find a metric by any of its names, in any case. An alias keeps its own label.
+
+    `beside` lists the other words that the caller accepts, to suggest for a misspelling.
 
     Examples
     --------
@@ -174,7 +176,7 @@ def lookup(name: str) -> Metric:
         label = _ALIAS_LABELS[alias]
         return replace(_ALIASES[key], label=_average_label(kind, label) if kind else label)
     swapped = "_".join(reversed(key.split("_")))  # scikit-learn's scorers say f1_macro
-    close = did_you_mean(swapped if swapped in METRICS else key, [*METRICS, *_ALIASES])
+    close = did_you_mean(swapped if swapped in METRICS else key, [*METRICS, *_ALIASES, *beside])
     names = ", ".join(each.name for each in (*_PER_CLASS, *_OVERALL))
     raise ValueError(
         f"There is no metric {name!r}.{close} The metrics are {names}, "

@@ -17,9 +17,10 @@ MEANINGS: dict[Values, str] = {
     "all": "shares of all items",
 }
 
-# How far, as a share, a sum may be from 1 or 100: at least, and however coarse the rounding.
-# The least covers a tensor normalised in bfloat16.
-_LEAST_SLACK, _MOST_SLACK = 5e-3, 0.0999
+# How far, as a share, a sum may be from 1 or 100. The least covers a tensor normalised in
+# bfloat16. Rounding k² cells could explain any total, so the most is tighter for "all".
+_LEAST_SLACK = 5e-3
+_MOST_SLACK = {"true": 0.3, "pred": 0.3, "all": 0.1}
 
 
 def find_rates(table: Array, candidates: list[By]) -> tuple[By, float] | None:
@@ -29,7 +30,7 @@ def find_rates(table: Array, candidates: list[By]) -> tuple[By, float] | None:
     for rank, by in enumerate(candidates):
         scale, miss = _nearest_scale(table, by)
         terms = table.size if by == "all" else len(table)
-        if miss < np.clip(0.999 * terms * step / 2 / scale, _LEAST_SLACK, _MOST_SLACK):
+        if miss < np.clip(0.999 * terms * step / 2 / scale, _LEAST_SLACK, _MOST_SLACK[by]):
             # The closer fit wins, and in a tie the rows, which is what most tables mean.
             fits.append((round(miss, 6), rank, by, scale))
     return min(fits)[2:] if fits else None
@@ -38,7 +39,7 @@ def find_rates(table: Array, candidates: list[By]) -> tuple[By, float] | None:
 def stated_scale(table: Array, by: By) -> float:
     """Give 1 or 100 for a table that is said to hold rates, if it can hold them."""
     scale, miss = _nearest_scale(table, by)
-    if miss > 2 * _MOST_SLACK:
+    if miss > max(_MOST_SLACK.values()):
         sums = np.atleast_1d(table.sum(axis=AXES[by]))
         worst = sums[np.where(sums > 0, np.abs(sums - scale), 0).argmax()]
         raise ValueError(
