@@ -133,6 +133,7 @@ def test_compare_columns_files_and_their_difference():
     assert {"small", "large", "b", "c"} <= set(drawn("a.svg").split())
 
 
+@pytest.mark.filterwarnings("default::UserWarning")
 def test_a_warning_is_one_plain_line(monkeypatch):
     draw = cmplot.plot_confusion_matrix
 

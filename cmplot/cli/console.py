@@ -37,7 +37,6 @@ def plain_messages() -> Iterator[None]:
         click.echo(f"Warning: {as_flags(str(message), command)}", err=True)
 
     with warnings.catch_warnings():
-        warnings.simplefilter("default", UserWarning)
         warnings.showwarning = show
         try:
             yield

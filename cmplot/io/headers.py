@@ -91,7 +91,7 @@ def find_header(source: Source, options: Options) -> Header | None:
         below = [row for row in head[at + 1 :] if not is_filler(row)]
         # A title such as "Actual vs predicted" splits into such names where spaces part the cells.
         again = below and all(_matches(below[0], role, options) for role in AXIS_WORDS)
-        if again and not any(map(is_amount, below[0])):
+        if again and not options.given(*AXIS_WORDS) and not any(map(is_amount, below[0])):
             continue
         # R and printed data frames give the column of row names no cell in the header.
         longer = all(len(row) == len(names) + 1 for row in below) and any(r[-1] for r in below)

@@ -143,7 +143,10 @@ def _unnamed(rows: _Rows) -> Layout | None:
         corner, *header = header or [""]
     tall, wide = len(body) - _ends_in_total(index), len(body[0]) - _ends_in_total(header)
     # One more row or column without a name may be the totals.
-    if not wide or (tall != wide and not (abs(tall - wide) == 1 and _ends_in_sums(body))):
+    square = tall == wide or (abs(tall - wide) == 1 and _ends_in_sums(body))
+    # A full row with numbers is no title or note: the table is larger than what was found.
+    spills = any(all(row) and sum(map(is_amount, row)) > 1 for row in above + rows[end + 1 :])
+    if min(tall, wide) < 2 or spills or not square:
         _check_one_table([*above, header], index)
         return None
     if any(key_of(name) in ("actual", "ytrue", "label", "score") for name in header):

@@ -43,7 +43,7 @@ def read_matrix(layout: Layout, amounts: Amounts, options: Options) -> tuple[Con
 
 def _without_margins(layout: Layout) -> Layout:
     """Drop the rows and columns that only one side names, if they hold metrics or remarks."""
-    if not (layout.index and layout.header):
+    if set(map(name_key, layout.index)).isdisjoint(map(name_key, layout.header)):
         return layout
 
     def kept(names: list[str], others: list[str], lines: Any) -> list[int]:
@@ -68,7 +68,7 @@ def _numbers(layout: Layout, amounts: Amounts, blank: float | None) -> Array:
     texts = dict.fromkeys(cell for row in layout.body for cell in row)
     values = amounts.read(filter(is_amount, texts))
     table = np.array([[values.get(cell, np.nan) for cell in row] for row in layout.body], float)
-    bad = ~(table >= 0)
+    bad = ~((table >= 0) & (table < np.inf))
     if (
         layout.index
         and layout.header
@@ -143,10 +143,11 @@ def _from_names(
     labels = typed_labels({name for name in (*index, *header) if not is_total(name)})
     down, across = ([labels.get(name, name) for name in side] for side in (index, header))
     cm = _build(pd.DataFrame(table, down, across), None, rows, options)
-    for name in filter(is_total, {index[-1], header[-1]}.intersection(cm.classes)):
-        if options.classes is None and not (name in index and name in header):
+    # "ALL" on both sides may well be a class, as it is in leukaemia.
+    for name in filter(is_total, cm.names if options.classes is None else ()):
+        if not (key_of(name) == "all" and name in index and name in header):
             raise ValueError(
-                f"Its last {'row' if name in index else 'column'} is named {name!r}, but does not "
+                f"Its {'row' if name in index else 'column'} {name!r} is not last, or does not "
                 "hold the sums. Correct it; or, if it is a class, list every class in classes=."
             )
     return cm

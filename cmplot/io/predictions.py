@@ -39,7 +39,10 @@ class Predictions:
     def __init__(self, source: Source, columns: Columns, options: Options) -> None:
         self._source, self._columns, self._options = source, columns, options
         self._amounts = Amounts(options.decimal, source.decimal)
-        self._titles = [columns.header.names[at] for at in columns.positions]
+        # Files that were joined end to end repeat their header. Numbers there would be labels.
+        titles = tuple(columns.header.names[at] for at in columns.positions)
+        self._titles = () if any(map(is_amount, titles[:2])) else titles
+        self._repeated = 0
         ignore = [] if options.ignore is None else options.ignore
         many = isinstance(ignore, Iterable) and not isinstance(ignore, str)
         self._ignored = {meaning(text_of(each)) for each in (ignore if many else [ignore])}
@@ -73,6 +76,11 @@ class Predictions:
             if progress:
                 progress(rows, run.done)
         texts = {cell: text_of(cell) for pair in raw for cell in pair}
+        plain = columns.amount is None and self._options.threshold is None
+        if self._repeated and plain and not set(self._titles).isdisjoint(texts.values()):
+            # Not the header again, but raters A and B who gave the grades A and B.
+            raw[self._titles[0], self._titles[1]] += self._repeated
+            texts |= {title: title for title in self._titles}
         ignored = {cell for cell, text in texts.items() if meaning(text) in self._ignored}
         tally: _Tally = {}
         for (actual, predicted), amount in raw.items():
@@ -90,10 +98,11 @@ class Predictions:
     def _add(self, run: Run, raw: "Counter[tuple[Any, Any]]") -> int:
         """Add a run to the tally, and give its number of rows."""
         cells, repeats = run.cells, run.repeats
-        # Files that were joined end to end repeat their header.
-        if self._options.header and (title := tuple(self._titles)) in cells:
-            kept = [at for at, row in enumerate(cells) if row != title]
-            cells, repeats = [cells[at] for at in kept], repeats and [repeats[at] for at in kept]
+        if self._titles and self._titles in cells:
+            counted = list(zip(cells, repeats or repeat(1), strict=False))
+            self._repeated += sum(n for row, n in counted if row == self._titles)
+            cells = [row for row, _ in counted if row != self._titles]
+            repeats = [n for row, n in counted if row != self._titles]
         pairs: Iterable[tuple[Any, Any]] = cells
         amounts: Iterable[Any] | None = repeats
         if (cut := self._options.threshold) is not None:

@@ -131,6 +131,13 @@ def test_labels_are_numbers_only_if_all_are(saved, rows, classes, correct):
     assert (cm.classes, cm.tp.sum()) == (classes, correct)
 
 
+@pytest.mark.parametrize("names", ["01", "AB"])
+def test_a_row_of_labels_that_equals_the_header_is_counted(saved, names):
+    a, b = names
+    cm = read(saved(f"{a},{b}\n{a},{b}\n{a},{b}\n{b},{b}\n"), actual=a, predicted=b)
+    assert cm.counts.tolist() == [[0, 2], [0, 1]]
+
+
 def test_classes_ignore_and_positive(saved):
     path = saved("actual,predicted\n0,0\n2,0\n255,\nvoid,1\n")
     cm = read(path, classes=["a", "b", "c"], ignore=[255, "void"], positive="c")
