@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 from cmplot.core.count import from_pairs
@@ -106,14 +107,7 @@ class Predictions:
         pairs: Iterable[tuple[Any, Any]] = cells
         amounts: Iterable[Any] | None = repeats
         if (cut := self._options.threshold) is not None:
-            # NaN is on neither side, and stays missing.
-            pairs = [
-                (
-                    row[0],
-                    math.inf if (s := score_of(row[1])) > cut else -math.inf if s <= cut else None,
-                )
-                for row in cells
-            ]
+            pairs = zip(map(itemgetter(0), cells), _sides(cells, cut), strict=True)
         elif self._columns.amount is not None:
             pairs = [row[:2] for row in cells]
         if self._columns.amount is not None:
@@ -228,3 +222,13 @@ class Predictions:
                 shown = repr(text[:60]) if text else "nothing"
                 return f"Row {number:,} has {shown} under {columns.name(column)}"
         return f"A row has a bad value under {columns.name(column)}"
+
+
+def _sides(cells: list[tuple[Any, ...]], cut: float) -> list[float | None]:
+    """Put one value on the same side of the cut in place of each score. NaN is on neither."""
+    try:
+        scores = list(map(float, map(itemgetter(1), cells)))
+    except (TypeError, ValueError):
+        scores = [score_of(row[1]) for row in cells]
+    above, below = math.inf, -math.inf
+    return [above if score > cut else below if score <= cut else None for score in scores]

@@ -31,14 +31,16 @@ _PRINTED = re.compile(
     r"\[\s*\[(?=\s*[-+.\dn])[^\[\]]*\](\s*,?\s*(\.\.\.,?\s*)?\[[^\[\]]*\])*,?\s*\]"
 )
 _PRINTED_START = re.compile(r"^[^\[\],;\t|\n]*\[\s*\[\s*[-+.\dn]", re.MULTILINE)
-_RUN_CHARACTERS = 1 << 16
+# In characters. A few hundred rows at a time stay in the cache, and out of the way of the garbage
+# collector; but the more lines are compared, the more of them repeat.
+_START, _SHORT_RUN, _LONG_RUN = 1 << 16, 1 << 13, 1 << 19
 
 
 class TextFile:
     """A file of text, perhaps compressed, that can be opened any number of times."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self._path = path
+        self._path, self._size = path, path.stat().st_size
         self._packer = _PACKERS.get(path.suffix.lower())
         self.suffix = Path(path.stem if self._packer else path).suffix.lower()
         if encoding is None:
@@ -88,7 +90,7 @@ class TextFile:
 
     def share(self, raw: IO[bytes]) -> float:
         """Give how much of the file has been read."""
-        return raw.tell() / self._path.stat().st_size
+        return raw.tell() / self._size
 
 
 @contextmanager
@@ -106,7 +108,7 @@ def damage(kind: str, own: type[Exception] | tuple[()] = ValueError) -> Iterator
 
 def open_text(file: TextFile, delimiter: str | None) -> Source:
     """Give the table in a text file."""
-    start = file.read(_RUN_CHARACTERS)
+    start = file.read(_START)
     if not start.strip():
         raise ValueError("It is empty. Check that the job that wrote it finished.")
     if file.suffix in (".jsonl", ".ndjson", ".json"):
@@ -172,9 +174,11 @@ class Delimited(Source):
     def runs(self, header: Header, columns: Sequence[int]) -> Iterator[Run]:
         with self._file.open() as (text, raw):
             list(islice(self._reader(text), header.start))
+            size = _SHORT_RUN
             try:
-                while lines := text.readlines(_RUN_CHARACTERS * 4):
+                while lines := text.readlines(size):
                     rows, repeats = self._parse(lines, text)
+                    size = _LONG_RUN if repeats else _SHORT_RUN
                     run = self._cut(rows, repeats, header, columns)
                     yield run._replace(done=self._file.share(raw))
             except csv.Error:
@@ -184,18 +188,14 @@ class Delimited(Source):
 
     def _parse(self, lines: list[str], rest: IO[str]) -> tuple[list[Row], list[int] | None]:
         """Split lines into rows. Lines that repeat, as bare pairs of labels do, are split once."""
-        if len(set(lines[:1000])) < len(lines[:1000]):
+        if lines[0] in lines[1:] or lines[-1] in lines[:-1]:
             repeats = Counter(lines)
             if not any(line.count('"') % 2 for line in repeats):  # no cell spans lines
                 rows = list(self._reader(repeats))
                 if len(rows) == len(repeats):
                     return rows, list(repeats.values())
-        reader, rows = self._reader(chain(lines, rest)), []
-        for row in reader:
-            rows.append(row)
-            if reader.line_num >= len(lines):
-                break
-        return rows, None
+        # Cells that span lines make these rows reach on into the rest of the file.
+        return list(islice(self._reader(chain(lines, rest)), len(lines))), None
 
 
 class Records(Source):
