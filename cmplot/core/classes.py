@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from cmplot.core.arrays import ordered, to_array
+from cmplot.core.arrays import library, ordered, to_array
 from cmplot.core.labels import (
     Label,
     canonical,
@@ -168,6 +168,7 @@ def given_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     if not isinstance(classes, Mapping):
         items = listed(classes, "classes")
         if over_numbers and all(isinstance(item, str) for item in items):
+            _check_not_indexed(classes)
             return ClassList.of(range(len(items)), items)
         check_distinct(items, "classes")
         return ClassList.of(items)
@@ -179,6 +180,16 @@ def given_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     if all(map(is_number, labels)):
         labels, names = map(list, zip(*sorted(zip(labels, names, strict=True)), strict=True))
     return ClassList.of(names) if by_name and not over_numbers else ClassList.of(labels, names)
+
+
+def _check_not_indexed(names: Any) -> None:
+    """Refuse a pandas Series whose index and order would give the names different ids."""
+    index = names.index.tolist() if library(getattr(names, "index", None)) else []
+    if all(map(is_number, index)) and index != list(range(len(index))):
+        raise ValueError(
+            f"classes is a Series with the index {preview(index)}. Pass .to_dict() "
+            "if those are the ids, or .tolist() to number the names from 0."
+        )
 
 
 def classes_by_position(classes: Any, size: int) -> ClassList:
@@ -194,6 +205,7 @@ def classes_by_position(classes: Any, size: int) -> ClassList:
             )
     else:
         names = listed(classes, "classes")
+        _check_not_indexed(classes)
         # Positions are not labels: which name is second must not decide the positive class.
         result = ClassList.of(ClassList.of(range(len(names)), names).classes)
     if len(result) != size:

@@ -88,7 +88,9 @@ class PolarsCodebook(Codebook):
             self._enum = self._new_enum(self.labels[1:])
             codes = column.cast(self._enum)
         # Code 0 is the missing label, so the Enum's own codes move up by one.
-        return np.asarray((codes.to_physical().cast(int) + 1).fill_null(0).to_numpy())
+        codes = codes.to_physical()
+        codes = codes.cast(int).fill_null(-1) if codes.null_count() else codes
+        return np.asarray(np.add(codes.to_numpy(), 1, dtype=np.intp))
 
 
 class ArrayCodebook(Codebook):

@@ -8,11 +8,9 @@ import numpy as np
 
 from cmplot.core.arrays import column_names, library, ordered, to_array, to_numbers
 from cmplot.core.blocks import Array, is_whole, row_blocks
-from cmplot.core.coding import ArrayCodebook, Codebook, PolarsCodebook
+from cmplot.core.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
 from cmplot.core.labels import Label, canonical, check_class_count
 
-# The widest range of integers that is counted as it stands, without looking for gaps.
-DENSE_SPAN = 1200
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000
 
@@ -98,6 +96,8 @@ def _frame_column(values: Any, name: str) -> Column | None:
     declared = []
     if source == "pandas" and not isinstance(values.dtype, np.dtype):
         values, code = getattr(values, "array", values), book.pandas
+        if len(values) and _is_row(values[0]):
+            return None
         if hasattr(values, "categories"):
             categories = [canonical(each) for each in values.categories.tolist()]
             codes = values.codes
@@ -130,8 +130,8 @@ def _array_column(array: Array, name: str) -> Column:
         return Column(name, size, [False, True], lambda part: array[part].astype(np.intp))
     if kind in "iu" and size:
         low, high = int(array.min()), int(array.max())
-        span = high - low + 1
-        if span <= DENSE_SPAN and span * span <= 4096 + 32 * size and high < 2**63:
+        # Ids in a range that is narrow for so many items are their own codes, gaps and all.
+        if high - low < min(MAX_CODES, 64 + size // 32) and high < 2**63:
 
             def offsets(part: slice) -> Array:
                 wide = array[part].astype(np.int64, copy=False)  # uint8 would wrap

@@ -232,6 +232,10 @@ class ConfusionMatrix(MeasuredTable):
         cells = narrowed(self._cells_on(classes) + other._cells_on(classes))
         return self._of(cells, classes, weighted=self.weighted or other.weighted)
 
+    # Makes `array + cm` come here too. numpy would add by position, and spread a batch that saw
+    # one class over every cell.
+    __array_priority__ = 1
+
     def __radd__(self, other: Any) -> Self:
         return self if isinstance(other, int) and other == 0 else self + other  # sum starts at 0
 

@@ -138,16 +138,13 @@ def _inferred(
             f"Every item is ignored (ignore={preview(ignored)}). Pass classes for an empty matrix."
         )
     if not orders:
-        bools = all(type(label) is bool for _, labels in seen for label in labels)
-        return ClassList.of(natural_order(used if bools else [_no_bool(each) for each in used]))
+        # `used` keeps only the first of True and 1, but bools on one side alone give numbers.
+        order = natural_order(used if len(used) > 2 else [*seen[0][1], *seen[-1][1]])
+        return ClassList.of(list(dict.fromkeys(order)))
     order = joint_order(orders)
     if extra := set(used).difference(order):
         order = joint_order([order, natural_order(extra)])
     return ClassList.of(order)
-
-
-def _no_bool(label: Label) -> Label:
-    return int(label) if type(label) is bool else label
 
 
 def _check_ignored(pairs: Pairs, used: Collection[Label]) -> None:

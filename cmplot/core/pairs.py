@@ -8,10 +8,11 @@ import numpy as np
 from cmplot.core.blocks import Array, gather, narrowed, slices
 from cmplot.core.classes import ClassList
 from cmplot.core.coding import MAX_CODES
-from cmplot.core.columns import DENSE_SPAN, Column
+from cmplot.core.columns import Column
 from cmplot.core.labels import Label
 
 CHUNK = 1 << 16
+_MOST_CELLS_BY_CODE = 1_500_000
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Pairs:
     # Each pair stands for as many items as its weight, and its position means nothing.
     grouped: bool = False
     _by_code: Array | None = field(default=None, init=False)
+    _keeps: Array = field(default_factory=lambda: np.empty(0, bool), init=False)
 
     def survey(self) -> tuple[list[int], list[int]]:
         """Find the actual and the predicted codes that occur among the items not ignored."""
@@ -38,7 +40,7 @@ class Pairs:
         if self._by_code is not None:
             if self.ignored:
                 self._by_code[~self._kept()] = 0
-            rows, columns = self._by_code.sum(axis=1), self._by_code.sum(axis=0)
+            rows, columns = self._by_code.max(axis=1), self._by_code.max(axis=0)
         else:
             size = max(MAX_CODES, len(self.actual.labels), len(self.predicted.labels))
             rows, columns = np.zeros((2, size), bool)
@@ -53,13 +55,14 @@ class Pairs:
             rows = classes.sources(self.actual.labels)
             columns = classes.sources(self.predicted.labels)
             in_place = rows == columns == list(range(len(table))) and len(table) == table.shape[1]
-            return narrowed(table if in_place else gather(table, rows, columns))
+            table = table if in_place else gather(table, rows, columns)
+            return narrowed(table.astype(self._dtype, copy=False))
         position = {label: at for at, label in enumerate(classes.labels)}
         row_of, column_of = (
             np.array([position.get(label, -1) for label in side.labels])
             for side in (self.actual, self.predicted)
         )
-        table = self._zeros(len(classes), len(classes))
+        table = np.zeros((len(classes), len(classes)), self._dtype)
         for items, actual, predicted in self._kept_runs():
             self._add(table, row_of.take(actual), column_of.take(predicted), items)
         return narrowed(table)
@@ -73,8 +76,10 @@ class Pairs:
             positions = np.r_[items][hits]
             if first is None and len(positions):
                 first = side.labels[codes[hits][0]], positions[0]
-            by_weight = self.grouped and self.weights is not None
-            count += self.weights[positions].sum() if by_weight else len(positions)  # type: ignore[index]
+            if self.grouped and self.weights is not None:
+                count += self.weights[positions].sum()
+            else:
+                count += len(positions)
         assert first is not None
         return int(count), first[0], "" if self.grouped else f" at position {first[1]}"
 
@@ -83,7 +88,9 @@ class Pairs:
             yield part, self.actual.codes(part), self.predicted.codes(part)
 
     def _kept(self) -> Array:
-        return np.array([label not in self.ignored for label in self.actual.labels])
+        if len(self._keeps) < len(self.actual.labels):
+            self._keeps = np.array([label not in self.ignored for label in self.actual.labels])
+        return self._keeps
 
     def _kept_runs(self) -> Iterator[tuple[slice | Array, Array, Array]]:
         for part, actual, predicted in self._runs():
@@ -94,23 +101,27 @@ class Pairs:
                 yield part, actual, predicted
 
     def _count_by_code(self) -> Array | None:
-        table = self._zeros(0, 0)
+        # Half the width keeps a table of 1,000 classes in the processor's cache.
+        dtype = np.uint32 if self.weights is None and self.actual.size < 2**32 else self._dtype
+        table: Array = np.zeros((0, 0), dtype)
         for part, actual, predicted in self._runs():
             shape = len(self.actual.labels), len(self.predicted.labels)
-            if shape[0] * shape[1] > DENSE_SPAN**2:
+            if shape[0] * shape[1] > _MOST_CELLS_BY_CODE:
                 return None
             if shape != table.shape:
-                table, before = self._zeros(*shape), table
+                table, before = np.zeros(shape, dtype), table
                 table[: before.shape[0], : before.shape[1]] = before
             self._add(table, actual, predicted, part)
         return table
 
-    def _zeros(self, rows: int, columns: int) -> Array:
+    @property
+    def _dtype(self) -> type:
         fractional = self.weights is not None and self.weights.dtype.kind == "f"
-        return np.zeros((rows, columns), np.float64 if fractional else np.int64)
+        return np.float64 if fractional else np.int64
 
     def _add(self, table: Array, rows: Array, columns: Array, items: slice | Array) -> None:
         cells = np.multiply(rows, table.shape[1], dtype=np.intp)
         cells += columns
-        amounts = 1 if self.weights is None else self.weights[items].astype(table.dtype, copy=False)
-        np.add.at(table.reshape(-1), cells, amounts)
+        amounts = 1 if self.weights is None else self.weights[items]
+        # add.at is many times slower unless the two types are the same.
+        np.add.at(table.reshape(-1), cells, np.asarray(amounts, table.dtype))

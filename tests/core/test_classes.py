@@ -18,6 +18,7 @@ MEANINGS = [
     ([0, 2, 2], ["a", "b", "c"], [("a", 1), ("b", 0), ("c", 2)]),
     ([0, 2, 2], np.array(["a", "b", "c"]), [("a", 1), ("b", 0), ("c", 2)]),
     ([0, 2, 2], pd.Index(["a", "b", "c"]), [("a", 1), ("b", 0), ("c", 2)]),
+    ([0, 2, 2], pd.Series(["a", "b", "c"]), [("a", 1), ("b", 0), ("c", 2)]),
     ([True, True], ["no", "yes"], [("no", 0), ("yes", 2)]),
     ([0, 1, 1], {"dog": 1, "cat": 0}, [("cat", 1), ("dog", 2)]),
     (["dog", "cat", "cat"], {"cat": 1, "dog": 0}, [("dog", 1), ("cat", 2)]),
@@ -66,6 +67,7 @@ def test_the_default_order_is_natural(order):
         (["a"], ["a", "a"], "'a' 2 times"),
         ([0], {"a": 0, "b": 0}, "0 2 times"),
         ([0], [], "classes is empty"),
+        ([0, 1], pd.Series(["b", "a"], index=[1, 0]), r"index 1, 0.*\.to_dict\(\)"),
         ([0], ["a", None], "missing value at position 1"),
     ],
 )

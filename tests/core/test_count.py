@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from sklearn import metrics as sk
 
@@ -37,6 +38,13 @@ def test_labels_first_met_late_in_a_long_input_are_counted(k):
     p = np.roll(t, 50)
     names = np.array([f"c{i}" for i in range(k)])
     assert np.array_equal(confusion_matrix(names[t], names[p].tolist()), sk.confusion_matrix(t, p))
+
+
+def test_a_wide_range_of_ids_with_gaps_has_only_the_classes_that_occur():
+    t, p = np.random.default_rng(0).choice([-100, 3, 700, 2000], (2, 2 * CHUNK))
+    p[p == -100] = 3
+    expected = sk.confusion_matrix(t[t >= 0], p[t >= 0])
+    assert np.array_equal(confusion_matrix(t, p, ignore=-100), expected)
 
 
 def test_uint8_labels_do_not_wrap():
@@ -118,6 +126,7 @@ def test_one_hot_rows_and_scores_keep_a_class_for_every_column():
     assert cells([0, 1, 0], np.log(SCORES).tolist()) == expected
     assert cells(np.eye(3, dtype=bool)[[0, 1, 0]], [[0], [1], [1]]) == expected
     assert cells([0, 1, 0], pd.Series(list(SCORES))) == expected
+    assert cells([0, 1, 0], pd.arrays.ArrowExtensionArray(pa.array(list(SCORES)))) == expected
 
 
 def test_score_column_j_is_class_j():

@@ -150,6 +150,12 @@ def test_what_cannot_be_aligned_is_not_added(first, second, error, message):
         first + second
 
 
+def test_a_batch_is_not_added_to_an_array_by_position():
+    total = np.zeros((3, 3))
+    with pytest.raises(TypeError, match="only to another"):
+        total += confusion_matrix([2], [2])
+
+
 def test_one_vs_rest():
     cm = GRADES.one_vs_rest("C")
     assert cm.counts.tolist() == [[190, 20], [30, 70]]
