@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from cmplot.core.labels import Label, canonical
 
-_MISSING = re.compile(r"|#?n/?a|-?nan|null|none|<na>|#[a-z/0]+[!?]", re.IGNORECASE)
+_MISSING = re.compile(r"|[-–—?.]|-?inf|#?n/?a|-?nan|null|none|<na>|#[a-z/0]+[!?]", re.IGNORECASE)
 _BOOLS = {"true": True, "false": False}
 # A leading zero makes a code, such as 007, which is not the number 7.
 _LABEL_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)([.,]\d+)?(e[-+]?\d+)?", re.IGNORECASE)
@@ -20,13 +20,15 @@ _AMOUNTS = {
     for mark, group in (".,", ",.")
 }
 _SCORE = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d+)?( ?%)?")
+_WIDE_NUMBER = re.compile("[０-９．，－％]+")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
 
 
 def text_of(cell: Any) -> str:
     """Give a cell as text, without the differences that a reader cannot see."""
     if isinstance(cell, str):
-        return normalize("NFC", " ".join(_INVISIBLE.sub("", cell).split()))
+        text = " ".join(_INVISIBLE.sub("", cell).split())
+        return normalize("NFKC" if _WIDE_NUMBER.fullmatch(text) else "NFC", text)
     value = canonical(cell)
     if value is None:
         return ""

@@ -106,8 +106,12 @@ def find_header(source: Source, options: Options) -> Header | None:
 
 def may_title_a_matrix(header: Header, source: Source) -> bool:
     """Tell whether "Actual" and "Predicted" may be a matrix's titles, or "True" its class."""
-    first = [row[0] for row in source.head[header.start :] if row]
-    return first[:1] == [""] or any(axis_of(name) and name in first for name in header.names[1:])
+    below = [row for row in source.head[header.start :] if row] or [["", ""]]
+    # Titles are followed by an empty corner, and by more names than there are titles.
+    if not below[0][0] and sum(map(bool, below[0])) >= max(2, sum(map(bool, header.names))):
+        return True
+    first = {row[0] for row in below}
+    return any(axis_of(name) and name in first for name in header.names[1:])
 
 
 def _is_units(row: list[str], actual: int) -> bool:

@@ -124,6 +124,7 @@ def _unnamed(rows: _Rows) -> Layout | None:
         numbers = sum(is_amount(cell) or (cell != "" and is_blank(cell)) for cell in row[1:] or row)
         return 2 * numbers > len(row[1:]) or (numbers > 0 and is_amount(row[0]))
 
+    rows = [row for row in rows if not _is_units(row)]
     start = next((at for at, row in enumerate(rows) if is_data(row)), None)
     if start is None:
         return None
@@ -136,6 +137,8 @@ def _unnamed(rows: _Rows) -> Layout | None:
         *above, header = above
     elif len(body) == width + 1 and are_ids(body[0]):
         header, *body = body
+    if header and not any(is_amount(row[-1]) or is_blank(row[-1]) for row in body):  # remarks
+        header, body, width = header[:-1], [row[:-1] for row in body], width - 1
     first = [row[0] for row in body]
     numbered = len(body) == width - 1 and are_ids(first) and not _ends_in_total(header)
     if numbered or not any(is_amount(cell) or is_blank(cell) for cell in first):
@@ -154,6 +157,10 @@ def _unnamed(rows: _Rows) -> Layout | None:
     layout = Layout(body, index, header, list(text_hints(above, corner, [])))
     layout.strip_affixes()
     return layout
+
+
+def _is_units(row: list[str]) -> bool:
+    return len(set(row)) == 1 < len(row) and not is_amount(row[0]) and row[0].lower() != "nan"
 
 
 def _ends_in_total(names: list[str]) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import repeat
-from operator import itemgetter
+from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
 from cmplot.core.count import from_pairs
@@ -54,6 +54,7 @@ class Predictions:
         tally = self._tally(progress)
         actual, predicted = zip(*tally, strict=True)
         left, right = self._labels(set(actual), set(predicted))
+        self._check_no_sum([left[text] for text in actual], list(tally.values()))
         return from_pairs(
             [left[text] for text in actual],
             [right[text] for text in predicted],
@@ -167,12 +168,13 @@ class Predictions:
         # share nothing, they keep their types, and the mismatch is refused when counting.
         words = [side for side in sides if str in set(map(type, side.values()))]
         listed = isinstance(classes, list | tuple) and set().union(*sides) <= set(classes)
+        spellings = {label_number(text): text for side in words for text in sorted(side)}
         for side in sides:
-            spelt = {text: str(label) for text, label in side.items() if label is not None}
+            numbers = {text: label for text, label in side.items() if label is not None}
             if listed:
                 side.update({text: text for text in side})
-            elif words and side is not words[0] and not words[0].keys().isdisjoint(spelt.values()):
-                side.update(spelt)
+            elif side not in words and not spellings.keys().isdisjoint(numbers.values()):
+                side.update({text: spellings.get(n, str(n)) for text, n in numbers.items()})
         for side, column in zip(sides, columns.positions, strict=False):
             self._check_labels(side, column)
         if classes is None:
@@ -211,6 +213,17 @@ class Predictions:
                         f"{self._first(column, word.__eq__)}, among labels that are numbers. "
                         "Remove that row; or, if it is a class, list every class in classes=."
                     )
+
+    def _check_no_sum(self, labels: list[Label], amounts: list[float]) -> None:
+        """Refuse a row of totals in which a spreadsheet has added up the numeric labels too."""
+        if not all(type(label) is int for label in labels):
+            return
+        largest = max(labels)
+        if sum(map(mul, labels, amounts)) == 2 * largest:
+            for number, row in self._source.data(self._columns.header):
+                texts = list(map(text_of, row))
+                if meaning(texts[self._columns.actual]) == largest and any(map(is_total, texts)):
+                    raise ValueError(f"Row {number:,} holds totals, not an item. Remove it.")
 
     def _first(self, column: int, is_bad: Callable[[str], bool]) -> str:
         """Say where a fault first is, by reading the file again."""

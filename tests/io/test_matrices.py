@@ -28,6 +28,9 @@ def load(tmp_path):
 NAMED = {
     "clean": CLEAN,
     "header only": FRAME.to_csv(index=False),
+    "header, units and remarks": FRAME.assign(Remarks="fine")
+    .to_csv(index=False)
+    .replace("\n", "\n-,-,-,-\n", 1),
     "index only": FRAME.to_csv(header=False),
     "numbered index": FRAME.reset_index(drop=True).to_csv(),
     "numbered header": FRAME.set_axis(range(3), axis=1).to_csv(),
