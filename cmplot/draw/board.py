@@ -4,23 +4,18 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from cmplot.draw import strips
-from cmplot.draw.cell_text import cell_for, tightest_cell
 from cmplot.draw.draft import Arrangement, Content, Draft, Edits
 from cmplot.draw.editable import Caption
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_BROKEN, COST_NUMBERS, Fit, Part, Room
-from cmplot.draw.names import LONGEST, PITCH
+from cmplot.draw.names import LONGEST
+from cmplot.draw.natural import NaturalSize
 from cmplot.draw.page import Page
 from cmplot.draw.placing import place
 from cmplot.draw.tile import Tile
-from cmplot.draw.typeface import FLOOR, SLACK
+from cmplot.draw.typeface import SLACK
 
-# Sides of a matrix at its natural size, in points.
-_COMFORTABLE = 440.0  # beyond this, text shrinks before the figure grows
-_PAGE = 660.0  # a hundred names at the smallest size
-_POSTER = 2600.0  # as far as numbers that were asked for make it grow
-_PAGE_WIDTH, _PAGE_HEIGHT = 740.0, 720.0
+_PAGE_HEIGHT = 720.0  # points
 _NAME_SHARES = (0.42, 0.3, 0.2)  # of the room that names may take, in the order tried
 
 
@@ -30,14 +25,13 @@ class Board(Part):
     def __init__(self, content: Content, hosted: bool = True) -> None:
         self._content = content
         self._hosted = hosted  # its first matrix is the page's own Axes
-        self._classes = len(content.names.texts)
+        self._natural = NaturalSize(content)
         theme = content.theme
         xlabel, ylabel = (
             Caption(text, theme.face, theme.ink) for text in (content.xlabel, content.ylabel)
         )
         self._edits = Edits(xlabel, ylabel, content.names, content.names)
         self._tiles: list[Tile] = []
-        self._sides: dict[float, float] = {}
 
     def attach(self, page: Page) -> None:
         content, self._page = self._content, page
@@ -53,8 +47,9 @@ class Board(Part):
         state = [tile.state() for tile in self._tiles], edits.xlabel.state(), edits.ylabel.state()
         edits.rows, edits.row_size = first.rows.names, first.rows.size
         edits.columns, edits.column_size = first.columns.names, first.columns.size
-        edits.angle = first.columns.angle
-        return state
+        edits.angle, edits.names_on_top = first.columns.angle, first.columns.on_top
+        edits.xlabel_on_top = first.ax.xaxis.get_label_position() == "top"
+        return state, edits.xlabel_on_top
 
     def _ink(self) -> Ink:
         return self._page.ink(self._tiles[0].ax)
@@ -63,55 +58,12 @@ class Board(Part):
         return Draft(self._content, self._edits, room, arrangement, max(side, 1.0), self._ink)
 
     def natural_width(self, size: float) -> float:
-        side, count = self._natural_side(size), len(self._content.matrices)
+        side, columns = self._natural.side(size), self._natural.columns(size)
         budget = (LONGEST + 1.5) * size * SLACK * self._content.theme.name_scale
         room = Room(10 * side + 40 * size, math.inf, size)
-        columns = self._content.columns or self._natural_columns(side)
-        draft = self._draft(room, Arrangement(min(columns, count), False, budget), side)
+        draft = self._draft(room, Arrangement(columns, False, budget), side)
         width = draft.tiling.extent(side)[0]
         return max(width, max(draft.rows.depth, draft.columns.depth) * 1.1 / _NAME_SHARES[0]) + 0.1
-
-    def _natural_columns(self, side: float) -> int:
-        count = len(self._content.matrices)
-        most = max(2, int(_PAGE_WIDTH / side / 1.15))
-        if count > 4:
-            most = min(most, math.ceil(math.sqrt(1.5 * count)))
-        return math.ceil(count / math.ceil(count / most))
-
-    def _natural_side(self, size: float) -> float:
-        if size not in self._sides:
-            self._sides[size] = self._choose_side(size)
-        return self._sides[size]
-
-    def _choose_side(self, size: float) -> float:
-        content, classes, theme = self._content, self._classes, self._content.theme
-        matrices = content.matrices
-        several = len(matrices) > 1
-        room = 1 / min(math.sqrt(len(matrices)), 1.6)  # several matrices share the page
-        cell = size * (1.8 + (3 if several else 11) / classes)
-        least = theme.floor * PITCH + 0.02
-        limit = _POSTER if content.numbers_asked else _PAGE * room
-        if levels := self._wording_sizes(lean=False):
-            reach = FLOOR if theme.fixed else theme.floor
-            fitting = [ems for ems in levels if classes * tightest_cell(*ems, reach) <= limit]
-            if fitting:
-                full = classes * tightest_cell(*fitting[0], reach) <= _PAGE * room
-                ems = fitting[0] if full or len(fitting) == 1 else fitting[1]
-                least = max(least, tightest_cell(*ems, theme.floor) + 0.3)
-                cell = max(cell, cell_for(*ems, theme.scaled(size, 0.9)))
-                cell = max(cell, strips.natural_cell(matrices[0].strips, theme, 0.85 * size))
-                limit = math.inf
-        if classes * least > max(limit, _PAGE):
-            return (
-                _COMFORTABLE * 1.1 * room
-            )  # not every class can be named, so aim for a page's width
-        if classes <= 8:  # a few columns can afford to be as wide as their names
-            word = theme.face.widest(w for text in content.names.texts for w in text.split())
-            level = (word * SLACK + 0.6) * size * theme.name_scale
-            cell = max(cell, level) if level <= 1.5 * cell else cell
-        side = max(min(classes * cell, _COMFORTABLE * room * size / 10), classes * least)
-        headings = (matrix.heading.natural_width(size) for matrix in matrices if matrix.heading)
-        return max(side, *headings, 0.0)
 
     def fit(self, room: Room) -> Fit:
         best: tuple[tuple[float, bool], Draft, float] | None = None
@@ -156,7 +108,7 @@ class Board(Part):
         count = len(self._content.matrices)
         if self._content.columns or count == 1:
             return [min(self._content.columns or 1, count)]
-        natural = self._natural_side(room.size)
+        natural = self._natural.side(room.size)
 
         def oddness(columns: int) -> float:
             rows = math.ceil(count / columns)
@@ -188,29 +140,11 @@ class Board(Part):
         # Just above that side, something may fit that also narrows the margins.
         reached = max(allowed for _, allowed in found)
         if min(draft.cost for draft, _ in found) > 0:
-            for side in (s for s in self._steps(room.size) if reached < s < 1.3 * reached):
+            for side in (s for s in self._natural.steps(room.size) if reached < s < 1.3 * reached):
                 draft = self._draft(room, arrangement, side)
                 if (allowed := draft.tiling.side(room)) >= side - 1e-6:
                     found.append((draft, allowed))
         return min(reversed(found), key=lambda pair: pair[0].cost)
-
-    def _steps(self, size: float) -> set[float]:
-        """The sides at which names, or a wording of the numbers, begin to fit."""
-        floor, groups = self._content.theme.floor, len(self._content.names.groups)
-        cells = [tightest_cell(*ems, floor) for ems in self._wording_sizes(lean=True)]
-        sides = [self._classes * (cell + 0.001) for cell in (floor * PITCH, *cells)]
-        return {*sides, groups * (floor * PITCH + 0.001), self._natural_side(size)}
-
-    def _wording_sizes(self, lean: bool) -> list[tuple[float, float]]:
-        """Each wording's width and height in ems; with ``lean``, also those that lose a number."""
-        asked = self._content.numbers_asked
-        if self._classes * FLOOR * 1.4 > (_POSTER if asked else _PAGE):
-            return []
-        return [
-            (max(wording.width for wording in level), level[0].height)
-            for level in zip(*(matrix.wordings for matrix in self._content.matrices), strict=True)
-            if lean or not level[0].lost
-        ]
 
     def _cost(self, draft: Draft, side: float) -> float:
         width, height = draft.tiling.extent(side)
@@ -223,7 +157,7 @@ class Board(Part):
     def _cramped(self, draft: Draft, side: float) -> bool:
         room, tiling = draft.room, draft.tiling
         filled = max(tiling.columns * side / room.width, tiling.rows * side / room.height)
-        small = side * tiling.columns < 330 and side < 0.98 * self._natural_side(room.size)
+        small = side * tiling.columns < 330 and side < 0.98 * self._natural.side(room.size)
         shrunk = draft.numbers.size if draft.numbers else draft.rows.size
         return (
             (filled < (0.4 if draft.numbers else 0.55) and small)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 
 from cmplot.draw.cells import Cells
-from cmplot.draw.colour import BLACK, ENOUGH, MIDDLE, RGB, WHITE, contrast, luminance
+from cmplot.draw.colour import BLACK, ENOUGH, MIDDLE, RGB, WHITE, Floats, contrast, luminance
 from cmplot.draw.digits import Form
 from cmplot.draw.field import Field
 from cmplot.draw.render import Run, point_size, write
@@ -54,9 +54,17 @@ class Wording:
 
     def width_in(self, rows: range, columns: range) -> float:
         return max(
-            scale * self.face.widest(map(form, np.unique(field.window(rows, columns)).tolist()))
+            scale * self.face.widest(map(form, _extremes(field.window(rows, columns))))
             for field, form, scale in self.lines
         )
+
+
+def _extremes(values: Floats) -> list[float]:
+    """The values that may print widest: those at either end, and those next to 0."""
+    distinct = np.unique(values)
+    zero = int(np.searchsorted(distinct, 0))
+    ends = distinct[:20], distinct[max(zero - 5, 0) : zero + 5], distinct[-20:]
+    return list(set(np.concatenate(ends).tolist()))
 
 
 class Numbers(NamedTuple):

@@ -2,12 +2,14 @@
 
 import math
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cmplot.draw.layout import Part, Room
+from cmplot.draw.fitter import Fitter
+from cmplot.draw.layout import COST_BROKEN, Part, Room
 from cmplot.draw.look import Look, parse_width
-from cmplot.draw.page import Fitter, Page, PageAxes, tight_padding
+from cmplot.draw.page import Page, PageAxes
 from cmplot.draw.plot import Plot
 from cmplot.draw.theme import Theme
 
@@ -32,10 +34,10 @@ def _in_axes(part: Part, theme: Theme, look: Look, ax: Axes) -> Page:
                 f"{name}= cannot be honoured inside ax=, whose figure is yours. Size that figure"
                 " instead, or leave out ax=."
             )
-    if ax.get_label() == "cmplot" and isinstance(ax.get_axes_locator(), Page):
+    if isinstance(ax.get_axes_locator(), Page):
         ax.clear()
         ax.set_axes_locator(None)  # type: ignore[arg-type]
-    page = Page(ax, Fitter(part, theme, natural=False), own=False)
+    page = Page(ax, Fitter(part, theme, given_width=True), own=False)
     page.arrange()
     return page
 
@@ -50,7 +52,7 @@ def _on_figure(part: Part, theme: Theme, look: Look) -> Page:
     if given is not None and given.axes:
         raise ValueError("figure= must be empty. Call figure.clear(), or pass one Axes as ax=.")
     figsize = look.get("figsize")
-    fitter = Fitter(part, theme, natural=figsize is None and "width" not in look)
+    fitter = Fitter(part, theme, given_width=figsize is not None or "width" in look)
     if figsize is not None:
         width, height = (72 * float(inches) for inches in figsize)
         fit = fitter(width, height)
@@ -60,16 +62,19 @@ def _on_figure(part: Part, theme: Theme, look: Look) -> Page:
             fit = fitter(width)
         else:
             width = _rounded_up(part.natural_width(theme.size) + 2 * fitter.margin)
-            fit = part.fit(Room(width - 2 * fitter.margin, math.inf, theme.size))
-            fit = fitter(width) if fit.lost else fit
+            room = Room(width - 2 * fitter.margin, math.inf, theme.size)
+            fit = part.fit(room)
+            fit = fitter(width) if fit.lost or room.cost(fit) >= COST_BROKEN else fit
         height = max(_rounded_up(fit.height + 2 * fitter.margin), 72)
+    if fit.cost >= COST_BROKEN and not theme.fixed:
+        raise ValueError(fitter.complaint(fit, width, height))
     fitter.warn(fit, width, height)
 
     figure = given or _pyplot_figure(width, height)
     try:
         figure.set_size_inches(width / 72, height / 72)
         figure.set_layout_engine("none")
-        across, down = tight_padding() / width, tight_padding() / height
+        across, down = _tight_padding() / width, _tight_padding() / height
         figure.subplots_adjust(left=across, right=1 - across, bottom=down, top=1 - down)
         page = Page(figure.add_subplot(axes_class=PageAxes), fitter, own=True)
         page.arrange(fit)
@@ -82,6 +87,11 @@ def _on_figure(part: Part, theme: Theme, look: Look) -> Page:
             plt.close(figure)
         raise
     return page
+
+
+def _tight_padding() -> float:
+    """The points that ``tight_layout`` leaves round a figure, as far as a small one can spare."""
+    return float(min(1.08 * mpl.rcParams["font.size"], 24))
 
 
 def _pyplot_figure(width: float, height: float) -> Figure:

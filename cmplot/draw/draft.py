@@ -55,6 +55,7 @@ class Content:
     notes: Sequence[str] = ()
     marks: Sequence[Mark] = ()  # shown when the cells carry no numbers
     marks_listed: bool = True  # False if another part names them
+    diagonal_outlined: bool = False  # where colour alone does not show it
     columns: int | None = None
 
 
@@ -69,6 +70,8 @@ class Edits:
     row_size: float | None = None
     column_size: float | None = None
     angle: float | None = None
+    names_on_top: bool = False
+    xlabel_on_top: bool = False
 
 
 class Arrangement(NamedTuple):
@@ -103,11 +106,13 @@ class Draft:
         self.marked = self.numbers is None and bool(content.marks) and room.shed < Shed.EXTRAS
         self.small = theme.scaled(room.size, 0.9)
         self.key = self.key_beside(self.side)
+        if room.shed >= Shed.NAMES:
+            self.lost.append("the class names")
         if content.colorbar and not self.keyed:
             self.lost.append("the colour bar")
+        self.label_size = theme.scaled(room.size, theme.label_scale)
         self.inner = self._inner()
         self.gap = max(_TILE_GAP * room.size, self.columns.before + self.columns.after + 2)
-        self.label_size = theme.scaled(room.size, theme.label_scale)
         self.outer = self._outer()
         self.tiling = Tiling(
             len(content.matrices), self.arrangement.columns, self.outer, self.inner, self.gap
@@ -123,7 +128,7 @@ class Draft:
             + (self.brackets.cost / 4 if self.brackets else 0)
             + sum(plan.cost for plan in self.strips)
             + sum(fit.cost for fit in fits)
-            + COST_BROKEN * (self.side < _LEAST_SIDE)
+            + COST_BROKEN * (self.side < _LEAST_SIDE and self.room.shed < Shed.NAMES)
         )
 
     def _numbers(self) -> Numbers | None:
@@ -138,6 +143,10 @@ class Draft:
 
     def _select(self, names: Names, span: Span, size: float | None) -> Labels:
         usual = self.theme.scaled(self.room.size, self.theme.name_scale)
+        if span.zoomed:  # the margins were made for the size of the whole view
+            usual = self.rows.size
+        if self.room.shed >= Shed.NAMES:
+            return Labels([], [], usual, span.pitch)
         return select(names, span, size or usual, self.theme, insist=size is not None)
 
     def row_labels(self, span: Span, budget: float) -> Labels:
@@ -149,14 +158,16 @@ class Draft:
         labels = self._select(self.edits.columns, span, self.edits.column_size)
         # Under a gap in the last row, slanted names would run into the matrix on their left.
         full = len(self.content.matrices) % self.arrangement.columns == 0
-        return below(labels, self.theme.face, budget, span, self.edits.angle, slant=full)
+        on_top = self.edits.names_on_top
+        labels = below(labels, self.theme.face, budget, span, self.edits.angle, full and not on_top)
+        return replace(labels, before=labels.after, after=labels.before) if on_top else labels
 
     def group_labels(self, span: Span, budget: float) -> Labels | None:
         """The groups' names, when the axes are taken by those of the classes."""
-        if not self.content.names.groups or self.rows.of_groups:
+        if not self.content.names.groups or self.rows.of_groups or self.room.shed >= Shed.NAMES:
             return None
         size = self.theme.scaled(self.room.size, 0.9)
-        labels = group_labels(self.content.names.groups, span, size, self.theme.floor)
+        labels = group_labels(self.content.names.groups, span, size, self.theme)
         return beside(labels, self.theme.face, min(budget, LONGEST * size / 2))
 
     def _strips(self) -> list[strips.StripPlan]:
@@ -201,10 +212,13 @@ class Draft:
         self.headings = [m.heading.fit(room) for m in self.content.matrices if m.heading]
         self.lost += [loss for fit in self.headings for loss in fit.lost]
         top = max((fit.height + 0.3 * room.size for fit in self.headings), default=0.0)
-        return Margins(0, top + self.above, right, self.strips_extent(beside=False))
+        self.names_up = self.above + _reach(self.columns) * self.edits.names_on_top
+        xlabel = self._label_reach(self.edits.xlabel, self._lines(self.edits.xlabel, self.side))
+        top += xlabel * self.edits.xlabel_on_top
+        return Margins(0, top + self.names_up, right, self.strips_extent(beside=False))
 
     def _outer(self) -> Margins:
-        room, edits, wordless = self.room, self.edits, self.room.shed >= Shed.WORDS
+        room, edits = self.room, self.edits
         tiles = Tiling(
             len(self.content.matrices), self.arrangement.columns, Margins(), self.inner, self.gap
         )
@@ -212,23 +226,27 @@ class Draft:
         # A label may overhang a small matrix a little before it wraps.
         across = max(width - self.inner.right, min(8 * room.size, room.width * 0.5))
         down = max(height - self.inner.top - self.inner.bottom, 4 * room.size)
-        self.xlabel = [] if wordless else edits.xlabel.lines(self.size_of(edits.xlabel), across)
-        self.ylabel = [] if wordless else edits.ylabel.lines(self.size_of(edits.ylabel), down)
-
-        def reach(labels: Labels) -> float:
-            return labels.depth + NAME_GAP * labels.size + TICK * (not labels.complete)
+        self.xlabel, self.ylabel = (
+            self._lines(edits.xlabel, across),
+            self._lines(edits.ylabel, down),
+        )
 
         heads = [p.heading_width + NAME_GAP * room.size for p in self.strips if not p.beside]
-        self.names_left = max([reach(self.rows), *heads])
-        self.names_down = reach(self.columns)
+        self.names_left = max([_reach(self.rows), *heads])
+        self.names_down = _reach(self.columns) * (not edits.names_on_top)
         left = self.names_left + self._label_reach(edits.ylabel, self.ylabel)
         self.left = max(left, self.columns.before)
-        self.footer_top = self.names_down + self._label_reach(edits.xlabel, self.xlabel)
+        self.footer_top = self.names_down + self._label_reach(edits.xlabel, self.xlabel) * (
+            not edits.xlabel_on_top
+        )
         right = self.key.width + KEY_GAP * room.size if self.key.width else 0.0
         self.foot = self.footer()
         footer = self.foot.height
         bottom = self.footer_top + (footer + FOOTER_GAP * room.size if footer else 0)
         return Margins(self.left, 0, max(right, self.columns.after - self.inner.right), bottom)
+
+    def _lines(self, label: Caption, length: float) -> list[str]:
+        return [] if self.room.shed >= Shed.WORDS else label.lines(self.size_of(label), length)
 
     def size_of(self, label: Caption) -> float:
         return label.size or self.label_size
@@ -259,7 +277,8 @@ class Draft:
             parts.append(keys.swatches(key, theme, room, self.ink))
         if self.marked and content.marks_listed:
             parts.append(mark_list(content.marks, theme, room, self.ink))
-        parts.append(flow(self._notes(zoomed), theme, room, 0.9, self.ink))
+        if room.shed < Shed.NAMES:
+            parts.append(flow(self._notes(zoomed), theme, room, 0.9, self.ink))
         return stacked(parts, 0.6 * room.size)
 
     def _notes(self, zoomed: bool = False) -> list[str]:
@@ -282,3 +301,8 @@ class Draft:
         if self.numbers:
             notes.append(content.matrices[0].wordings[self.numbers.level].note)
         return [note for note in dict.fromkeys([*notes, *content.notes]) if note]
+
+
+def _reach(labels: Labels) -> float:
+    """How far ``labels`` end from their axis."""
+    return labels.depth + NAME_GAP * labels.size + TICK * (not labels.complete)

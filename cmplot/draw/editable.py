@@ -5,11 +5,11 @@ differs from what the layout last set was set by the user, and is kept from then
 """
 
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, Tick
 from matplotlib.text import Text
 from matplotlib.ticker import FixedFormatter, FixedLocator, NullLocator
 
@@ -102,7 +102,8 @@ class NameAxis:
         self._across = axis is axis.axes.xaxis
         self._shown: tuple[float, float] | None = None
         self._marks: object = None
-        self._offset = 0.0
+        self._side_was = False
+        self._offsets: dict[str, float] = {}
         before = axis.get_major_formatter()
         if isinstance(before, _Texts) and list(before.names.texts) != list(names.texts):
             raise ValueError(
@@ -124,6 +125,14 @@ class NameAxis:
         formatter, locator = self._axis.get_major_formatter(), self._axis.get_major_locator()
         return isinstance(formatter, _Texts) and isinstance(locator, _Positions)
 
+    @property
+    def on_top(self) -> bool:
+        """Whether the user has moved the names above the matrix."""
+        return self._across and bool(self._axis.get_tick_params().get("labeltop"))
+
+    def _label(self, tick: Tick) -> Text:
+        return tick.label2 if self.on_top else tick.label1
+
     def state(self) -> object:
         if not self._ours:
             positions = self._axis.get_majorticklocs()
@@ -132,46 +141,46 @@ class NameAxis:
                 self.names = replace(self.names, texts=texts)
                 self._axis.set_major_locator(_Positions(list(positions)))
                 self._axis.set_major_formatter(_Texts(texts, self.names))
+        if self._side_was != self.on_top:  # other artists, which the layout has not yet set
+            self._side_was, self._shown = self.on_top, None
         if self._shown is not None:
-            label = self._axis.get_major_ticks(1)[0].label1
+            label = self._label(self._axis.get_major_ticks(1)[0])
             size, angle = float(label.get_fontsize()), label.get_rotation()
             self.size = size if size != self._shown[0] else self.size
             self.angle = (angle + 90) % 180 - 90 if angle != self._shown[1] else self.angle
             self.angle = 90 if self.angle == -90 else self.angle
             self._shown = size, angle
-        return self._shown, id(self.names), tuple(self._axis.get_view_interval())
+        return self._shown, self.on_top, id(self.names), tuple(self._axis.get_view_interval())
 
     def show(self, labels: Labels, visible: bool, offset: float = 0.0) -> None:
         """Put ``labels`` on the axis, ``offset`` points out, unless the user has set the ticks."""
         axis = self._axis
-        side = "bottom" if self._across else "left"
-        if offset != self._offset:
-            self._offset = offset
+        on_top = self.on_top
+        side = "top" if on_top else "bottom" if self._across else "left"
+        if offset != self._offsets.get(side, 0):
+            self._offsets[side] = offset
             axis.axes.spines[side].set_position(("outward", offset))
         if not self._ours:
             return
         axis.set_major_locator(_Positions(list(labels.positions) if visible else []))
         axis.set_major_formatter(_Texts(list(labels.texts), self.names))
         pointing = not labels.complete and not labels.of_groups
-        if (marks := (pointing, labels.size)) != self._marks:
+        if (marks := (side, pointing, labels.size, labels.lift)) != self._marks:
             self._marks = marks
-            pad = NAME_GAP * labels.size
+            pad = NAME_GAP * labels.size + labels.lift
             near: dict[str, Any] = {side: pointing}
             axis.set_tick_params(length=TICK * pointing, pad=pad, **near)
         if not visible:
             return
         turned = self._across and labels.angle != 0
         for tick in axis.get_major_ticks(max(len(labels.positions), 1)):
-            label = tick.label1
+            label = tick.label2 if on_top else tick.label1
             _literal(label, self._theme.face)
             label.set_fontsize(labels.size)
             if self._across:
                 label.set_rotation(labels.angle)
                 label.set_rotation_mode("anchor")
-                end: Align = "right" if labels.angle > 0 else "left"
+                end: Align = "right" if (labels.angle > 0) != on_top else "left"
                 label.set_horizontalalignment(end if turned else "center")
-                upright: Literal["center", "center_baseline"] = (
-                    "center" if labels.angle == 90 else "center_baseline"
-                )
-                label.set_verticalalignment(upright if turned else "top")
+                label.set_verticalalignment("center" if turned else "bottom" if on_top else "top")
         self._shown = float(label.get_fontsize()), label.get_rotation()

@@ -63,14 +63,14 @@ class Sheet(Stack):
         self._paper = paper
 
     def natural_width(self, size: float) -> float:
-        return self._paper[0] * max(size / 8.5, 1) - size
+        return self._paper[0] * max(size / 8.5, 1) - 1.5 * size
 
     def fit(self, room: Room) -> Fit:
         width, height = self._paper
         margin, tallest = 0.0, room.height
         if room.width >= 0.75 * width:  # in a column, it runs as long as it needs
             margin = 0.03 * room.width
-            tallest = min(tallest, max(room.width / width, 1) * height - room.size)
+            tallest = min(tallest, max(room.width / width, 1) * height - 1.5 * room.size)
         inner = replace(room, width=room.width - 2 * margin, height=tallest - 2 * margin)
         fits = [
             joined([(fit, max(inner.width - fit.width, 0) / 2 * part.stretchy, 0)])

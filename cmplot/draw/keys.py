@@ -63,9 +63,16 @@ def bars_below(scales: Sequence[Scale], theme: Theme, room: Room, ink: InkSource
 
 
 def _level_bar(scale: Scale, theme: Theme, size: float, length: float, ink: InkSource) -> Fit:
-    widest = theme.face.widest(text for _, text in scale.ticks(5))
-    # The end ticks are pushed in from the ends, so each needs half as much room again.
-    ticks = scale.ticks(max(1, int(length / size / (1.5 * widest + 0.5))))
+    for most in (6, 4, 3, 2, 1):
+        ticks = scale.ticks(most)
+        halves = [theme.face.width(text) * size / 2 for _, text in ticks]
+        # The texts at the ends are pushed in, to stay within the bar's length.
+        centres = [
+            min(max(p * length, h), length - h) for (p, _), h in zip(ticks, halves, strict=True)
+        ]
+        clear = np.diff(centres) - halves[1:] - halves[:-1] >= 0.8 * size
+        if clear.all():
+            break
     label = wrap(scale.label, theme.face, length / size)
     thick = 0.7 * size
     words = thick + (_MARK + LINE + 0.1) * size
@@ -75,14 +82,19 @@ def _level_bar(scale: Scale, theme: Theme, size: float, length: float, ink: InkS
         _bar(ink(), theme, bar, scale, upright=False)
         at = [x + position * length for position, _ in ticks]
         ink().lines([(h, bar.bottom, h, bar.bottom + _MARK * size) for h in at], theme.muted, 0.5)
-        for h, (_, text) in zip(at, ticks, strict=True):
-            half = theme.face.width(text) * size / 2
-            h = min(max(h, x + half), bar.right - half)
-            ink().text(h, bar.bottom + (_MARK + LINE / 2) * size, text, size, theme.muted, "center")
+        for centre, (_, text) in zip(centres, ticks, strict=True):
+            ink().text(
+                x + centre,
+                bar.bottom + (_MARK + LINE / 2) * size,
+                text,
+                size,
+                theme.muted,
+                "center",
+            )
         middle = y + words + len(label) * LINE * size / 2
         ink().text(x + length / 2, middle, "\n".join(label), size, theme.muted, "center")
 
-    cost = COST_BROKEN * (length < (widest + 2) * size)
+    cost = COST_BROKEN * (length < 4 * size or not clear.all())
     return Fit(length, words + len(label) * LINE * size, place, cost)
 
 

@@ -31,6 +31,7 @@ class Shed(IntEnum):
     EXTRAS = 1  # colour bars that were not asked for, and the list of confusions
     METRICS = 2
     WORDS = 3  # titles, axis labels and any colour bar
+    NAMES = 4  # all but the cells
 
 
 class Rect(NamedTuple):

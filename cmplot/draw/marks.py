@@ -66,13 +66,17 @@ def draw_marks(
         for place, (row, column, _) in enumerate(marks, start=1)
         if row in rows.inside and column in columns.inside
     )
-    radius = max(0.8 * min(rows.pitch, columns.pitch), 0.4 * size)
+    framed = min(rows.pitch, columns.pitch) > 0.6 * size  # a cell large enough to outline
+    wide, tall = (span.pitch / 2 if framed else min(0.4 * size, 3.2) for span in (columns, rows))
     spacing = (theme.face.widest(text for _, _, text in shown) + 0.5) * size
     spread = _spread([x for x, _, _ in shown], spacing, columns.start, columns.length)
     top = rows.start
     for (x, y, text), at in zip(shown, spread, strict=True):
-        ink.circle(x, y, radius, theme.ink, outline=0.6)
-        leader = [(x, max(y - radius, top), x, top), (x, top, at, top - 0.5 * size)]
+        if framed:
+            ink.boxes([(x - wide, y - tall, x + wide, y + tall)], theme.ink, outline=1.1)
+        else:
+            ink.circle(x, y, tall, theme.ink, outline=0.6)
+        leader = [(x, max(y - tall, top), x, top), (x, top, at, top - 0.5 * size)]
         ink.lines(leader, theme.ink, 0.4, alpha=0.45)
         ink.text(at, top - 1.1 * size, text, size, theme.ink, "center")
 
@@ -88,11 +92,11 @@ def _spread(wanted: list[float], spacing: float, start: float, length: float) ->
 
 def draw_blocks(ink: Ink, groups: Sequence[Group], rows: Span, columns: Span, theme: Theme) -> None:
     """Outline each group's block on the diagonal."""
-    edges = np.array([(group.start, group.stop) for group in groups]) - 0.5
+    edges = np.reshape([(group.start, group.stop) for group in groups], (-1, 2)) - 0.5
     x, y = columns.at(edges), rows.at(edges)
     seen = (x[:, 0] != x[:, 1]) & (y[:, 0] != y[:, 1])
     corners = np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1]])[seen]
-    ink.boxes(corners, theme.tint(0.75), outline=min(max(rows.pitch / 12, 0.4), 1.0))
+    ink.boxes(corners, theme.tint(0.75), outline=min(max(rows.pitch / 12, 0.4), 0.7))
 
 
 def draw_brackets(

@@ -13,7 +13,6 @@ from cmplot.draw.typeface import LINE, SLACK, Typeface
 from cmplot.draw.view import Span
 from cmplot.draw.wrapping import boxed, printable, share_cut, shorten
 
-PITCH = 1.08  # the least distance between neighbouring names, in ems
 LONGEST = 26.0  # ems on one line
 _WRAP_AT = (11.0, 14.0, 18.0, 22.0)  # ems: the narrowest of these that holds every name is used
 _LONGEST_SAMPLED = 13.0  # when they are only a sample of the names
@@ -44,6 +43,7 @@ class Labels:
     spacing: float  # between neighbours, in points
     angle: float = 0.0
     depth: float = 0.0  # how far they reach from the axis
+    lift: float = 0.0  # how far they stand off it, so that slanted lines clear it
     before: float = 0.0  # how far they reach past its start
     after: float = 0.0  # and past its end
     cost: float = 0.0
@@ -58,12 +58,12 @@ def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = F
     """
     floor = size if insist else theme.floor
     shown = span.touched[:1] if not span.inside else span.inside
-    if span.pitch >= floor * PITCH - 1e-6 or len(shown) <= 1:
-        size = max(min(size, _quarter(span.pitch / (PITCH + 0.12))), floor)
+    if span.pitch >= floor * theme.pitch - 1e-6 or len(shown) <= 1:
+        size = max(min(size, _quarter(span.pitch / (theme.pitch + 0.12))), floor)
         texts = [printable(names.texts[index]) for index in shown]
         return Labels(list(shown), texts, size, span.pitch)
     if names.groups:
-        labels = group_labels(names.groups, span, size if insist else _quarter(0.85 * size), floor)
+        labels = group_labels(names.groups, span, size if insist else _quarter(0.85 * size), theme)
         if len(labels.positions) > 1 or not span.zoomed:
             return replace(labels, cost=labels.cost + COST_NAMES)
     size = max(min(size, _quarter(size * 0.7)), floor)
@@ -72,19 +72,19 @@ def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = F
     kept = [int(position) for position in _apart(wanted, step)]
     texts = [printable(names.texts[index]) for index in kept]
     # Each stays on one line, so that it cannot be taken for its neighbour's.
-    return Labels(kept, texts, size, size * PITCH, cost=COST_NAMES, complete=False)
+    return Labels(kept, texts, size, size * theme.pitch, cost=COST_NAMES, complete=False)
 
 
-def group_labels(groups: Sequence[Group], span: Span, size: float, floor: float) -> Labels:
+def group_labels(groups: Sequence[Group], span: Span, size: float, theme: Theme) -> Labels:
     """The groups in view, each at its middle. Where they crowd, the larger keep their names."""
-    seen = span.touched
+    seen, floor = span.touched, theme.floor
     blocks = [(max(g.start, seen.start), min(g.stop, seen.stop), g.name) for g in groups]
     blocks.sort(key=lambda block: block[0] - block[1])
     middles = {(start + stop - 1) / 2: name for start, stop, name in blocks if stop > start}
-    kept = _apart(list(middles), floor * PITCH / span.pitch - 1e-6)
+    kept = _apart(list(middles), floor * theme.pitch / span.pitch - 1e-6)
     gaps = [b - a for a, b in pairwise(kept)]
     spacing = min(gaps, default=len(seen)) * span.pitch
-    size = max(min(size, _quarter(spacing / (PITCH + 0.12))), floor)
+    size = max(min(size, _quarter(spacing / (theme.pitch + 0.12))), floor)
     texts = [printable(middles[position]) for position in kept]
     cost = COST_NAMES * (1 - len(kept) / max(len(middles), 1)) + COST_NAMES / 2 * (
         len(kept) < len(middles)
@@ -132,17 +132,18 @@ def below(
 def _turned(labels: Labels, face: Typeface, span: Span, angle: float) -> Labels:
     """Measure ``labels`` at ``angle``. Turned ones hang from the end nearest the axis."""
     sine, cosine = abs(math.sin(math.radians(angle))), abs(math.cos(math.radians(angle)))
-    depth = before = after = 0.0
+    depth = lift = before = after = 0.0
     for text, x in zip(labels.texts, span.at(labels.positions).tolist(), strict=True):
         width = face.widest([text]) * labels.size * SLACK
         height = (text.count("\n") + 1) * LINE * labels.size
         depth = max(depth, width * sine + height * cosine * (0.5 if angle else 1))
+        lift = max(lift, (height - 0.6 * labels.size) * cosine / 2 * bool(angle))
         left = right = width / 2 if angle == 0 else height * sine / 2
         if angle:
             left, right = (left + width * cosine, right)[:: 1 if angle > 0 else -1]
         before = max(before, left - (x - span.start))
         after = max(after, right - (span.start + span.length - x))
-    return replace(labels, angle=angle, depth=depth, before=before, after=after)
+    return replace(labels, angle=angle, depth=depth + lift, lift=lift, before=before, after=after)
 
 
 def _within(labels: Labels, face: Typeface, limit: float, lines: int) -> Labels:

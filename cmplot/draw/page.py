@@ -4,70 +4,19 @@ Each Axes gets its position from a locator, which matplotlib calls before it mea
 anything. So the fit follows layout engines, resized windows, zooming and the user's own edits.
 """
 
-import inspect
-import math
-import warnings
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure, SubFigure
+from matplotlib.gridspec import SubplotSpec
 from matplotlib.transforms import Affine2D, Bbox
 
+from cmplot.draw.fitter import Fitter
 from cmplot.draw.ink import Ink
-from cmplot.draw.layout import COST_BROKEN, Fit, Part, Rect, best_fit
-from cmplot.draw.look import LARGEST, FitWarning
-from cmplot.draw.theme import Theme
-
-MARGIN = 0.3  # round the slot, in ems
-
-
-@dataclass(frozen=True)
-class Fitter:
-    """Fits a part to a slot of any size."""
-
-    part: Part
-    theme: Theme
-    natural: bool  # the slot was made to measure, so its text need not suit a narrow column
-
-    @property
-    def margin(self) -> float:
-        return MARGIN * self.theme.size
-
-    def __call__(self, width: float, height: float = math.inf) -> Fit:
-        theme = self.theme
-        suited = math.inf if self.natural else round(width / 14) / 2
-        size = max(min(theme.size, suited), theme.floor)
-        inner = max(width - 2 * self.margin, 1), max(height - 2 * self.margin, 1)
-        return best_fit(self.part, *inner, size, theme.floor)
-
-    def warn(self, fit: Fit, width: float, height: float) -> None:
-        """Say what ``fit`` lost, if anything, and which width would hold it."""
-        lost = fit.lost or (("the figure",) if fit.cost >= COST_BROKEN else ())
-        if not lost:
-            return
-
-        def holds(tenths: int) -> bool:
-            wider = self(tenths * 7.2)
-            return not wider.lost and wider.cost < COST_BROKEN
-
-        low = high = math.ceil(width / 7.2)
-        while high <= LARGEST * 10 and not holds(high):
-            low, high = high, high * 3 // 2 + 1
-        mend = "No width would hold it: keep fewer classes with cm.focus(20), or ask for less."
-        if high <= LARGEST * 10:
-            while high - low > 1:
-                middle = (low + high) // 2
-                low, high = (low, middle) if holds(middle) else (middle, high)
-            tall = math.ceil((self(high * 7.2).height + 2 * self.margin) / 7.2) / 10
-            mend = f"It needs width={high / 10:g}, at which the height is {tall:g} in."
-        size = f"{width / 72:.3g} x {height / 72:.3g} in"
-        message = f"There is no room for {' or '.join(lost)} at {size}. {mend}"
-        warnings.warn(message, FitWarning, stacklevel=_depth_in_libraries())
+from cmplot.draw.layout import COST_BROKEN, Fit, Rect
 
 
 class Page:
@@ -81,7 +30,7 @@ class Page:
         self._fitter = fitter
         self._own = own
         # On its own figure, the slot reaches past the padding that tight_layout would leave.
-        self._bleed = tight_padding() if own else 0.0
+        self._bleed = ax.get_position(original=True).p0.copy() * own
         self._inks: dict[Axes, Ink] = {}
         self._rects: dict[Axes, Rect] = {}
         self._to_figure = Affine2D()
@@ -117,7 +66,6 @@ class Page:
         ax.set_axes_locator(self)  # type: ignore[arg-type]
         ax.set_aspect("auto")
         ax.set_frame_on(False)
-        ax.set_label("cmplot")
 
     def ink(self, ax: Axes) -> Ink:
         if ax not in self._inks:
@@ -130,9 +78,11 @@ class Page:
 
     def slot(self) -> Bbox:
         """The room that is ours, in display units."""
-        parent = self._parent
-        box = self.ax.get_position(original=True).transformed(parent.transSubfigure)
-        return box.padded(self._bleed * parent.dpi / 72)
+        low, high = self.ax.get_position(original=True).get_points()
+        corners = np.array([low - self._bleed, high + self._bleed])
+        return Bbox(corners.clip(0, 1) if self._own else corners).transformed(
+            self._parent.transSubfigure
+        )
 
     def _follow_slot(self) -> None:
         slot, scale = self.slot(), self._parent.dpi / 72
@@ -175,8 +125,13 @@ class Page:
         rect = self._rects.get(ax, Rect(0, 0, 0.01, 0.01))
         return Bbox(self._to_figure.transform([(rect.x, rect.bottom), (rect.right, rect.y)]))
 
+    def get_subplotspec(self) -> SubplotSpec | None:
+        """``tight_layout`` asks a locator which cell of the grid it fills."""
+        return self.ax.get_subplotspec()
+
     def __call__(self, ax: Axes, renderer: RendererBase | None) -> Bbox:
         if self._extent.axes is None:  # the user has cleared the Axes for something else
+            ax.set(axes_locator=None, frame_on=True)
             return ax.get_position(original=True)
         if ax is self.ax:
             self.arrange()
@@ -207,17 +162,3 @@ class PageAxes(Axes):
         if for_layout_only and (figure := self.get_figure(root=True)) is not None:
             return self.get_position(original=True).transformed(figure.transFigure)
         return super().get_tightbbox(renderer, **kwargs)
-
-
-def tight_padding() -> float:
-    """The points that ``tight_layout`` leaves round a figure, as far as a small one can spare."""
-    return float(min(1.08 * mpl.rcParams["font.size"], 24))
-
-
-def _depth_in_libraries() -> int:
-    """The stack level of the user's own line."""
-    inside = (str(Path(__file__).parents[1] / "_")[:-1], str(Path(mpl.__file__).parent))
-    frame, depth = inspect.currentframe(), 0
-    while frame is not None and frame.f_code.co_filename.startswith(inside):
-        frame, depth = frame.f_back, depth + 1
-    return depth

@@ -79,7 +79,7 @@ class Change(Single):
 
     def swatches(self) -> Sequence[Swatch]:
         better, worse = (shade(self.scale.steps, depth) for depth in (0.85, 0.15))
-        return Swatch(better, "Better: more right, fewer wrong"), Swatch(worse, "Worse")
+        return Swatch(better, "Better: diagonal up, errors down"), Swatch(worse, "Worse")
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ def _scale(
         label=quantity.label,
         form=partial(tick, factor=100, unit="%") if quantity.share else tick,
         kind=look.get("scale", "linear"),
-        least=min(extent.least, end),
+        least=min(extent.least, end / 10),  # under a decade, a log scale would magnify trifles
         whole=quantity.whole,
         clipped=largest > end,
     )

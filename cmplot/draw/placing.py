@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from cmplot.draw import strips
 from cmplot.draw.draft import FOOTER_GAP, KEY_GAP, LABEL_GAP, Draft
 from cmplot.draw.editable import NAME_GAP
 from cmplot.draw.layout import Rect
 from cmplot.draw.marks import draw_blocks, draw_brackets, draw_marks
+from cmplot.draw.names import Group
 from cmplot.draw.page import Page
+from cmplot.draw.palette import Split
 from cmplot.draw.tile import Tile
 from cmplot.draw.view import Span, spans
 
@@ -28,7 +32,8 @@ def place(page: Page, tiles: Sequence[Tile], draft: Draft, side: float, x: float
     edits.xlabel.show(draft.xlabel, draft.size_of(edits.xlabel))
     edits.ylabel.show(draft.ylabel, draft.size_of(edits.ylabel))
     middle, label_gap = (squares[0].x + right) / 2, LABEL_GAP * size
-    ax.xaxis.set_label_coords(middle, under + draft.names_down + label_gap, page.transform)
+    over, beneath = top - draft.names_up - label_gap, under + draft.names_down + label_gap
+    ax.xaxis.set_label_coords(middle, over if edits.xlabel_on_top else beneath, page.transform)
     across = squares[0].x - draft.names_left - label_gap
     ax.yaxis.set_label_coords(across, (top + bottom) / 2, page.transform)
     key = draft.key_beside(side)
@@ -48,13 +53,14 @@ def _place_tile(
     down = draft.row_labels(rows, draft.rows.depth + 2) if rows.zoomed else draft.rows
     across = draft.column_labels(columns, draft.columns.depth) if columns.zoomed else draft.columns
     tile.rows.show(down, first)
-    tile.columns.show(across, last, draft.inner.bottom)
+    tile.columns.show(across, last, draft.above if tile.columns.on_top else draft.inner.bottom)
 
-    if (
-        draft.numbers is None
-        or draft.palette is draft.content.palettes[1] is not draft.content.palettes[0]
-    ):
-        ink.boxes([(square.x, square.y, square.right, square.bottom)], theme.tint(0.25), 0.5)
+    if draft.numbers is None or isinstance(draft.palette, Split):
+        # Empty cells are the colour of the paper, so the matrix needs an edge: just outside them.
+        edge = np.add((square.x, square.y, square.right, square.bottom), (-1, -1, 1, 1))
+        ink.boxes(edge, theme.tint(0.25), outline=0.5)
+    if draft.content.diagonal_outlined and rows.pitch >= 6:
+        draw_blocks(ink, [Group("", at, at + 1) for at in rows.touched], rows, columns, theme)
     if names.groups:
         draw_blocks(ink, names.groups, rows, columns, theme)
     if draft.marked:

@@ -54,7 +54,7 @@ class Scale:
     label: str
     form: Form
     kind: Literal["linear", "sqrt", "log"] = "linear"
-    least: float = 1.0  # the smallest value above 0, where a log scale starts
+    least: float = 1.0  # where a log scale starts
     whole: bool = False  # values are whole numbers, and so are the ticks
     clipped: bool = False  # some values lie above the top
     signed: bool = False
@@ -66,7 +66,8 @@ class Scale:
         share = np.minimum(np.abs(values) / self.top, 1)
         if self.kind == "sqrt":
             share = np.sqrt(share)
-        elif self.kind == "log" and (start := self.least / self.top) < 1:
+        elif self.kind == "log":
+            start = self.least / self.top
             along = 1 - np.log(np.maximum(share, start)) / math.log(start)
             share = np.where(share > 0, _LOG_START + (1 - _LOG_START) * along, 0)
         return np.asarray(0.5 + np.sign(values) * share / 2 if self.signed else share)
@@ -91,9 +92,9 @@ class Scale:
 
     def _round_values(self, most: int) -> list[float]:
         highest = math.floor(math.log10(self.top) + 1e-9)
-        if self.kind == "log" and self.top >= 10 * self.least:
-            lowest = math.ceil(math.log10(self.least) - 1e-9)
-            return [10.0**power for power in range(highest, lowest - 1, -1)]
+        if self.kind == "log":
+            least = max(self.least, 1) if self.whole else self.least
+            return [10.0**p for p in range(highest, math.ceil(math.log10(least) - 1e-9) - 1, -1)]
         intervals = max(1, min(most // 2, 3) if self.signed else min(most, 5))
         for step in (d * 10.0**p for p in range(highest - 1, highest + 1) for d in (1, 2, 2.5, 5)):
             fractional = self.whole and not step.is_integer()

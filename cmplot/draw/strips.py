@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from cmplot.draw.colour import RGB, Floats, mix, readable
 from cmplot.draw.digits import Form
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_DIGIT, COST_STRIP_VALUES, Rect
+from cmplot.draw.render import SHIFT, Align
 from cmplot.draw.theme import Theme
-from cmplot.draw.typeface import LINE
+from cmplot.draw.typeface import LINE, Typeface
 from cmplot.draw.view import Span
 from cmplot.draw.wrapping import wrap
 
@@ -30,6 +32,7 @@ class Format(NamedTuple):
 class Strip:
     """One value a class, in the order shown."""
 
+    face: Typeface
     name: str
     label: str
     beside: bool  # beside the rows; otherwise below the columns
@@ -41,10 +44,15 @@ class Strip:
     interval: tuple[Floats, Floats] | None = None
     blank: int | None = None  # a position that is not a class
 
-    def texts(self, level: int, classes: range | None = None) -> list[str]:
+    @cached_property
+    def widths(self) -> list[float]:
+        """Of the widest value in each format, in ems."""
+        values = np.unique(self.values).tolist()
+        return [self.face.widest(map(form, values)) for form, _ in self.formats]
+
+    def texts(self, level: int, classes: range) -> list[str]:
         form = self.formats[min(level, len(self.formats) - 1)].form
-        shown = range(len(self.values)) if classes is None else classes
-        return ["" if index == self.blank else form(self.values.item(index)) for index in shown]
+        return ["" if index == self.blank else form(self.values.item(index)) for index in classes]
 
 
 @dataclass(frozen=True)
@@ -67,9 +75,9 @@ class StripPlan:
         return (self.heading.count("\n") + 1) * LINE * self.heading_size
 
 
-def natural_cell(strips: Sequence[Strip], theme: Theme, size: float) -> float:
+def natural_cell(strips: Sequence[Strip], size: float) -> float:
     """The cell that the values below the columns would like."""
-    widths = [theme.face.widest(strip.texts(0)) for strip in strips if not strip.beside]
+    widths = [strip.widths[0] for strip in strips if not strip.beside]
     return cell_for(max(widths, default=0), 1.0, size)
 
 
@@ -81,7 +89,7 @@ def plan_strips(
     value_size = max(min(value_size, cell / _LEAST_ROW), theme.floor)
 
     def width(same: Sequence[Strip], level: int) -> float:
-        return max(theme.face.widest(strip.texts(level)) for strip in same)
+        return max(strip.widths[min(level, len(strip.widths) - 1)] for strip in same)
 
     def fullest(same: Sequence[Strip]) -> int | None:
         if not roomy or same[0].beside:
@@ -170,12 +178,20 @@ def draw_strip(
     fill = mix(theme.paper, hue, 0.3 if behind_text else 0.5 if strip.interval else 0.8)
     if strip.bars or not behind_text:
         thickest = (1.8 if strip.beside else 4.2 if behind_text else 1.8) * plan.size
-        half = 0.5 if span.pitch < 4 else min(0.42, thickest / span.pitch / 2)
+        half = (
+            0.5
+            if span.pitch < 4
+            else min(0.45 if behind_text and not strip.beside else 0.42, thickest / span.pitch / 2)
+        )
         track = shapes(0.0, strip.top, half)
         if half == 0.5:
             track = np.hstack([track[:1, :2], track[-1:, 2:]])
         ink.boxes(track, theme.tint(0.07))
-        ink.boxes(shapes(0.0, strip.values[classes], half), fill, snap=span.pitch >= 2)
+        bars = shapes(0.0, strip.values[classes], half)
+        if behind_text and not strip.beside:  # a level edge would strike through the value
+            bars = track.copy()
+            bars[:, 2] -= (track[:, 2] - track[:, 0]) * (1 - strip.values[classes] / strip.top)
+        ink.boxes(bars, fill, snap=span.pitch >= 2)
     if strip.interval is not None:
         low, high = (bound[classes] for bound in strip.interval)
         width = min(0.7, span.pitch / 3)
@@ -191,8 +207,15 @@ def draw_strip(
 
     if strip.beside:
         y = rect.y - 0.25 * plan.heading_size - plan.heading_height / 2
-        x, align = (rect.x + rect.width / 2, "center") if strip.bars else (rect.right, "right")
-        ink.text(x, y, plan.heading, plan.heading_size, theme.muted, align)  # type: ignore[arg-type]
+        align: Align = "center" if strip.bars or plan.level is None else "right"
+        ink.text(
+            rect.x + SHIFT[align] * rect.width,
+            y,
+            plan.heading,
+            plan.heading_size,
+            theme.muted,
+            align,
+        )
 
 
 def _write_values(

@@ -21,6 +21,7 @@ class Theme:
     title_face: Typeface
     size: float  # of ordinary text with room to spare, in points
     floor: float
+    pitch: float  # the least distance between neighbouring names, in ems
     ceiling: float
     fixed: bool  # the user chose the size, so nothing shrinks
     title_scale: float
@@ -47,7 +48,8 @@ class Theme:
 def read_theme(look: Look, ax: Axes | None, texts: Iterable[str]) -> Theme:
     """The theme for a figure that will print ``texts`` and those in ``look``."""
     rc = mpl.rcParams
-    texts = [*texts, *(str(look.get(name, "")) for name in ("title", "xlabel", "ylabel"))]
+    names = list(texts)
+    texts = [*names, *(str(look.get(name, "")) for name in ("title", "xlabel", "ylabel"))]
     fontsize = look.get("fontsize")
     venue_size = parse_width(look["width"])[1] if "width" in look else None
 
@@ -58,11 +60,13 @@ def read_theme(look: Look, ax: Axes | None, texts: Iterable[str]) -> Theme:
     paper = _paper(look, ax, WHITE if luminance(ink) < 0.5 else BLACK)
     ink = readable(ink, paper)
     title_ink = ink if rc["axes.titlecolor"] == "auto" else to_rgb(rc["axes.titlecolor"])
+    face = typeface(texts)
     return Theme(
-        face=typeface(texts),
+        face=face,
         title_face=typeface(texts, rc["axes.titleweight"]),
         size=float(fontsize or venue_size or max(rc["font.size"], FLOOR)),
         floor=float(fontsize or FLOOR),
+        pitch=max(1.08, face.height(names) + 0.07),
         ceiling=math.inf if fontsize else venue_size or math.inf,
         fixed=fontsize is not None,
         title_scale=max(scale(rc["axes.titlesize"]), 1.0),

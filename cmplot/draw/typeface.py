@@ -32,7 +32,7 @@ class Typeface:
         self._step = lru_cache(maxsize=1 << 15)(self._read_step)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _typeface, (self.families, self._files, self.weight)
+        return _named, (self.families, self.weight)
 
     def properties(self, size: float) -> FontProperties:
         return FontProperties(
@@ -42,6 +42,12 @@ class Typeface:
     def widest(self, texts: Iterable[str]) -> float:
         """The width of the longest line among ``texts``."""
         return max((self.width(line) for text in texts for line in text.split("\n")), default=0.0)
+
+    def height(self, texts: Iterable[str]) -> float:
+        """From the lowest ink of any of ``texts`` to the highest."""
+        shapes = (self._glyph(character)[1] for character in set().union(*texts))
+        heights = np.concatenate([[0.0], *(np.asarray(shape.vertices)[:, 1] for shape in shapes)])
+        return float(np.ptp(heights))
 
     def _width(self, line: str) -> float:
         return sum(map(self._step, line, line[1:] + " "))
@@ -79,13 +85,15 @@ def typeface(texts: Iterable[str] = (), weight: str | None = None) -> Typeface:
     """The user's fonts, followed by installed ones for any character of ``texts`` they lack."""
     weight = weight or mpl.rcParams["font.weight"]
     families = list(mpl.rcParams["font.family"])
-    files = [_file(family, weight) for family in families]
     wanted = {c for c in set(_OWN_SIGNS).union(*texts) if unicodedata.category(c)[0] not in "CZ"}
-    for file in files:
-        wanted -= _held(file, wanted)
+    for family in families:
+        wanted -= _held(_file(family, weight), wanted)
     extra = _fallbacks(frozenset(wanted), len(fontManager.ttflist)) if wanted else ()
-    files += [_file(family, weight) for family in extra]
-    return _typeface((*families, *extra), tuple(files), weight)
+    return _named((*families, *extra), weight)
+
+
+def _named(families: tuple[str, ...], weight: str) -> Typeface:
+    return _typeface(families, tuple(_file(family, weight) for family in families), weight)
 
 
 @lru_cache(maxsize=16)

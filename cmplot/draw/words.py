@@ -37,8 +37,8 @@ class Phrases(Part):
         return longest * self._theme.scaled(size, self._scale) + 0.01
 
     def fit(self, room: Room) -> Fit:
-        if self._panel and self.items and room.shed >= Shed.METRICS:
-            return Fit(lost=("the metrics",))
+        if self.items and room.shed >= (Shed.METRICS if self._panel else Shed.NAMES):
+            return Fit(lost=("the metrics" if self._panel else "the notes",))
         fit = flow(self.items, self._theme, room, self._scale, self._ink)
 
         def place(x: float, y: float) -> None:

@@ -55,7 +55,9 @@ def counted_content(
 ) -> Content:
     """The counts or shares of each matrix, with a strip for each per-class one of ``metrics``."""
     together = [each.cm for each in shown]
-    made = [strips(shown, m, level, look.get("decimals")) for m in metrics if m.per_class]
+    made = [
+        strips(shown, m, level, look.get("decimals"), theme.face) for m in metrics if m.per_class
+    ]
     matrices = [
         Matrix(
             each.field(by),

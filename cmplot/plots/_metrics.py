@@ -11,6 +11,7 @@ from cmplot.core.metrics import Metric, lookup
 from cmplot.draw import digits
 from cmplot.draw.digits import Form
 from cmplot.draw.strips import Format, Strip
+from cmplot.draw.typeface import Typeface
 from cmplot.plots._shown import Shown
 from cmplot.plots._wordings import count_spellings
 
@@ -117,7 +118,11 @@ def method_note(metrics: Iterable[Metric], level: float | None) -> str:
 
 
 def strips(
-    shown: Sequence[Shown], metric: Metric, level: float | None, decimals: int | None
+    shown: Sequence[Shown],
+    metric: Metric,
+    level: float | None,
+    decimals: int | None,
+    face: Typeface,
 ) -> list[Strip]:
     """A strip of ``metric`` for each matrix, all on one scale."""
     values = [each.per_class(each.cm.metric(metric.name)) for each in shown]
@@ -144,6 +149,6 @@ def strips(
     key = metric.label.lower() if metric.label.lower() in metric.aliases else metric.name
     beside, bars = metric.side == "row", metric.unit == "share" or intervals[0] is not None
     return [
-        Strip(key, metric.label, beside, own, formats, top, scale, bars, interval, each.blank)
+        Strip(face, key, metric.label, beside, own, formats, top, scale, bars, interval, each.blank)
         for own, interval, each in zip(values, intervals, shown, strict=True)
     ]

@@ -70,7 +70,9 @@ def plot_difference(
     )
     matrix = Matrix(field, _wordings(shown, field, by, look, theme.face), [cursor])
     content = board_content([matrix], shown[0].names, (palette, palette), "", look, theme)
-    board = Board(replace(content, notes=[f"After − before: {_meaning(by, pair)}"]))
+    board = Board(
+        replace(content, notes=[f"After − before: {_meaning(by, pair)}"], diagonal_outlined=True)
+    )
     summary = Phrases(_summary(pair, by, look), theme, panel="summary")
     title = heading(look, "Change in confusion matrix", theme, summary)
     return compose(Stack(title, board, gap=0.6), theme, look, ax)

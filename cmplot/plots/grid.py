@@ -19,6 +19,7 @@ from cmplot.plots._metrics import Metrics, chosen, default_summary, phrase
 from cmplot.plots._shown import Normalize, Shown, normalisation
 
 _MOST = 400
+_CROWD = 24  # more matrices than this get smaller text, to stay near one page
 
 
 def plot_grid(
@@ -68,6 +69,8 @@ def plot_grid(
     summarised = [metric for metric in wanted if of_positive or not metric.per_class]
     at = first.positive_index() if of_positive else 0
     theme = read_theme(look, None, [*names, *first.names])
+    if len(names) > _CROWD:
+        theme = replace(theme, size=theme.scaled(theme.size, 0.75))
 
     stripped = [metric for metric in wanted if metric not in summarised]
     content = counted_content([Shown(cm) for cm in aligned], by, look, theme, stripped)
