@@ -1,0 +1,114 @@
+"""Grids, differences and folds."""
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+
+from cmplot import (
+    ConfusionMatrix,
+    confusion_matrix,
+    multilabel_confusion_matrices,
+    plot_difference,
+    plot_folds,
+    plot_grid,
+)
+from tests.plots.samples import GRADES, THINGS, simulated, tick_texts
+from tests.probe import Reading
+
+
+def test_a_grid_aligns_classes_by_name_on_one_scale():
+    old = confusion_matrix(list("aacc"), list("aacc"))
+    new = confusion_matrix(list("aaaabc"), list("aaaabb"))
+    reading = Reading(plot_grid({"old": old, "new": new}, metrics=["accuracy"]))
+    left, right = reading.plot.matrices.values()
+    assert reading.cells(left) == [["2", "0", "0"], ["0", "0", "0"], ["0", "0", "2"]]
+    assert reading.cells(right) == [["4", "0", "0"], ["0", "1", "0"], ["0", "1", "0"]]
+    assert np.allclose(reading.colour(0, 0, left), mpl.colormaps["Blues"](0.5)[:3], atol=0.01)
+    assert (tick_texts(left.yaxis), tick_texts(right.yaxis)) == (["a", "b", "c"], [])
+    assert [reading.texts.count(text) for text in ("Count", "Actual", "Predicted")] == [1, 1, 1]
+    assert (left.get_title(), right.get_title()) == ("old", "new")
+    assert {"Accuracy 100.0%", "Accuracy 83.3%"} <= set(reading.texts)
+
+
+def test_a_grid_has_one_font_size_and_wraps_to_its_width():
+    several = {f"m{i}": simulated(10, THINGS, i, correct=9 * 10 ** (i % 3)) for i in range(4)}
+    reading = Reading(plot_grid(several, width="ieee-full", metrics=["recall"]))
+    axes = list(reading.plot.matrices.values())
+    assert len({seen.size for ax in axes for seen, _, _ in reading.within(ax)}) == 1
+    assert len({round(ax.bbox.x0) for ax in axes}) == 2
+    assert list(reading.plot.panels) == [f"m{i}: recall" for i in range(4)]
+    assert len({round(ax.bbox.x0) for ax in plot_grid(several, ncols=3).matrices.values()}) == 3
+
+
+@pytest.mark.parametrize("look", [{}, {"width": "ieee-full"}])
+def test_eighty_labels_stay_readable(look):
+    truth, guess = np.random.default_rng(0).random((2, 500, 80)) < 0.1
+    labels = multilabel_confusion_matrices(truth, guess, [f"finding {i}" for i in range(80)])
+    reading = Reading(plot_grid(labels, **look))
+    assert reading.faults() == []
+    assert reading.plot.figure.get_figheight() < 12
+    for name, ax in reading.plot.matrices.items():
+        assert ax.get_title() == name
+        assert reading.cells(ax) == labels[name].counts.astype(str).tolist()
+
+
+def test_a_grid_of_labels_summarises_the_positive_class():
+    labels = multilabel_confusion_matrices([[1], [1], [0], [0]], [[1], [1], [1], [0]], ["sea"])
+    texts = Reading(plot_grid(labels, metrics=True)).texts
+    assert {"Precision 66.7%", "Recall 100.0%", "F1 80.0%"} <= set(texts)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: plot_grid([GRADES]), TypeError, "dict"),
+        (lambda: plot_grid({}), ValueError, "at least one"),
+        (lambda: plot_grid({"a": GRADES}, ncols=0), ValueError, "ncols"),
+        (lambda: plot_grid({"a": GRADES}, ax=1), TypeError, "ax="),
+        (lambda: plot_folds([GRADES]), ValueError, "two or more"),
+        (lambda: plot_folds(GRADES), ValueError, "two or more"),
+        (lambda: plot_folds([GRADES] * 2, annot="both"), ValueError, "annot"),
+        (lambda: plot_difference(GRADES, GRADES, split=True), ValueError, "one scale"),
+    ],
+)
+def test_bad_calls(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_a_difference_is_in_points_and_one_hue_means_better():
+    reading = Reading(plot_difference([[40, 10], [20, 30]], [[76, 24], [16, 84]]))
+    assert reading.cells() == [["−4", "+4"], ["−24", "+24"]]
+    blueness = [[reading.colour(i, j) @ [-1, 0, 1] for j in (0, 1)] for i in (0, 1)]
+    assert np.sign(blueness).tolist() == [[-1, -1], [1, 1]]
+    assert "Accuracy 70.0% → 80.0% (+10.0 points)" in reading.texts
+    assert "Macro F1 69.7% → 80.0% (+10.3 points)" in reading.texts
+    assert "Better" in reading.prose
+    assert "percentage points" in reading.prose
+
+
+def test_a_difference_of_counts_and_of_nothing():
+    assert Reading(plot_difference([[5, 1], [0, 2]], [[3, 1], [1, 2]], False)).cells() == [
+        ["−2", "0"],
+        ["+1", "0"],
+    ]
+    same = Reading(plot_difference(GRADES, ConfusionMatrix(GRADES.counts * 3, GRADES.classes)))
+    assert same.cells() == [["0"] * 3] * 3
+
+
+def test_a_class_that_one_model_never_met_has_no_difference():
+    before, after = confusion_matrix(["a"], ["a"]), confusion_matrix(["a", "b"], ["a", "b"])
+    assert Reading(plot_difference(before, after)).cells()[1] == ["–", "–"]
+
+
+def test_folds_give_mean_and_standard_deviation_and_say_so():
+    reading = Reading(plot_folds([[[9, 1], [0, 8]], [[8, 2], [0, 9]], [[10, 0], [0, 7]]]))
+    assert reading.cells() == [["90.0%|±10.0", "10.0%|±10.0"], ["0", "100%|±0"]]
+    assert "Mean ± standard deviation over 3 folds" in reading.texts
+
+
+def test_a_fold_that_lacks_a_class_does_not_count_for_its_row():
+    full = ConfusionMatrix([[50, 0], [1, 99]], ["common", "rare"])
+    reading = Reading(plot_folds([full] * 4 + [ConfusionMatrix([[50]], ["common"])]))
+    assert reading.cells()[1][1] == "99.0%|±0"
+    assert "rare (4)" in reading.prose

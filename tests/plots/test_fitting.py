@@ -1,0 +1,259 @@
+"""The order in which a figure gives things up, and how it behaves among matplotlib's own calls."""
+
+import gc
+import pickle
+import re
+import weakref
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from cmplot import FitWarning, plot_confusion_matrix, plot_grid, plot_report
+from tests.plots.samples import GRADES, THINGS, simulated, tick_texts
+from tests.probe import Reading
+
+TEN = simulated(10, THINGS)
+
+
+def read(*args, **kwargs):
+    return Reading(plot_confusion_matrix(*args, **kwargs))
+
+
+@pytest.mark.parametrize(
+    ("width", "inches"), [(3.3, 3.3), ("89mm", 89 / 25.4), ("ieee", 3.5), ("ieee-full", 7.16)]
+)
+def test_width_is_exact(width, inches):
+    assert plot_confusion_matrix(TEN, width=width).figure.get_figwidth() == pytest.approx(inches)
+
+
+@pytest.mark.parametrize("metrics", [None, True])
+def test_ten_classes_keep_every_name_and_count_in_one_column(metrics):
+    reading = read(TEN, width=3.3, metrics=metrics)
+    assert reading.cells() == TEN.counts.astype(str).tolist()
+    assert tick_texts(reading.plot.ax.xaxis) == tick_texts(reading.plot.ax.yaxis) == THINGS
+    assert reading.faults() == []
+
+
+def test_a_venue_limits_the_size_of_text():
+    assert max(seen.size for seen in read(GRADES, width="nature-full", metrics=True).seen) == 7
+
+
+def test_numbers_shrink_then_lose_decimals_then_go():
+    stages = []
+    for width in (8, 4.4, 3.4, 1.9):
+        reading = read(TEN, normalize=True, width=width)
+        inside = reading.within(reading.plot.ax)
+        stages.append((reading.cells()[0][0], inside[0][0].size if inside else None))
+    assert [text for text, _ in stages[:2]] == [f"{TEN.metric('recall')[0]:.1%}"] * 2
+    assert stages[0][1] > stages[1][1] >= 6
+    assert stages[2][0] in ("97%", "97")
+    assert stages[3][0] == ""
+
+
+def test_names_wrap_then_rotate_then_shorten_and_stay_distinct():
+    names = [f"carcinoma of the left lung, stage {stage}" for stage in ("IA", "IB", "II", "III")]
+
+    def labels(width):
+        return plot_confusion_matrix(simulated(4, names), width=width).ax.get_xticklabels()
+
+    wrapped, rotated, short = labels(8), labels(4.2), labels(1.8)
+    assert [label.get_text().replace("\n", " ") for label in wrapped + rotated] == names * 2
+    assert (wrapped[0].get_rotation(), rotated[0].get_rotation()) == (0, 45)
+    assert all("…" in label.get_text() for label in short)
+    assert len({label.get_text() for label in short}) == 4
+
+
+def test_asked_numbers_make_the_figure_grow():
+    cm = simulated(60)
+    assert read(cm).cells()[0][0] == ""
+    assert read(cm, annot=True).cells() == cm.counts.astype(str).tolist()
+
+
+def test_width_beats_annot_with_one_warning_that_names_a_width_that_works():
+    cm = simulated(30)
+    with pytest.warns(FitWarning, match="numbers in the cells") as caught:
+        reading = read(cm, annot="count", width=3.3)
+    assert len(caught) == 1
+    assert caught[0].filename == __file__
+    assert reading.cells()[0][0] == ""
+    needed = float(re.search(r"width=([\d.]+),", str(caught[0].message))[1])
+    assert read(cm, annot="count", width=needed).cells()[0][0] == str(cm.counts[0, 0])
+    with pytest.warns(FitWarning):
+        plot_confusion_matrix(cm, annot="count", width=needed - 0.3)
+
+
+def test_half_of_both_going_is_a_warning_too():
+    with pytest.warns(FitWarning, match="percentages"):
+        assert read(TEN, annot="both", width=3).cells()[0][0] == str(TEN.counts[0, 0])
+
+
+def test_a_size_that_holds_nothing_is_refused():
+    with pytest.raises(ValueError, match="no room for this figure"):
+        plot_grid({f"model {i}": GRADES for i in range(40)}, figsize=(1.5, 1.5))
+    assert plt.get_fignums() == []
+
+
+@pytest.mark.parametrize("size", [4, 14])
+def test_fontsize_is_obeyed(size):
+    reading = read(TEN, fontsize=size)
+    assert {seen.size for seen, _, _ in reading.within(reading.plot.ax)} == {size}
+    assert {label.get_fontsize() for label in reading.plot.ax.get_yticklabels()} == {size}
+
+
+@pytest.mark.parametrize("layout", [None, "tight", "constrained"])
+@pytest.mark.parametrize("metrics", [None, True])
+def test_stays_inside_a_users_slot(layout, metrics):
+    figure, (left, right) = plt.subplots(1, 2, figsize=(11, 5), layout=layout)
+    right.plot([0, 1000])
+    right.set_ylabel("loss")
+    plot = plot_confusion_matrix(TEN, metrics=metrics, ax=left)
+    reading = Reading(plot)
+    assert plot.ax is left
+    assert tuple(figure.get_size_inches()) == (11, 5)
+    assert reading.cells() == TEN.counts.astype(str).tolist()
+    assert reading.faults() == []
+    assert left.get_tightbbox().x1 <= right.get_tightbbox().x0
+    assert left.bbox.width == pytest.approx(left.bbox.height)
+    if metrics:
+        assert plot.panels["recall"].bbox.intervaly == pytest.approx(left.bbox.intervaly)
+
+
+def test_stays_inside_a_subfigure():
+    figure = plt.figure(figsize=(10, 5), layout="constrained")
+    right = figure.subfigures(1, 2)[1]
+    plot = plot_confusion_matrix(TEN, metrics=True, ax=right.subplots())
+    assert plot.figure is figure
+    assert Reading(plot).faults(right.bbox) == []
+
+
+def test_in_a_users_axes_the_warning_comes_once_when_the_slot_is_known():
+    plot = plot_confusion_matrix(simulated(30), annot=True, ax=plt.subplots(figsize=(3, 3))[1])
+    with pytest.warns(FitWarning, match="numbers") as caught:
+        [plot.figure.canvas.draw() for _ in range(2)]
+    assert len(caught) == 1
+
+
+def test_a_tiny_slot_keeps_only_what_is_legible():
+    plot = plot_confusion_matrix(TEN, metrics=True, ax=plt.figure().add_axes((0.4, 0.4, 0.07, 0.1)))
+    with pytest.warns(FitWarning, match="class names"):
+        assert Reading(plot).texts == []
+
+
+def test_drawing_again_on_the_same_axes_replaces_the_matrix():
+    ax = plt.subplots()[1]
+    plot_confusion_matrix(TEN, metrics=True, ax=ax)
+    reading = read(GRADES, ax=ax)
+    assert reading.cells() == GRADES.counts.astype(str).tolist()
+    assert "Recall" not in reading.texts
+
+
+def test_a_cleared_axes_gets_its_whole_slot_back():
+    figure, ax = plt.subplots()
+    slot = ax.get_position().bounds
+    plot_confusion_matrix(TEN, ax=ax)
+    ax.clear()
+    figure.canvas.draw()
+    assert ax.get_position().bounds == pytest.approx(slot)
+    assert ax.get_frame_on()
+
+
+def test_shared_axes_cannot_put_names_on_the_wrong_rows():
+    first, second, third = plt.subplots(1, 3, sharey=True, figsize=(12, 4))[1]
+    plot_confusion_matrix(GRADES, ax=first)
+    plot_confusion_matrix(GRADES, ax=second)
+    with pytest.raises(ValueError, match="sharey"):
+        plot_confusion_matrix(GRADES.reorder(["C", "B", "A"]), ax=third)
+
+
+def test_pyplot_calls_work_afterwards():
+    plot = plot_confusion_matrix(simulated(4, THINGS[:4]), metrics=True)
+    plt.title("A title of my own", fontsize=16)
+    plt.xlabel("Guessed")
+    plt.xticks(rotation=45)
+    plt.yticks(range(4), ["one", "two", "three", "a much longer fourth"])
+    plt.tight_layout()
+    plt.savefig("figure.png")
+    reading = Reading(plot)
+    seen = {each.text: each for each in reading.seen}
+    assert seen["A title of my own"].size == 16
+    assert seen["automobile"].angle == 45
+    assert {"Guessed", "three"} <= set(seen)
+    assert "Confusion matrix" not in seen
+    assert reading.faults() == []
+
+
+def test_a_title_at_the_side_does_not_lie_on_the_summary():
+    plot = plot_confusion_matrix(GRADES, metrics=True, title="Grades")
+    plot.ax.set_title("(a)", loc="left")
+    reading = Reading(plot)
+    assert "(a)  Grades" in reading.texts
+    assert reading.faults() == []
+
+
+def test_names_moved_to_the_top_get_room_there():
+    plot = plot_confusion_matrix(TEN, metrics=True)
+    plot.ax.xaxis.tick_top()
+    plot.ax.xaxis.set_label_position("top")
+    reading = Reading(plot)
+    assert reading.faults() == []
+    assert reading.texts.count("automobile") == 2
+    assert plot.ax.get_xticklabels()[0].get_window_extent().y0 > plot.ax.bbox.y1
+
+
+def test_tight_layout_changes_nothing_on_our_own_figure():
+    plot = plot_confusion_matrix(TEN, width=3.3)
+    before = Reading(plot).pixels
+    plt.tight_layout()
+    assert np.array_equal(Reading(plot).pixels, before)
+
+
+def test_a_resized_figure_fits_again():
+    plot = plot_confusion_matrix(TEN, metrics=True)
+    plot.figure.set_size_inches(3.6, 4.5)
+    reading = Reading(plot)
+    assert reading.cells() == TEN.counts.astype(str).tolist()
+    assert reading.faults() == []
+
+
+def test_follows_the_users_style_and_leaves_it_alone():
+    plain = plot_confusion_matrix(GRADES).ax.get_yticklabels()[0].get_fontsize()
+    sns.set_theme(context="talk", style="whitegrid", font="serif")
+    before = dict(mpl.rcParams)
+    plot = plot_confusion_matrix(GRADES, metrics=True)
+    plot.save("figure.pdf")
+    label = plot.ax.get_yticklabels()[0]
+    assert label.get_fontsize() > 1.5 * plain
+    assert label.get_fontfamily() == ["serif"]
+    assert not any(line.get_visible() for line in plot.ax.get_xgridlines())
+    assert dict(mpl.rcParams) == before
+
+
+def test_on_a_dark_style_more_is_brighter():
+    plt.style.use("dark_background")
+    reading = read(GRADES, metrics=True)
+    assert reading.colour(0, 0).sum() > 2 > 1 > reading.colour(0, 1).sum()
+    assert reading.faults() == []
+
+
+def test_a_bare_figure_stays_out_of_pyplot_and_is_freed():
+    figure = Figure()
+    plot = plot_confusion_matrix(GRADES, metrics=True, figure=figure)
+    plot.save("figure.png", dpi=50)
+    assert plot.figure is figure
+    assert plt.get_fignums() == []
+    with pytest.raises(ValueError, match="empty"):
+        plot_confusion_matrix(GRADES, figure=figure)
+    alive = weakref.ref(figure)
+    del figure, plot
+    gc.collect()
+    assert alive() is None
+
+
+@pytest.mark.parametrize("draw", [plot_confusion_matrix, plot_report])
+def test_a_figure_can_be_pickled(draw):
+    plot = draw(TEN, figure=Figure())
+    assert Reading(pickle.loads(pickle.dumps(plot))).texts == Reading(plot).texts

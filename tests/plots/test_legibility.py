@@ -1,0 +1,136 @@
+"""No text overlaps, leaves its cell or the page, is tiny or is faint: over generated figures."""
+
+import os
+import warnings
+
+import matplotlib.pyplot as plt
+import matplotlib.style
+import numpy as np
+import pytest
+import seaborn as sns
+from matplotlib.figure import Figure
+
+import cmplot
+from cmplot import ConfusionMatrix, FitWarning
+from tests.probe import Reading
+
+SEEDS = range(int(os.environ.get("LEGIBILITY_SEEDS", "120")))
+WORDS = [
+    "a",
+    "Wm",
+    "cat",
+    "gypsy",
+    "Jaguar",
+    "ÉTAGÈRE",
+    "$5-$10",
+    "a_b",
+    "<b>&amp;",
+    "Ωμέγα",
+    "длинный",
+    "internationalisation",
+]
+
+
+def pick(rng, *options):
+    return options[rng.integers(len(options))]
+
+
+def names(rng, k):
+    style = pick(rng, "ids", "short", "short", "long", "prefixed", "unbroken")
+    if style == "ids":
+        return [str(i) for i in range(k)]
+    if style == "prefixed":
+        return [f"malignant neoplasm of the upper outer quadrant, subtype {i}" for i in range(k)]
+    count, joint = (1, " ") if style == "short" else (6, " " if style == "long" else "")
+    return [joint.join([*rng.choice(WORDS, rng.integers(1, count + 1)), str(i)]) for i in range(k)]
+
+
+def matrix(rng, classes):
+    k, scale = len(classes), pick(rng, 1, 1, 30, 1000, 10**8)
+    counts = rng.poisson(3, (k, k)) * (rng.random((k, k)) < 0.4) + np.diag(rng.poisson(40, k))
+    counts = counts * scale + rng.integers(0, scale, (k, k)) * (counts > 0)
+    if k > 2 and rng.random() < 0.3:
+        counts[rng.integers(k)] = 0
+    return ConfusionMatrix(
+        counts * 0.37 if rng.random() < 0.1 else counts, classes, values="counts"
+    )
+
+
+def draw(rng, look):
+    kinds = ["matrix"] * 5 + ["outcomes", "top", "difference", "folds"]
+    kind = pick(rng, *kinds, *([] if "ax" in look else ["grid", "grid", "report"]))
+    k = pick(rng, 1, 2, 2, 2, 3, 4, 5, 7, 10, 10, 16, 25, 60, 300)
+    classes = names(rng, k)
+    cm = matrix(rng, classes)
+    by = pick(rng, False, False, True, "pred", "all")
+    groups = {name: f"{WORDS[i * 4 // k + 5]} group" for i, name in enumerate(classes)}
+    groups = groups if rng.random() < 0.2 else None
+    if rng.random() < 0.3:
+        look["title"] = pick(rng, "", "A title that runs on for a good deal longer than it should")
+    if rng.random() < 0.3:
+        look["cmap"] = pick(rng, "viridis", "rocket", "Greys", "light:teal", ("Greens", "Reds"))
+    if kind == "top":
+        return cmplot.plot_top_confusions(cm, pick(rng, 3, 15), **look)
+    if k <= 25:
+        look["annot"] = pick(
+            rng, "auto", "auto", "auto", True, False, "count", "percent", "fraction"
+        )
+        if kind not in ("difference", "folds") and rng.random() < 0.15:
+            look["annot"] = "both"
+    if kind == "outcomes":
+        return cmplot.plot_outcomes(cm, classes[k // 2], **look)
+    look["scale"] = pick(rng, "linear", "linear", "sqrt", "log")
+    if kind == "difference":
+        return cmplot.plot_difference(cm, matrix(rng, classes), by, **look)
+    if kind == "folds":
+        return cmplot.plot_folds([cm, matrix(rng, classes)], by, **look)
+    if kind == "report":
+        positive = classes[0] if k == 2 else None
+        return cmplot.plot_report(cm, groups=groups, positive=positive, **look)
+    metrics = pick(rng, None, True, True, ["f1", "npv", "lr_positive", "predicted_count", "mcc"])
+    if kind == "grid":
+        several = {name: matrix(rng, classes) for name in names(rng, pick(rng, 1, 2, 3, 5))}
+        return cmplot.plot_grid(several, by, metrics=metrics, **look)
+    ci = bool(metrics) and not cm.weighted and rng.random() < 0.3
+    cm = cm.focus(5) if k > 7 and rng.random() < 0.15 else cm
+    return cmplot.plot_confusion_matrix(cm, None, by, metrics=metrics, ci=ci, groups=groups, **look)
+
+
+def generated(seed):
+    rng = np.random.default_rng(seed)
+    style = pick(rng, *["default"] * 5, "dark_background", "ggplot", "talk", "serif")
+    if style == "talk":
+        sns.set_theme(context="talk")
+    else:
+        matplotlib.style.use({"font.family": "serif"} if style == "serif" else style)
+    where = pick(rng, "natural", "natural", "width", "width", "figsize", "ax")
+    look = {"figure": Figure()}
+    if where == "width":
+        look["width"] = pick(rng, 2.6, 3.3, "nature", "acl", 5, "ieee-full")
+    elif where == "figsize":
+        look["figsize"] = pick(rng, (3, 3), (5, 5), (8, 3), (4, 7), (10, 8))
+    elif where == "ax":
+        layout, size = pick(rng, None, "tight", "constrained"), pick(rng, (7, 3.5), (12, 6))
+        ours, neighbour = rng.permutation(plt.subplots(1, 2, figsize=size, layout=layout)[1])
+        neighbour.set_axis_off()
+        look = {"ax": ours}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", FitWarning)
+        reading = Reading(draw(rng, dict(look)), hinted=seed % 2)
+    return reading, look.get("ax")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_generated_figure_is_legible(seed):
+    reading, ax = generated(seed)
+    slot = ax and ax.get_position(original=True).transformed(ax.figure.transFigure)
+    assert reading.texts
+    assert reading.faults(slot) == []
+
+
+def test_the_check_finds_each_kind_of_fault():
+    plot = cmplot.plot_confusion_matrix(np.full((6, 6), 123456), width=5, fontsize=13)
+    plot.figure.text(0.99, 0.99, "runs off the page")
+    plot.figure.text(0.0, 0.0, "pale and tiny", size=4, color="0.9")
+    kinds = {fault.split(":")[0] for fault in Reading(plot).faults()}
+    assert kinds == {"tiny", "faint", "outside", "spills", "overlap"}

@@ -1,0 +1,129 @@
+"""Figures of 100 classes and more."""
+
+import io
+import tracemalloc
+
+import matplotlib.image
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from cmplot import ConfusionMatrix, plot_confusion_matrix, plot_outcomes, plot_report
+from tests.plots.samples import simulated, tick_texts, with_peak
+from tests.probe import Reading
+
+HUNDRED = with_peak(100, 17, 71)
+THOUSAND = with_peak(1000, 170, 710)
+
+
+def test_a_hundred_classes_keep_their_names_and_name_their_worst_confusion():
+    reading = Reading(plot_confusion_matrix(HUNDRED))
+    assert tick_texts(reading.plot.ax.yaxis) == list(HUNDRED.classes)
+    assert f"class 17 → class 71: 60 of {HUNDRED.actual_totals[17]}" in reading.texts
+    assert {"Correct: count", "Errors: count"} <= set(reading.texts)
+    red, _, blue = reading.colour(17, 71)
+    assert red > 0.4 > 0.1 > blue
+    assert reading.colour(17, 71.5).max() < 0.3  # its outline
+    assert max(reading.plot.figure.get_size_inches()) < 11.7
+
+
+def test_each_name_shown_points_at_its_own_row_and_the_figure_says_some_are_not():
+    reading = Reading(plot_confusion_matrix(THOUSAND, metrics=True))
+    for axis in (reading.plot.ax.xaxis, reading.plot.ax.yaxis):
+        assert tick_texts(axis) == [f"class {at:g}" for at in axis.get_ticklocs()]
+        assert axis.get_major_ticks()[-1].tick1line.get_visible()
+    shown = len(reading.plot.ax.get_yticks())
+    assert f"Not all names are shown: {shown} of 1,000 classes" in reading.texts
+    assert reading.values("recall") == []
+    assert "0–100%" in reading.texts
+
+
+def pixels(plot, dpi):
+    data = io.BytesIO()
+    plot.save(data, dpi=dpi, format="png")
+    data.seek(0)
+    return matplotlib.image.imread(data)[::-1, :, :3]
+
+
+@pytest.mark.parametrize(("k", "dpi"), [(1000, 100), (1000, 300), (333, 72), (120, 100)])
+def test_no_lone_error_vanishes(k, dpi):
+    rng = np.random.default_rng(k)
+    counts = np.diag(np.full(k, 50))
+    rows = rng.choice(k, min(200, k), replace=False)
+    columns = (rows + rng.integers(1, k, len(rows))) % k
+    columns[:20] = (rows[:20] + 1) % k  # right beside the diagonal
+    counts[rows, columns] = 1
+    plot = plot_confusion_matrix(counts, width=3)
+    image = pixels(plot, dpi)
+    warmth = image[..., 0] - image[..., 2]
+    reach = max(round(dpi / 50), 2)
+    centres = plot.ax.transData.transform(np.column_stack([columns, rows])) * dpi / plot.figure.dpi
+    for x, y in centres.astype(int):
+        assert warmth[y - reach : y + reach + 1, x - reach : x + reach + 1].max() > 0.3
+    diagonal = plot.ax.transData.transform([(i, i) for i in range(k)]) * dpi / plot.figure.dpi
+    for x, y in diagonal.astype(int):
+        assert warmth[y - reach : y + reach + 1, x - reach : x + reach + 1].min() < -0.3
+
+
+def test_zooming_brings_names_and_numbers_back():
+    plot = plot_confusion_matrix(THOUSAND, metrics=["recall"])
+    before = plot.ax.bbox.bounds
+    plot.ax.set(xlim=(704.5, 714.5), ylim=(174.5, 164.5))
+    reading = Reading(plot)
+    assert plot.ax.bbox.bounds == pytest.approx(before)
+    assert tick_texts(plot.ax.yaxis) == [f"class {i}" for i in range(165, 175)]
+    assert tick_texts(plot.ax.xaxis) == [f"class {i}" for i in range(705, 715)]
+    numbers = {(round(y), round(x)): seen.text for seen, x, y in reading.within(plot.ax)}
+    assert (len(numbers), numbers[170, 710]) == (100, "60")
+    assert plot.panels["recall"].get_ylim() == plot.ax.get_ylim()
+    assert "Not all" not in reading.prose
+    assert reading.faults() == []
+
+
+@pytest.mark.parametrize("limits", [(-300, 1400), (100.2, 460.7), (5.1, 5.3), (2000, 2100), (9, 0)])
+def test_any_view_is_legible(limits):
+    groups = {name: f"group {i // 100}" for i, name in enumerate(THOUSAND.classes)}
+    plot = plot_confusion_matrix(THOUSAND, metrics=True, groups=groups, width=5)
+    plot.ax.set(xlim=limits, ylim=limits[::-1])
+    assert Reading(plot).faults() == []
+
+
+def test_the_cursor_names_the_cell():
+    ax = plot_confusion_matrix(THOUSAND).ax
+    assert ax.format_coord(710.3, 169.8).startswith("actual class 170, predicted class 710: 60, ")
+    assert ax.format_coord(-3, 5) == ""
+
+
+def test_groups_label_the_axes_when_classes_cannot():
+    groups = {name: f"group {i % 10}" for i, name in enumerate(HUNDRED.classes)}
+    reading = Reading(plot_confusion_matrix(HUNDRED, groups=groups, width=3.3))
+    assert tick_texts(reading.plot.ax.yaxis) == [f"group {i}" for i in range(10)]
+    assert list(reading.plot.ax.get_yticks()) == [4.5 + 10 * i for i in range(10)]
+    assert "100 classes in 10 groups" in reading.texts
+    assert reading.plot.ax.format_coord(17, 71).startswith(
+        "actual class 17, predicted class 71: 60"
+    )
+
+
+def test_the_positive_class_of_a_thousand_stays_named_and_visible():
+    reading = Reading(plot_outcomes(THOUSAND, "class 333", width=3.5))
+    assert "class 333" in tick_texts(reading.plot.ax.yaxis)
+    near = [reading.colour(333 + step, 800) for step in range(-15, 16)]
+    assert max(red - blue for red, _, blue in near) > 0.15
+
+
+@pytest.mark.parametrize("kind", ["svg", "pdf"])
+def test_a_thousand_classes_make_a_small_file(kind, tmp_path):
+    plot_confusion_matrix(THOUSAND, metrics=True).save(path := tmp_path / f"large.{kind}")
+    assert path.stat().st_size < 1e6
+
+
+def test_drawing_does_not_copy_the_matrix():
+    cm = ConfusionMatrix(np.diag(np.full(4000, 9)) + np.eye(4000, k=7, dtype=np.int8))
+    groups = {label: label % 7 for label in cm.classes}
+    plot_report(simulated(3), figure=Figure()).save("warm-up.png", dpi=20)
+    tracemalloc.start()
+    plot_report(cm, ci=None, groups=groups, normalize=True, figure=Figure()).save("large.png", 50)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < cm.counts.nbytes / 3

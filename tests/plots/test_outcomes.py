@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from cmplot import confusion_matrix, plot_outcomes
+from tests.plots.samples import CANCER, GRADES, SEDANS
+from tests.probe import Reading, wcag
+
+
+def test_two_classes_name_their_cells_and_give_each_rate_its_fraction_and_interval():
+    reading = Reading(plot_outcomes(CANCER, "Cancer"))
+    assert reading.cells() == [
+        ["True positive|50", "False negative|10|Type II error"],
+        ["False positive|15|Type I error", "True negative|25"],
+    ]
+    rows = ["Sensitivity", "Specificity", "PPV", "NPV", "F1", "Accuracy"]
+    assert [reading.row(name)[1:4] for name in rows] == [
+        ["83.3%", "72.0–90.7", "50/60"],
+        ["62.5%", "47.0–75.8", "25/40"],
+        ["76.9%", "65.4–85.5", "50/65"],
+        ["71.4%", "54.9–83.7", "25/35"],
+        ["80.0%", "71.3–86.6", "100/125"],
+        ["75.0%", "65.7–82.5", "75/100"],
+    ]
+    assert {"Positive class: Cancer", "95% Wilson intervals"} <= set(reading.texts)
+
+
+def test_the_positive_class_may_come_second():
+    reading = Reading(plot_outcomes(SEDANS, "Sedan", metrics=["precision", "fpr", "lr_positive"]))
+    assert reading.cells()[0][1] == "False positive|875|Type I error"
+    assert [reading.row(name)[1] for name in ("Precision", "FPR", "LR+")] == [
+        "84.3%",
+        "17.1%",
+        "5.38",
+    ]
+
+
+def test_the_positive_class_is_never_guessed():
+    with pytest.raises(ValueError, match="positive="):
+        plot_outcomes(CANCER)
+    reversed_order = confusion_matrix([0, 1, 1], [0, 1, 1], classes=[1, 0])
+    assert Reading(plot_outcomes(reversed_order)).cells()[0][0] == "True positive|2"
+
+
+def test_right_and_wrong_differ_in_grey_and_in_blue_against_yellow():
+    reading = Reading(plot_outcomes(CANCER, "Cancer"))
+    for right in (reading.colour(0, 0), reading.colour(1, 1)):
+        for wrong in (reading.colour(0, 1), reading.colour(1, 0)):
+            assert wcag(right, wrong) > 2
+            assert right[2] - right[:2].mean() > 0.2 > -0.2 > wrong[2] - wrong[:2].mean()
+
+
+@pytest.mark.parametrize(
+    ("grade", "sums", "accuracy"),
+    [
+        ("A", (80, 20, 30, 180), "83.9%"),
+        ("B", (90, 20, 20, 180), "87.1%"),
+        ("C", (70, 30, 20, 190), "83.9%"),
+    ],
+)
+def test_more_classes_tint_key_and_sum_four_regions(grade, sums, accuracy):
+    reading = Reading(plot_outcomes(GRADES, grade))
+    names = ["True positive", "False negative", "False positive", "True negative"]
+    assert reading.cells() == GRADES.counts.astype(str).tolist()
+    assert reading.row("One-vs-rest accuracy")[1] == accuracy
+    at, keyed = GRADES.index(grade), {}
+    for name, total in zip(names, sums, strict=True):
+        entry = next(seen for seen in reading.seen if seen.text == f"{name}: {total}")
+        keyed[name] = reading.colour_at(entry.corners[0, 0] - 8 * reading.point, entry.centre[1])
+    assert len({tuple(colour) for colour in keyed.values()}) == 4
+    for row, column in np.ndindex(3, 3):
+        name = names[2 * (row != at) + (column != at)]
+        assert np.allclose(reading.colour(row, column), keyed[name], atol=0.01)
+
+
+def test_a_flattering_accuracy_has_its_baseline_beside_it():
+    reading = Reading(plot_outcomes([[990, 0], [10, 0]]))
+    rows = ["Accuracy", "Majority baseline", "Balanced accuracy", "PPV"]
+    assert [reading.row(name)[1] for name in rows] == ["99.0%", "99.0%", "50.0%", "–"]
+
+
+def test_weighted_counts_say_that_they_have_no_intervals():
+    reading = Reading(
+        plot_outcomes(confusion_matrix([0, 1, 1], [0, 1, 0], sample_weight=[2, 3, 1]))
+    )
+    assert reading.row("Sensitivity")[:3] == ["Sensitivity", "75.0%", "3/4"]
+    assert "Weighted counts have no intervals" in reading.texts
+
+
+@pytest.mark.parametrize(
+    "look", [{"scale": "log"}, {"vmax": 3}, {"colorbar": True}, {"split": True}]
+)
+def test_options_that_it_cannot_honour_are_errors(look):
+    with pytest.raises(ValueError, match="does not apply"):
+        plot_outcomes(CANCER, "Cancer", **look)
+
+
+def test_rates_are_refused():
+    with pytest.raises(ValueError, match="rates"):
+        plot_outcomes([[0.9, 0.1], [0.2, 0.8]], 1)

@@ -1,0 +1,66 @@
+"""The report, and the list of confusions that it shares its parts with."""
+
+import numpy as np
+import pytest
+
+from cmplot import FitWarning, confusion_matrix, plot_report, plot_top_confusions
+from tests.plots.samples import CANCER, GRADES, simulated, with_peak
+from tests.probe import Reading
+
+
+def test_top_confusions_are_ranked_with_bars_to_scale():
+    reading = Reading(plot_top_confusions(GRADES, 2))
+    assert reading.row("C") == ["C", "→", "A", "20 of 100"]
+    assert "These 2 hold 42.9% of 70 errors" in reading.texts
+    ends = [reading.colour(row, x).min() < 0.9 for row, x in ((0, 19), (1, 9.5), (1, 10.5))]
+    assert ends == [True, True, False]
+
+
+def test_top_confusions_as_shares():
+    assert Reading(plot_top_confusions(GRADES, 1, annot="percent")).row("C")[-1] == "20.0%"
+
+
+def test_a_perfect_model_has_no_confusions():
+    assert "There are no errors" in Reading(plot_top_confusions(np.eye(3, dtype=int))).texts
+
+
+def test_rows_that_do_not_fit_go_with_a_warning():
+    with pytest.warns(FitWarning, match="rows"):
+        reading = Reading(plot_top_confusions(simulated(10), 30, figsize=(4, 2)))
+    assert f"These {reading.texts.count('→')} hold" in reading.prose
+
+
+def test_a_small_report_lists_every_class():
+    reading = Reading(plot_report(GRADES))
+    assert reading.cells() == GRADES.counts.astype(str).tolist()
+    assert reading.row("Accuracy") == ["Accuracy", "77.4%", "72.4–81.7", "240/310"]
+    assert reading.row("C")[:4] == ["C", "100", "70.0%", "60.4–78.1"]
+    assert set(reading.plot.panels) == {"summary", "confusions", "classes"}
+    assert reading.prose.count("Wilson") == 1
+
+
+def test_a_large_report_is_one_page_with_the_weakest_classes():
+    cm = with_peak(300, 17, 71)
+    reading = Reading(plot_report(cm))
+    assert (reading.plot.figure.get_size_inches() <= (8.27, 11.69)).all()
+    assert "The 10 weakest of 300 classes, by F1" in reading.texts
+    listed = [seen.text for seen in reading.seen if seen.text.startswith("class ")][-10:]
+    assert listed == list(cm.reorder("f1").classes[:10])
+    assert f"60 of {cm.actual_totals[17]}" in reading.texts
+
+
+def test_two_classes_get_their_outcomes_once_one_is_positive():
+    assert "True positive" not in Reading(plot_report(CANCER)).texts
+    reading = Reading(plot_report(CANCER, positive="Cancer"))
+    assert reading.cells(reading.plot.matrices["outcomes"])[0][0] == "True positive|50"
+    assert "True positive" in Reading(plot_report(confusion_matrix([0, 1], [0, 1]))).texts
+    with pytest.raises(ValueError, match="plot_outcomes"):
+        plot_report(GRADES, positive="A")
+
+
+@pytest.mark.parametrize("by", ["true", "pred", "all"])
+def test_a_report_of_rates_leaves_out_what_they_lost(by):
+    reading = Reading(plot_report(GRADES.normalized(by)))
+    assert ("Accuracy" in reading.texts) == (by == "all")
+    assert "Wilson" not in reading.prose
+    assert reading.faults() == []
