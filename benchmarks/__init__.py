@@ -1,0 +1,1 @@
+"""Times cmplot beside other tools, on simulated predictions. Run ``python -m benchmarks``."""

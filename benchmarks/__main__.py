@@ -1,0 +1,34 @@
+"""Prints the tables of docs/performance.md. Name sections to run only those."""
+
+import platform
+import sys
+import warnings
+from importlib.metadata import version
+
+import matplotlib as mpl
+
+from benchmarks import counting, drawing, processes
+from cmplot import FitWarning
+
+SECTIONS = {
+    "counting": counting.beside_peers,
+    "other": counting.other_functions,
+    "scaling": counting.scaling,
+    "drawing": drawing.beside_peers,
+    "figures": drawing.other_figures,
+    "leaks": drawing.leaks,
+    "processes": processes.beside_peers,
+}
+PACKAGES = ["numpy", "matplotlib", "scikit-learn", "seaborn", "mlxtend", "pycm", "pandas", "polars"]
+
+if unknown := set(sys.argv[1:]) - set(SECTIONS):
+    sys.exit(f"There is no section {unknown.pop()!r}. Choose from {', '.join(SECTIONS)}.")
+mpl.use("agg")
+warnings.simplefilter("ignore")
+warnings.simplefilter("error", FitWarning)  # a figure that dropped its numbers is not the same work
+versions = ", ".join(f"{name} {version(name)}" for name in PACKAGES)
+print(f"Python {platform.python_version()} on {platform.machine()}; {versions}")
+for name in sys.argv[1:] or SECTIONS:
+    print(f"\n## {name}\n")
+    for line in SECTIONS[name]():
+        print(line, flush=True)

@@ -1,0 +1,132 @@
+"""Counting, metrics and the other work that draws nothing."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import mlxtend.evaluate
+import numpy as np
+import pandas as pd
+import polars as pl
+import pycm
+from sklearn import metrics
+
+import cmplot
+from benchmarks.measure import COMPARISON, Work, compare, duration, head, labels, peak, row, seconds
+from cmplot.core.metrics import METRICS
+
+
+def counters(actual: Any, predicted: Any, k: int) -> dict[str, Work]:
+    expected = metrics.confusion_matrix(actual, predicted)
+    assert np.array_equal(cmplot.confusion_matrix(actual, predicted).counts, expected)
+    # The others get whichever form they accept, made before the clock starts.
+    plain = (
+        (actual, predicted) if isinstance(actual, list) else map(np.asarray, (actual, predicted))
+    )
+    plain = tuple(plain)
+    columns = (
+        (actual, predicted) if isinstance(actual, pd.Series) else tuple(map(np.asarray, plain))
+    )
+    works = {
+        "cmplot": partial(cmplot.confusion_matrix, actual, predicted),
+        "scikit-learn": partial(metrics.confusion_matrix, actual, predicted),
+        "pandas.crosstab": partial(pd.crosstab, *columns),
+        "PyCM": partial(pycm.ConfusionMatrix, *plain, metrics_off=True),
+    }
+    if k <= 10 and not isinstance(actual, pd.Series | pl.Series):  # its time grows with k squared
+        works["mlxtend"] = partial(mlxtend.evaluate.confusion_matrix, *plain)
+    return works
+
+
+def beside_peers() -> Iterator[str]:
+    yield from head("10⁶ labels", *COMPARISON)
+    for k in (10, 1000):
+        ids = labels(10**6, k)
+        names = np.array([f"class {i:04}" for i in range(k)])
+        lists = [names.astype(object)[each].tolist() for each in ids]
+        kinds: dict[str, tuple[list[Any], float]] = {
+            "integers": (list(ids), 20),
+            "list of strings": (lists, 12),
+            "object array": ([np.array(each, dtype=object) for each in lists], 12),
+            "numpy strings": ([names[each] for each in ids], 6),
+            "pandas strings": ([pd.Series(each) for each in lists], 50),
+            "pandas categorical": ([pd.Series(each, dtype="category") for each in lists], 50),
+            "polars strings": ([pl.Series(each) for each in lists], 20),
+        }
+        for kind, (pair, target) in kinds.items():
+            yield compare(f"{kind}, {k:,} classes", counters(pair[0], pair[1], k), target)
+    ids = labels(10**6, 37, seed=1)
+    yield compare("uint8, 37 classes", counters(*(each.astype(np.uint8) for each in ids), 37))
+    yield compare("floats, 37 classes", counters(*(each.astype(float) for each in ids), 37))
+    yield compare("list of integers, 37 classes", counters(*(each.tolist() for each in ids), 37))
+    yield compare("400 batches of 256, added up", batches(), 5)
+    yield compare("every metric, 1,000 classes", reports(*labels(10**6, 1000)), 20)
+    truth, guess = np.random.default_rng(0).random((2, 12_500, 80)) < 0.1
+    multilabel = {
+        "cmplot": partial(cmplot.multilabel_confusion_matrices, truth, guess),
+        "scikit-learn": partial(metrics.multilabel_confusion_matrix, truth, guess),
+    }
+    yield compare("multilabel, 12,500 items of 80", multilabel)
+
+
+def batches() -> dict[str, Work]:
+    pairs = [labels(256, 10, seed) for seed in range(400)]
+    return {
+        "cmplot": lambda: sum(cmplot.confusion_matrix(*pair) for pair in pairs),
+        "scikit-learn": lambda: sum(metrics.confusion_matrix(*p, labels=range(10)) for p in pairs),
+        "pandas.crosstab": lambda: sum(pd.crosstab(*pair) for pair in pairs),
+        "PyCM": lambda: sum(pycm.ConfusionMatrix(*p, metrics_off=True).to_array() for p in pairs),
+        "mlxtend": lambda: sum(mlxtend.evaluate.confusion_matrix(*pair) for pair in pairs),
+    }
+
+
+def reports(actual: Any, predicted: Any) -> dict[str, Work]:
+    def ours() -> object:
+        cm = cmplot.confusion_matrix(actual, predicted)
+        return [cm.metric(name) for name in METRICS]
+
+    return {
+        "cmplot": ours,
+        "scikit-learn": partial(metrics.classification_report, actual, predicted),
+        "PyCM": partial(pycm.ConfusionMatrix, actual, predicted),
+    }
+
+
+def other_functions() -> Iterator[str]:
+    """Each on a fresh matrix of 50 items a class, so that nothing is cached."""
+    yield from head("Work", "10 classes", "1,000 classes", "Peak at 1,000")
+    tasks = {
+        "`ConfusionMatrix(counts)`, included below": lambda cm: cm,
+        "Wilson intervals of recall": lambda cm: cm.interval("recall"),
+        "bootstrap of macro F1 and MCC": lambda cm: (cm.interval("macro_f1"), cm.interval("mcc")),
+        "`metrics_table` with intervals": lambda cm: cmplot.metrics_table(cm, ci=0.95),
+        '`reorder("cluster")`': lambda cm: cm.reorder("cluster"),
+        "`merge`": lambda cm: cm.merge({label: label % 5 for label in cm.classes}),
+        "`focus(6)`": lambda cm: cm.focus(6),
+        "`top_confusions`": lambda cm: cm.top_confusions(),
+    }
+    tables = [cmplot.confusion_matrix(*labels(50 * k, k)).counts for k in (10, 1000)]
+    for name, task in tasks.items():
+        works = {
+            str(len(t)): lambda t=t, task=task: task(cmplot.ConfusionMatrix(t)) for t in tables
+        }
+        yield row(name, *map(duration, seconds(works).values()), peak(works["1000"]))
+    frames = [pl.DataFrame(dict(zip("tp", labels(10**6, k), strict=True))) for k in (10, 1000)]
+    works = {str(i): partial(cmplot.from_frame, frame, "t", "p") for i, frame in enumerate(frames)}
+    yield row(
+        "`from_frame`, 10⁶ polars rows", *map(duration, seconds(works).values()), peak(works["1"])
+    )
+
+
+def scaling() -> Iterator[str]:
+    yield from head("100 classes", "10⁶ items", "10⁷ items", "Ratio", "Peak at 10⁷")
+    names = np.array([f"class {i}" for i in range(100)], dtype=object)
+    for kind, convert in {"integers": np.asarray, "object array": names.take}.items():
+        works = {
+            str(n): partial(cmplot.confusion_matrix, *map(convert, labels(n, 100)))
+            for n in (10**6, 10**7)
+        }
+        small, large = seconds(works).values()
+        yield row(
+            kind, duration(small), duration(large), f"{large / small:.1f}", peak(works[str(10**7)])
+        )
