@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from cmplot.draw.draft import Arrangement, Content, Draft, Edits
-from cmplot.draw.editable import Caption
+from cmplot.draw.caption import Caption
+from cmplot.draw.content import Content
+from cmplot.draw.draft import Arrangement, Draft, Edits
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_BROKEN, COST_NUMBERS, Fit, Part, Room
 from cmplot.draw.names import LONGEST
 from cmplot.draw.natural import NaturalSize
 from cmplot.draw.page import Page
 from cmplot.draw.placing import place
+from cmplot.draw.ticks import AxisEdits
 from cmplot.draw.tile import Tile
 from cmplot.draw.typeface import SLACK
 
@@ -30,7 +33,7 @@ class Board(Part):
         xlabel, ylabel = (
             Caption(text, theme.face, theme.ink) for text in (content.xlabel, content.ylabel)
         )
-        self._edits = Edits(xlabel, ylabel, content.names, content.names)
+        self._edits = Edits(xlabel, ylabel, AxisEdits(content.names), AxisEdits(content.names))
         self._tiles: list[Tile] = []
 
     def attach(self, page: Page) -> None:
@@ -39,15 +42,23 @@ class Board(Part):
             ax = page.ax if self._hosted and index == 0 else page.add_axes()
             palette = content.palettes[0]
             self._tiles.append(Tile(page, ax, matrix, content.names, palette, content.threshold))
+        self._view = self._tiles[0].ax.get_xlim(), self._tiles[0].ax.get_ylim()
         self._edits.xlabel.attach(self._tiles[0].ax.xaxis.label)
         self._edits.ylabel.attach(self._tiles[0].ax.yaxis.label)
 
+    def _share_view(self) -> None:
+        """The matrices share their names, so zooming or inverting one must move them all."""
+        views = [(tile.ax.get_xlim(), tile.ax.get_ylim()) for tile in self._tiles]
+        self._view = next((view for view in views if view != self._view), views[0])
+        for tile, view in zip(self._tiles, views, strict=True):
+            if view != self._view:
+                tile.ax.set(xlim=self._view[0], ylim=self._view[1])
+
     def state(self) -> object:
+        self._share_view()
         edits, first = self._edits, self._tiles[0]
         state = [tile.state() for tile in self._tiles], edits.xlabel.state(), edits.ylabel.state()
-        edits.rows, edits.row_size = first.rows.names, first.rows.size
-        edits.columns, edits.column_size = first.columns.names, first.columns.size
-        edits.angle, edits.names_on_top = first.columns.angle, first.columns.on_top
+        edits.rows, edits.columns = first.rows.edits, first.columns.edits
         edits.xlabel_on_top = first.ax.xaxis.get_label_position() == "top"
         return state, edits.xlabel_on_top
 
@@ -66,6 +77,7 @@ class Board(Part):
         return max(width, max(draft.rows.depth, draft.columns.depth) * 1.1 / _NAME_SHARES[0]) + 0.1
 
     def fit(self, room: Room) -> Fit:
+        room = replace(room, width=max(room.width, 1), height=max(room.height, 1))
         best: tuple[tuple[float, bool], Draft, float] | None = None
         for arrangement in self._arrangements(room):
             draft, side = self._settle(room, arrangement)
@@ -96,14 +108,16 @@ class Board(Part):
         named = [*content.names.texts[:200], *(group.name for group in content.names.groups)]
         longest = theme.face.widest(named) * room.size * SLACK * theme.name_scale
         has_bars = content.colorbar is not False and content.palettes[0].scales()
-        for columns in self._column_counts(room):
+        for columns in self._column_counts(
+            room, min(longest, _NAME_SHARES[0] * reach, LONGEST * room.size)
+        ):
             for share in _NAME_SHARES:
                 if share == _NAME_SHARES[0] or share * reach < longest:
                     yield Arrangement(columns, False, share * reach)
                     if has_bars:
                         yield Arrangement(columns, True, share * reach)
 
-    def _column_counts(self, room: Room) -> list[int]:
+    def _column_counts(self, room: Room, names: float) -> list[int]:
         """Numbers of columns to try, first those that leave a matrix nearest its natural size."""
         count = len(self._content.matrices)
         if self._content.columns or count == 1:
@@ -112,7 +126,9 @@ class Board(Part):
 
         def oddness(columns: int) -> float:
             rows = math.ceil(count / columns)
-            side = min((room.width - 8 * room.size) / columns, room.height / rows / 1.2)
+            side = min(
+                (room.width - 0.6 * names - 6 * room.size) / columns, room.height / rows / 1.2
+            )
             return abs(math.log(max(side, 1) / natural / 1.1)) + (1 - count / rows / columns)
 
         counts = sorted({math.ceil(count / rows) for rows in range(1, count + 1)}, key=oddness)

@@ -11,7 +11,7 @@ from cmplot.draw.layout import COST_BROKEN, Part, Room
 from cmplot.draw.look import Look, parse_width
 from cmplot.draw.page import Page, PageAxes
 from cmplot.draw.plot import Plot
-from cmplot.draw.theme import Theme
+from cmplot.draw.theme import Theme, new_figure_colour
 
 
 def compose(part: Part, theme: Theme, look: Look, ax: Axes | None = None) -> Plot:
@@ -34,9 +34,9 @@ def _in_axes(part: Part, theme: Theme, look: Look, ax: Axes) -> Page:
                 f"{name}= cannot be honoured inside ax=, whose figure is yours. Size that figure"
                 " instead, or leave out ax=."
             )
-    if isinstance(ax.get_axes_locator(), Page):
+    if isinstance(before := ax.get_axes_locator(), Page):
         ax.clear()
-        ax.set_axes_locator(None)  # type: ignore[arg-type]
+        before.release()
     page = Page(ax, Fitter(part, theme, given_width=True), own=False)
     page.arrange()
     return page
@@ -97,7 +97,7 @@ def _tight_padding() -> float:
 def _pyplot_figure(width: float, height: float) -> Figure:
     import matplotlib.pyplot as plt
 
-    return plt.figure(figsize=(width / 72, height / 72))
+    return plt.figure(figsize=(width / 72, height / 72), facecolor=new_figure_colour())
 
 
 def _rounded_up(points: float) -> float:

@@ -1,15 +1,15 @@
 """What a board of matrices looks like at a given cell size, and the margins that this takes."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from cmplot.draw import keys, strips
+from cmplot.draw.caption import Caption
 from cmplot.draw.cell_text import Numbers, choose
 from cmplot.draw.cells import SMALLEST_CELL
-from cmplot.draw.colour import RGB
-from cmplot.draw.editable import NAME_GAP, TICK, Caption
+from cmplot.draw.content import Content
+from cmplot.draw.footer import Footer
 from cmplot.draw.layout import (
     COST_BROKEN,
     COST_DIGIT,
@@ -19,16 +19,11 @@ from cmplot.draw.layout import (
     Room,
     Shed,
     Tiling,
-    joined,
-    stacked,
 )
-from cmplot.draw.marks import BRACKET, NUMBER_ROW, Mark, mark_list
-from cmplot.draw.names import LONGEST, Labels, Names, below, beside, group_labels, select
-from cmplot.draw.palette import Palette
-from cmplot.draw.theme import Theme
-from cmplot.draw.tile import Matrix
+from cmplot.draw.marks import BRACKET, NUMBER_ROW
+from cmplot.draw.names import LONGEST, NAME_GAP, Labels, below, beside, group_labels, select
+from cmplot.draw.ticks import TICK, AxisEdits
 from cmplot.draw.view import Span, whole_span
-from cmplot.draw.words import flow
 
 LABEL_GAP = 0.5  # ems between an axis label and the names
 FOOTER_GAP = 0.8
@@ -37,40 +32,14 @@ _TILE_GAP = 1.3
 _LEAST_SIDE = 24.0  # points
 
 
-@dataclass(frozen=True)
-class Content:
-    """Matrices with the same classes, and everything that they share."""
-
-    theme: Theme
-    matrices: Sequence[Matrix]
-    names: Names
-    palettes: tuple[Palette, Palette]  # with numbers in the cells, and without
-    hue: RGB  # of the strips
-    xlabel: str = "Predicted"
-    ylabel: str = "Actual"
-    numbers_asked: bool = False
-    colorbar: bool | None = None  # None: where there is room
-    threshold: float | None = None
-    colour_note: str = ""  # says what the colours show when no colour bar does
-    notes: Sequence[str] = ()
-    marks: Sequence[Mark] = ()  # shown when the cells carry no numbers
-    marks_listed: bool = True  # False if another part names them
-    diagonal_outlined: bool = False  # where colour alone does not show it
-    columns: int | None = None
-
-
 @dataclass
 class Edits:
     """What the user has changed on the finished figure."""
 
     xlabel: Caption
     ylabel: Caption
-    rows: Names
-    columns: Names
-    row_size: float | None = None
-    column_size: float | None = None
-    angle: float | None = None
-    names_on_top: bool = False
+    rows: AxisEdits
+    columns: AxisEdits
     xlabel_on_top: bool = False
 
 
@@ -141,26 +110,26 @@ class Draft:
             self.lost += filter(None, [self.content.matrices[0].wordings[numbers.level].lost])
         return numbers
 
-    def _select(self, names: Names, span: Span, size: float | None) -> Labels:
+    def _select(self, edits: AxisEdits, span: Span) -> Labels:
         usual = self.theme.scaled(self.room.size, self.theme.name_scale)
         if span.zoomed:  # the margins were made for the size of the whole view
             usual = self.rows.size
         if self.room.shed >= Shed.NAMES:
             return Labels([], [], usual, span.pitch)
-        return select(names, span, size or usual, self.theme, insist=size is not None)
+        return select(edits.names, span, edits.size or usual, self.theme, edits.size is not None)
 
     def row_labels(self, span: Span, budget: float) -> Labels:
-        return beside(
-            self._select(self.edits.rows, span, self.edits.row_size), self.theme.face, budget
-        )
+        labels = self._select(self.edits.rows, span)
+        if self.edits.rows.angle:  # turned, they run along the axis as level names under it do
+            return replace(below(labels, self.theme, budget, span, 0), angle=90)
+        return beside(labels, self.theme, budget)
 
     def column_labels(self, span: Span, budget: float) -> Labels:
-        labels = self._select(self.edits.columns, span, self.edits.column_size)
+        edits = self.edits.columns
         # Under a gap in the last row, slanted names would run into the matrix on their left.
-        full = len(self.content.matrices) % self.arrangement.columns == 0
-        on_top = self.edits.names_on_top
-        labels = below(labels, self.theme.face, budget, span, self.edits.angle, full and not on_top)
-        return replace(labels, before=labels.after, after=labels.before) if on_top else labels
+        slant = len(self.content.matrices) % self.arrangement.columns == 0 and not edits.far
+        labels = below(self._select(edits, span), self.theme, budget, span, edits.angle, slant)
+        return replace(labels, before=labels.after, after=labels.before) if edits.far else labels
 
     def group_labels(self, span: Span, budget: float) -> Labels | None:
         """The groups' names, when the axes are taken by those of the classes."""
@@ -168,7 +137,7 @@ class Draft:
             return None
         size = self.theme.scaled(self.room.size, 0.9)
         labels = group_labels(self.content.names.groups, span, size, self.theme)
-        return beside(labels, self.theme.face, min(budget, LONGEST * size / 2))
+        return beside(labels, self.theme, min(budget, LONGEST * size / 2))
 
     def _strips(self) -> list[strips.StripPlan]:
         same = list(zip(*(matrix.strips for matrix in self.content.matrices), strict=True))
@@ -200,6 +169,8 @@ class Draft:
         right = self.strips_extent(beside=True)
         if self.brackets:
             right += BRACKET * self.brackets.size + self.brackets.depth
+        self.beside = right  # how far the strips and brackets reach
+        right += _reach(self.rows) * self.edits.rows.far
         heads = [p.heading_height + 0.25 * p.heading_size for p in self.strips if p.beside]
         self.above = max(
             [
@@ -212,7 +183,7 @@ class Draft:
         self.headings = [m.heading.fit(room) for m in self.content.matrices if m.heading]
         self.lost += [loss for fit in self.headings for loss in fit.lost]
         top = max((fit.height + 0.3 * room.size for fit in self.headings), default=0.0)
-        self.names_up = self.above + _reach(self.columns) * self.edits.names_on_top
+        self.names_up = self.above + _reach(self.columns) * self.edits.columns.far
         xlabel = self._label_reach(self.edits.xlabel, self._lines(self.edits.xlabel, self.side))
         top += xlabel * self.edits.xlabel_on_top
         return Margins(0, top + self.names_up, right, self.strips_extent(beside=False))
@@ -232,15 +203,15 @@ class Draft:
         )
 
         heads = [p.heading_width + NAME_GAP * room.size for p in self.strips if not p.beside]
-        self.names_left = max([_reach(self.rows), *heads])
-        self.names_down = _reach(self.columns) * (not edits.names_on_top)
+        self.names_left = max([_reach(self.rows) * (not edits.rows.far), *heads])
+        self.names_down = _reach(self.columns) * (not edits.columns.far)
         left = self.names_left + self._label_reach(edits.ylabel, self.ylabel)
         self.left = max(left, self.columns.before)
         self.footer_top = self.names_down + self._label_reach(edits.xlabel, self.xlabel) * (
             not edits.xlabel_on_top
         )
         right = self.key.width + KEY_GAP * room.size if self.key.width else 0.0
-        self.foot = self.footer()
+        self.foot = self.footer().fit(room, self.left, tiles.columns * self.side)
         footer = self.foot.height
         bottom = self.footer_top + (footer + FOOTER_GAP * room.size if footer else 0)
         return Margins(self.left, 0, max(right, self.columns.after - self.inner.right), bottom)
@@ -254,49 +225,43 @@ class Draft:
     def _label_reach(self, label: Caption, lines: list[str]) -> float:
         return label.height(lines, self.size_of(label)) + LABEL_GAP * self.room.size * bool(lines)
 
-    def footer(self, side: float | None = None, zoomed: bool = False) -> Fit:
-        """Keys, the list of marks and notes: in line with the matrix, if that costs little."""
-        room = replace(self.room, height=math.inf)
-        indented = replace(room, width=max(room.width - self.left, 1))
-        narrow, wide = (self._footer_in(each, self.side, False) for each in (indented, room))
-        fits = narrow.width <= indented.width + 0.01 and narrow.cost <= wide.cost
-        lines_up = fits and narrow.height <= wide.height + 1.5 * self.small
-        fit = narrow if lines_up else wide
-        if side is not None:
-            fit = self._footer_in(indented if lines_up else room, side, zoomed)
-        return joined([(fit, self.left * lines_up, 0)]) if fit.height else fit
+    def footer(self) -> Footer:
+        shed, content, scales = self.room.shed, self.content, self.palette.scales()
+        listed = self.marked and content.marks_listed
+        names = self.edits.rows.names.texts, self.edits.columns.names.texts
+        return Footer(
+            self.theme,
+            self.ink,
+            scales if self.keyed and self.arrangement.key_below else (),
+            self.palette.swatches() if shed < Shed.WORDS else (),
+            [mark.text(*names) for mark in content.marks if listed],
+            self._notes_on_view() if shed < Shed.NAMES else (),
+            self._notes() if shed < Shed.NAMES else (),
+        )
 
-    def _footer_in(self, room: Room, side: float, zoomed: bool) -> Fit:
-        content, theme = self.content, self.theme
-        parts = []
-        if self.keyed and self.arrangement.key_below and (scales := self.palette.scales()):
-            length = max(self.arrangement.columns * side, 15 * self.small * len(scales))
-            under = replace(room, width=min(length, room.width))
-            parts.append(keys.bars_below(scales, theme, under, self.ink))
-        if (key := self.palette.swatches()) and room.shed < Shed.WORDS:
-            parts.append(keys.swatches(key, theme, room, self.ink))
-        if self.marked and content.marks_listed:
-            parts.append(mark_list(content.marks, theme, room, self.ink))
-        if room.shed < Shed.NAMES:
-            parts.append(flow(self._notes(zoomed), theme, room, 0.9, self.ink))
-        return stacked(parts, 0.6 * room.size)
-
-    def _notes(self, zoomed: bool = False) -> list[str]:
-        content, notes = self.content, []
-        labels = min(self.rows, self.columns, key=lambda labels: len(labels.positions))
-        if not zoomed and labels.of_groups:
-            groups = len(content.names.groups)
+    def _notes_on_view(self) -> list[str]:
+        """What the figure owes its reader for showing all of a large matrix at once."""
+        notes = []
+        labels = min(self.rows, self.columns, key=lambda each: (each.complete, len(each.texts)))
+        if labels.of_groups:
             named = "" if labels.complete else f"; not all are named ({len(labels.texts)} shown)"
-            notes.append(f"{self.classes:,} classes in {groups:,} groups{named}")
-        elif not zoomed and not labels.complete:
+            notes.append(
+                f"{self.classes:,} classes in {len(self.content.names.groups):,} groups{named}"
+            )
+        elif not labels.complete:
             notes.append(
                 f"Not all names are shown: {len(labels.texts)} of {self.classes:,} classes"
             )
-        if self.brackets and not self.brackets.complete:
-            notes.append("Not all groups are named")
-        if not zoomed and self.span.pitch < SMALLEST_CELL and self.palette.scales():
+        if self.span.pitch < SMALLEST_CELL and self.palette.scales():
             notes.append("Each dot is the largest of its cells")
-        if not self.keyed:
+        return notes
+
+    def _notes(self) -> list[str]:
+        content, scales = self.content, self.palette.scales()
+        notes = ["Not all groups are named"] if self.brackets and not self.brackets.complete else []
+        if not self.keyed and len(scales) > 1:
+            notes += [f"{scale.label}, up to {scale.form(scale.top)}" for scale in scales]
+        elif not self.keyed:
             notes.append(content.colour_note)
         if self.numbers:
             notes.append(content.matrices[0].wordings[self.numbers.level].note)
@@ -305,4 +270,4 @@ class Draft:
 
 def _reach(labels: Labels) -> float:
     """How far ``labels`` end from their axis."""
-    return labels.depth + NAME_GAP * labels.size + TICK * (not labels.complete)
+    return labels.depth + labels.gap + TICK * (not labels.complete)

@@ -33,13 +33,13 @@ class Fitter:
         inner = max(width - 2 * self.margin, 1), max(height - 2 * self.margin, 1)
         return best_fit(self.part, *inner, size, theme.floor)
 
-    def warn(self, fit: Fit, width: float, height: float) -> None:
+    def warn(self, fit: Fit, width: float, height: float, in_axes: bool = False) -> None:
         """Say what ``fit`` lost, if anything."""
         if fit.lost or fit.cost >= COST_BROKEN:
-            message = self.complaint(fit, width, height)
+            message = self.complaint(fit, width, height, in_axes)
             warnings.warn(message, FitWarning, stacklevel=_depth_in_libraries())
 
-    def complaint(self, fit: Fit, width: float, height: float) -> str:
+    def complaint(self, fit: Fit, width: float, height: float, in_axes: bool = False) -> str:
         """What there was no room for, and which width would hold it."""
 
         def holds(tenths: int) -> bool:
@@ -47,7 +47,7 @@ class Fitter:
             wider = self.part.fit(room)
             return not wider.lost and room.cost(wider) < COST_BROKEN
 
-        low = high = math.ceil(width / _TENTH - 1e-6)
+        low = high = given = math.ceil(width / _TENTH - 1e-6)
         while high <= LARGEST * 10 and not holds(high):
             low, high = high, high * 3 // 2 + 1
         mend = "No width would hold it: keep fewer classes with cm.focus(20), or ask for less."
@@ -57,6 +57,10 @@ class Fitter:
                 low, high = (low, middle) if holds(middle) else (middle, high)
             tall = math.ceil((self(high * _TENTH).height + 2 * self.margin) / _TENTH) / 10
             mend = f"It needs width={high / 10:g}, at which the height is {tall:g} in."
+            if in_axes:
+                mend = f"Enlarge the Axes to {high / 10:g} x {tall:g} in."
+            elif high == given and tall > height / 72:
+                mend = f"It needs a height of {tall:g} in, which width={high / 10:g} would give it."
         lost = "this figure" if fit.cost >= COST_BROKEN else " or ".join(fit.lost)
         return f"There is no room for {lost} at {width / 72:.3g} x {height / 72:.3g} in. {mend}"
 

@@ -1,6 +1,7 @@
 """Marks on a large matrix: numbered rings round its worst confusions, and blocks for its groups."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from cmplot.draw.theme import Theme
 from cmplot.draw.typeface import LINE
 from cmplot.draw.view import Span
 from cmplot.draw.words import flow
-from cmplot.draw.wrapping import wrap
+from cmplot.draw.wrapping import isolated, printable, wrap
 
 NUMBER_ROW = 1.7  # ems above the matrix, for the marks' numbers
 BRACKET = 0.9  # ems between the matrix and the names of its groups
@@ -21,14 +22,18 @@ BRACKET = 0.9  # ems between the matrix and the names of its groups
 class Mark(NamedTuple):
     row: int
     column: int
-    text: str
+    amount: str
+
+    def text(self, rows: Sequence[str], columns: Sequence[str]) -> str:
+        """Such as "cat → dog: 78 of 1,000", given the names on each axis."""
+        return f"{isolated(rows[self.row])} → {isolated(columns[self.column])}: {self.amount}"
 
 
-def mark_list(marks: Sequence[Mark], theme: Theme, room: Room, ink: Callable[[], Ink]) -> Fit:
+def mark_list(marks: Sequence[str], theme: Theme, room: Room, ink: Callable[[], Ink]) -> Fit:
     """What each mark is, in as many columns as ``room`` holds."""
     size = theme.scaled(room.size, 0.9)
     start = 1.2 * size
-    entries = [wrap(mark.text, theme.face, (room.width - start) / size) for mark in marks]
+    entries = [wrap(printable(mark), theme.face, (room.width - start) / size) for mark in marks]
     widths = [start + theme.face.widest(lines) * size for lines in entries]
     lead = flow(["Most frequent confusions, actual → predicted"], theme, room, 0.9, ink)
     for rows in range(1, len(marks) + 1):
@@ -54,7 +59,8 @@ def mark_list(marks: Sequence[Mark], theme: Theme, room: Room, ink: Callable[[],
         )
         for at in range(len(columns))
     ]
-    return stacked([lead, joined(placed)], 0.2 * size)
+    wraps = lead.height > 2 * size or any(len(lines) > 1 for lines in entries)
+    return replace(stacked([lead, joined(placed)], 0.2 * size), cramped=wraps)
 
 
 def draw_marks(
@@ -69,14 +75,17 @@ def draw_marks(
     framed = min(rows.pitch, columns.pitch) > 0.6 * size  # a cell large enough to outline
     wide, tall = (span.pitch / 2 if framed else min(0.4 * size, 3.2) for span in (columns, rows))
     spacing = (theme.face.widest(text for _, _, text in shown) + 0.5) * size
-    spread = _spread([x for x, _, _ in shown], spacing, columns.start, columns.length)
+    spread = _spread(
+        [x - wide * framed for x, _, _ in shown], spacing, columns.start, columns.length
+    )
     top = rows.start
     for (x, y, text), at in zip(shown, spread, strict=True):
         if framed:
             ink.boxes([(x - wide, y - tall, x + wide, y + tall)], theme.ink, outline=1.1)
         else:
             ink.circle(x, y, tall, theme.ink, outline=0.6)
-        leader = [(x, max(y - tall, top), x, top), (x, top, at, top - 0.5 * size)]
+        along = x - wide if framed else x  # between the columns, clear of any numbers
+        leader = [(along, max(y - tall, top), along, top), (along, top, at, top - 0.5 * size)]
         ink.lines(leader, theme.ink, 0.4, alpha=0.45)
         ink.text(at, top - 1.1 * size, text, size, theme.ink, "center")
 

@@ -2,17 +2,18 @@
 
 import math
 from bisect import bisect, insort
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from cmplot.draw.layout import COST_ALL_LETTERS, COST_NAMES
 from cmplot.draw.theme import Theme
-from cmplot.draw.typeface import LINE, SLACK, Typeface
+from cmplot.draw.typeface import LINE, SLACK
 from cmplot.draw.view import Span
 from cmplot.draw.wrapping import boxed, printable, share_cut, shorten
 
+NAME_GAP = 0.35  # ems
 LONGEST = 26.0  # ems on one line
 _WRAP_AT = (11.0, 14.0, 18.0, 22.0)  # ems: the narrowest of these that holds every name is used
 _LONGEST_SAMPLED = 13.0  # when they are only a sample of the names
@@ -31,6 +32,7 @@ class Names:
     texts: Sequence[str]
     groups: Sequence[Group] = ()
     pinned: Sequence[int] = ()  # classes that keep their name when others cannot
+    picked: Mapping[float, str] | None = None  # the user's own ticks, in place of all others
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,16 @@ class Labels:
     of_groups: bool = False
     complete: bool = True  # every class, or every group, is named
 
+    @property
+    def pointing(self) -> bool:
+        """Whether each needs a tick to show which row it names."""
+        return not self.complete and not self.of_groups
+
+    @property
+    def gap(self) -> float:
+        """Between a name and its row."""
+        return max(NAME_GAP * self.size, 2.8)
+
 
 def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = False) -> Labels:
     """Every class if there is room; else the groups; else classes at even steps.
@@ -57,6 +69,9 @@ def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = F
     The text is as large as fits, up to ``size``, or exactly that if the user ``insist``s.
     """
     floor = size if insist else theme.floor
+    if names.picked is not None:
+        seen = {at: text for at, text in names.picked.items() if round(at) in span.touched}
+        return _spaced(seen, span, size, floor, theme)
     shown = span.touched[:1] if not span.inside else span.inside
     if span.pitch >= floor * theme.pitch - 1e-6 or len(shown) <= 1:
         size = max(min(size, _quarter(span.pitch / (theme.pitch + 0.12))), floor)
@@ -71,37 +86,41 @@ def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = F
     wanted = [*(i for i in names.pinned if i in shown), *(i for i in shown if i % step == 0)]
     kept = [int(position) for position in _apart(wanted, step)]
     texts = [printable(names.texts[index]) for index in kept]
-    # Each stays on one line, so that it cannot be taken for its neighbour's.
-    return Labels(kept, texts, size, size * theme.pitch, cost=COST_NAMES, complete=False)
+    return Labels(kept, texts, size, step * span.pitch, cost=COST_NAMES, complete=False)
 
 
 def group_labels(groups: Sequence[Group], span: Span, size: float, theme: Theme) -> Labels:
     """The groups in view, each at its middle. Where they crowd, the larger keep their names."""
-    seen, floor = span.touched, theme.floor
+    seen = span.touched
     blocks = [(max(g.start, seen.start), min(g.stop, seen.stop), g.name) for g in groups]
     blocks.sort(key=lambda block: block[0] - block[1])
     middles = {(start + stop - 1) / 2: name for start, stop, name in blocks if stop > start}
-    kept = _apart(list(middles), floor * theme.pitch / span.pitch - 1e-6)
-    gaps = [b - a for a, b in pairwise(kept)]
-    spacing = min(gaps, default=len(seen)) * span.pitch
+    labels = _spaced(middles, span, size, theme.floor, theme)
+    unnamed = 1 - len(labels.positions) / max(len(middles), 1)
+    cost = COST_NAMES * (unnamed + 0.5) if unnamed and middles else 0.0
+    return replace(labels, cost=cost, of_groups=True, complete=not cost)
+
+
+def _spaced(
+    texts: Mapping[float, str], span: Span, size: float, floor: float, theme: Theme
+) -> Labels:
+    """Labels at uneven positions. Where they crowd, the earlier ones stay."""
+    kept = _apart(list(texts), floor * theme.pitch / span.pitch - 1e-6)
+    spacing = min((b - a for a, b in pairwise(kept)), default=len(span.touched)) * span.pitch
     size = max(min(size, _quarter(spacing / (theme.pitch + 0.12))), floor)
-    texts = [printable(middles[position]) for position in kept]
-    cost = COST_NAMES * (1 - len(kept) / max(len(middles), 1)) + COST_NAMES / 2 * (
-        len(kept) < len(middles)
-    )
-    return Labels(kept, texts, size, spacing, cost=cost, of_groups=True, complete=not cost)
+    return Labels(kept, [printable(texts[position]) for position in kept], size, spacing)
 
 
-def beside(labels: Labels, face: Typeface, budget: float) -> Labels:
+def beside(labels: Labels, theme: Theme, budget: float) -> Labels:
     """``labels`` written level beside rows, at most ``budget`` points wide."""
-    lines = _lines_in(labels.spacing, labels.size)
-    fitted = _within(labels, face, budget / labels.size / SLACK, lines)
-    return replace(fitted, depth=face.widest(fitted.texts) * labels.size * SLACK)
+    lines = _lines_in(labels, labels.spacing)
+    fitted = _within(labels, theme, budget / labels.size / SLACK, lines)
+    return replace(fitted, depth=theme.face.widest(fitted.texts) * labels.size * SLACK)
 
 
 def below(
     labels: Labels,
-    face: Typeface,
+    theme: Theme,
     budget: float,
     span: Span,
     angle: float | None = None,
@@ -111,30 +130,30 @@ def below(
     size = labels.size
     if not angle:
         limit = (labels.spacing - 0.5 * size) / size / SLACK
-        lines = max(1, min(3, int(budget / size / LINE)))
-        level = _within(labels, face, limit, lines) if angle == 0 else None
-        texts = level.texts if level else [boxed(t, face, limit, lines) for t in labels.texts]
+        lines = 1 if labels.pointing else max(1, min(3, int(budget / size / LINE)))
+        level = _within(labels, theme, limit, lines) if angle == 0 else None
+        texts = level.texts if level else [boxed(t, theme.face, limit, lines) for t in labels.texts]
         if level or None not in texts:
-            return _turned(level or replace(labels, texts=list(map(str, texts))), face, span, 0)
+            return _turned(level or replace(labels, texts=list(map(str, texts))), theme, span, 0)
     # Slanted names lie closer together than their columns do.
     may_slant = slant and labels.complete and labels.spacing * math.sqrt(0.5) >= size * 1.15
     options = []
     for turn in [angle] if angle else [45, 90] if may_slant else [90]:
         sine = max(abs(math.sin(math.radians(turn))), 0.1)
         limit = (budget - 0.5 * size * (turn != 90)) / sine / size / SLACK
-        fitted = _within(labels, face, limit, _lines_in(labels.spacing * sine, size))
-        options.append(_turned(fitted, face, span, turn))
+        fitted = _within(labels, theme, limit, _lines_in(labels, labels.spacing * sine))
+        options.append(_turned(fitted, theme, span, turn))
         if fitted.cost == labels.cost:
             break
     return min(options, key=lambda option: option.cost)
 
 
-def _turned(labels: Labels, face: Typeface, span: Span, angle: float) -> Labels:
+def _turned(labels: Labels, theme: Theme, span: Span, angle: float) -> Labels:
     """Measure ``labels`` at ``angle``. Turned ones hang from the end nearest the axis."""
     sine, cosine = abs(math.sin(math.radians(angle))), abs(math.cos(math.radians(angle)))
     depth = lift = before = after = 0.0
     for text, x in zip(labels.texts, span.at(labels.positions).tolist(), strict=True):
-        width = face.widest([text]) * labels.size * SLACK
+        width = theme.face.widest([text]) * labels.size * SLACK
         height = (text.count("\n") + 1) * LINE * labels.size
         depth = max(depth, width * sine + height * cosine * (0.5 if angle else 1))
         lift = max(lift, (height - 0.6 * labels.size) * cosine / 2 * bool(angle))
@@ -146,21 +165,22 @@ def _turned(labels: Labels, face: Typeface, span: Span, angle: float) -> Labels:
     return replace(labels, angle=angle, depth=depth + lift, lift=lift, before=before, after=after)
 
 
-def _within(labels: Labels, face: Typeface, limit: float, lines: int) -> Labels:
+def _within(labels: Labels, theme: Theme, limit: float, lines: int) -> Labels:
     limit = min(int(limit * 4 + 0.01) / 4, LONGEST if labels.complete else _LONGEST_SAMPLED)
     for width in (*(width for width in _WRAP_AT if width < limit and lines > 1), limit):
-        texts = [boxed(text, face, width, lines) for text in labels.texts]
+        texts = [boxed(text, theme.face, width, lines) for text in labels.texts]
         if None not in texts:
             return replace(labels, texts=list(map(str, texts)))
-    short = shorten(labels.texts, face, limit, lines)
+    short = shorten(labels.texts, theme.face, limit, lines, theme.roster)
     cost = COST_ALL_LETTERS * share_cut(labels.texts, short)
     # A sample of the names is for finding one's way; it is not worth smaller text all round.
     return replace(labels, texts=short, cost=labels.cost + cost * labels.complete)
 
 
-def _lines_in(spacing: float, size: float) -> int:
+def _lines_in(labels: Labels, spacing: float) -> int:
     """How many lines a name may take and still stand apart from the next."""
-    return max(1, min(_MOST_LINES, int((spacing / size - 0.25) / LINE)))
+    most = 1 if labels.pointing else _MOST_LINES  # a second line would lie on an unnamed row
+    return max(1, min(most, int((spacing / labels.size - 0.25) / LINE)))
 
 
 def _apart(wanted: Sequence[float], distance: float) -> list[float]:

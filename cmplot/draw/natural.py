@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cmplot.draw import strips
 from cmplot.draw.cell_text import cell_for, tightest_cell
-from cmplot.draw.draft import Content
+from cmplot.draw.content import Content
 from cmplot.draw.typeface import FLOOR, SLACK
 from cmplot.draw.wrapping import boxed, printable
 

@@ -17,6 +17,7 @@ from matplotlib.transforms import Affine2D, Bbox
 from cmplot.draw.fitter import Fitter
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_BROKEN, Fit, Rect
+from cmplot.draw.typeface import LINE
 
 
 class Page:
@@ -31,6 +32,7 @@ class Page:
         self._own = own
         # On its own figure, the slot reaches past the padding that tight_layout would leave.
         self._bleed = ax.get_position(original=True).p0.copy() * own
+        self._added: list[Axes] = []
         self._inks: dict[Axes, Ink] = {}
         self._rects: dict[Axes, Rect] = {}
         self._to_figure = Affine2D()
@@ -56,6 +58,7 @@ class Page:
         else:
             ax = self.ax.inset_axes((0, 0, 1, 1))
         self._adopt(ax)
+        self._added.append(ax)
         if panel is not None:
             self.panels[panel] = ax
             ax.set_axis_off()
@@ -80,9 +83,20 @@ class Page:
         """The room that is ours, in display units."""
         low, high = self.ax.get_position(original=True).get_points()
         corners = np.array([low - self._bleed, high + self._bleed])
-        return Bbox(corners.clip(0, 1) if self._own else corners).transformed(
-            self._parent.transSubfigure
-        )
+        if self._own:
+            corners = corners.clip(0, (1, self._under_suptitle()))
+        return Bbox(corners).transformed(self._parent.transSubfigure)
+
+    def _under_suptitle(self) -> float:
+        """The height on the figure, from 0 to 1, at which a ``suptitle`` ends."""
+        figure = self._parent
+        for text in figure.texts:
+            if text.get_text() == figure.get_suptitle() != "":
+                points = (text.get_text().count("\n") + 1.2) * LINE * float(text.get_fontsize())
+                return max(
+                    text.get_position()[1] - points * figure.dpi / 72 / figure.bbox.height, 0.5
+                )
+        return 1.0
 
     def _follow_slot(self) -> None:
         slot, scale = self.slot(), self._parent.dpi / 72
@@ -111,7 +125,7 @@ class Page:
             self._rects.clear()
             fit.place((width - fit.width) / 2, max(height - fit.height, 0) / 2)
             self._fitted_to = self._state()
-            for ax in (self.ax, *self.matrices.values(), *self.panels.values()):
+            for ax in (self.ax, *self._added):
                 ax.apply_aspect(self._position(ax))
         finally:
             self._fitting = False
@@ -119,11 +133,19 @@ class Page:
     def warn_once(self) -> None:
         if not self._warned and (self._outcome.lost or self._outcome.cost >= COST_BROKEN):
             self._warned = True
-            self._fitter.warn(self._outcome, *self.size())
+            self._fitter.warn(self._outcome, *self.size(), in_axes=True)
 
     def _position(self, ax: Axes) -> Bbox:
         rect = self._rects.get(ax, Rect(0, 0, 0.01, 0.01))
         return Bbox(self._to_figure.transform([(rect.x, rect.bottom), (rect.right, rect.y)]))
+
+    def release(self) -> None:
+        """Give the Axes back, and take away the others that were drawn in its slot."""
+        locator: object = self.ax.get_axes_locator()
+        if locator is self:
+            self.ax.set(axes_locator=None, frame_on=True)
+        for ax in self._added:
+            ax.set_visible(False)  # removing one would upset a draw that is under way
 
     def get_subplotspec(self) -> SubplotSpec | None:
         """``tight_layout`` asks a locator which cell of the grid it fills."""
@@ -131,7 +153,7 @@ class Page:
 
     def __call__(self, ax: Axes, renderer: RendererBase | None) -> Bbox:
         if self._extent.axes is None:  # the user has cleared the Axes for something else
-            ax.set(axes_locator=None, frame_on=True)
+            self.release()
             return ax.get_position(original=True)
         if ax is self.ax:
             self.arrange()

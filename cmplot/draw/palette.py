@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import is_color_like
@@ -154,6 +154,13 @@ def _joint(fields: Sequence[Field]) -> Extent:
     return Extent(max(diagonal), max(errors), min(least))
 
 
+def _vmax(look: Look, quantity: Quantity) -> Any:
+    vmax = look.get("vmax")
+    if quantity.share and vmax is not None and np.max(vmax) > 1:
+        raise ValueError(f"vmax={vmax!r} is above 1, but the colours show shares. 0.5 means 50%.")
+    return vmax
+
+
 def _scale(
     steps: Floats, quantity: Quantity, look: Look, extent: Extent, largest: float, top: ArrayLike
 ) -> Scale:
@@ -174,9 +181,7 @@ def palettes(
     fields: Sequence[Field], quantity: Quantity, look: Look, theme: Theme
 ) -> tuple[Palette, Palette]:
     """One palette for all of ``fields`` when cells carry numbers, and one for when they do not."""
-    extent, vmax, split = _joint(fields), look.get("vmax"), look.get("split")
-    if quantity.share and vmax is not None and np.max(vmax) > 1:
-        raise ValueError(f"vmax={vmax!r} is above 1, but the colours show shares. 0.5 means 50%.")
+    extent, vmax, split = _joint(fields), _vmax(look, quantity), look.get("split")
     if is_pair(look.get("cmap")) or np.size(vmax or 0) == 2:
         if split is False:
             raise ValueError("A pair for cmap= or vmax= needs two scales. Leave out split=False.")
@@ -189,7 +194,7 @@ def palettes(
         extent.errors,
     )
     if vmax is not None:
-        tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))  # type: ignore
+        tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))
     what = quantity.label[0].lower() + quantity.label[1:]
     on = scale(_from(correct, 0.15), largest=extent.diagonal, top=tops[0])
     off = scale(_from(errors, 0.25), largest=extent.errors, top=tops[1])
@@ -207,7 +212,7 @@ def palettes(
 
 def change_palette(field: Field, quantity: Quantity, look: Look, theme: Theme) -> Palette:
     """A scale centred on no change. A single ``cmap`` runs from worse to better."""
-    cmap, vmax = look.get("cmap"), look.get("vmax")
+    cmap, vmax = look.get("cmap"), _vmax(look, quantity)
     if np.size(vmax or 0) == 2:
         raise ValueError("A difference has one colour scale. Give vmax= one number.")
     if cmap is None or is_pair(cmap):
@@ -216,7 +221,9 @@ def change_palette(field: Field, quantity: Quantity, look: Look, theme: Theme) -
     else:
         steps = ramp(cmap, theme.paper)
     largest = field.extent.largest
-    scale = _scale(steps, quantity, look, field.extent, largest, vmax or largest)
+    scale = _scale(
+        steps, quantity, look, field.extent, largest, vmax or largest or 0.01 * quantity.share
+    )
     size = partial(_unsigned, factor=100 if quantity.share else 1)
     return Change(replace(scale, signed=True, form=size), theme.paper)
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from cmplot.draw import strips
 from cmplot.draw.draft import FOOTER_GAP, KEY_GAP, LABEL_GAP, Draft
-from cmplot.draw.editable import NAME_GAP
 from cmplot.draw.layout import Rect
 from cmplot.draw.marks import draw_blocks, draw_brackets, draw_marks
-from cmplot.draw.names import Group
+from cmplot.draw.names import NAME_GAP, Group
 from cmplot.draw.page import Page
 from cmplot.draw.palette import Split
 from cmplot.draw.tile import Tile
@@ -38,7 +37,8 @@ def place(page: Page, tiles: Sequence[Tile], draft: Draft, side: float, x: float
     ax.yaxis.set_label_coords(across, (top + bottom) / 2, page.transform)
     key = draft.key_beside(side)
     key.place(right + draft.inner.right + KEY_GAP * size, (top + bottom - key.height) / 2)
-    draft.footer(side, zoomed=all(complete)).place(x, under + draft.footer_top + FOOTER_GAP * size)
+    footer = draft.footer().fit(draft.room, draft.left, columns * side, close=all(complete))
+    footer.place(x, under + draft.footer_top + FOOTER_GAP * size)
 
 
 def _place_tile(
@@ -52,8 +52,8 @@ def _place_tile(
     # Zooming changes the names but not the margins, so that the matrix holds still.
     down = draft.row_labels(rows, draft.rows.depth + 2) if rows.zoomed else draft.rows
     across = draft.column_labels(columns, draft.columns.depth) if columns.zoomed else draft.columns
-    tile.rows.show(down, first)
-    tile.columns.show(across, last, draft.above if tile.columns.on_top else draft.inner.bottom)
+    tile.rows.show(down, first, draft.beside if tile.rows.edits.far else 0.0)
+    tile.columns.show(across, last, draft.above if tile.columns.edits.far else draft.inner.bottom)
 
     if draft.numbers is None or isinstance(draft.palette, Split):
         # Empty cells are the colour of the paper, so the matrix needs an edge: just outside them.

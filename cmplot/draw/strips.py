@@ -195,7 +195,8 @@ def draw_strip(
     if strip.interval is not None:
         low, high = (bound[classes] for bound in strip.interval)
         width = min(0.7, span.pitch / 3)
-        ink.lines(shapes(low, high, 0), theme.ink, width, snap=span.pitch >= 2)
+        apart = span.pitch >= 2  # otherwise they merge into a band, which must not hide the bars
+        ink.lines(shapes(low, high, 0), theme.ink, width, 1.0 if apart else 0.3, snap=apart)
         if span.pitch >= 8:
             cap = min(0.2, 2.2 / span.pitch)
             ink.lines(np.vstack([shapes(low, low, cap), shapes(high, high, cap)]), theme.ink, width)
@@ -221,7 +222,7 @@ def draw_strip(
 def _write_values(
     ink: Ink, texts: list[str], plan: StripPlan, rect: Rect, span: Span, colour: RGB, bars: bool
 ) -> None:
-    if span.pitch < _LEAST_ROW * plan.size - 0.01:
+    if span.pitch < (_LEAST_ROW * plan.size if plan.beside else plan.text_width + 1) - 0.01:
         return  # zoomed out further than the whole matrix
     lane = plan.text_lane or plan.thickness
     # Over a bar, values end on a common edge that leaves the widest of them centred.

@@ -146,6 +146,7 @@ class Table(Part):
                 self._ax.set_xlim(0, self._graph.top if self._graph else 1)
                 self._ax.set_ylim(max(count, 1) - 0.5, -0.5)
 
+        lost += ["the bars"] * (self.stretchy and total > 0 and not graph)
         lost += [f"the last {total - count} rows"] * (count < total)
         cost += COST_NUMBERS * (total - count)
         table = Fit(
@@ -175,7 +176,13 @@ class Table(Part):
         columns = []
         for index, column in enumerate(given):
             if column.names:
-                cells = shorten(column.cells, self._theme.face, min(limit, widths[index]) + 1e-6, 2)
+                cells = shorten(
+                    column.cells,
+                    self._theme.face,
+                    min(limit, widths[index]) + 1e-6,
+                    2,
+                    self._theme.roster,
+                )
                 cost += COST_ALL_LETTERS * share_cut(column.cells, cells)
                 widths[index] = max(self._theme.face.widest(cells), min(self._head(column), limit))
                 column = replace(column, cells=cells)

@@ -9,16 +9,19 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.typing import ColorType
 
 from cmplot.draw.colour import BLACK, MIDDLE, RGB, WHITE, luminance, mix, readable
 from cmplot.draw.look import Look, parse_width
 from cmplot.draw.typeface import FLOOR, Typeface, typeface
+from cmplot.draw.wrapping import Roster
 
 
 @dataclass(frozen=True)
 class Theme:
     face: Typeface
     title_face: Typeface
+    roster: Roster
     size: float  # of ordinary text with room to spare, in points
     floor: float
     pitch: float  # the least distance between neighbouring names, in ems
@@ -46,7 +49,7 @@ class Theme:
 
 
 def read_theme(look: Look, ax: Axes | None, texts: Iterable[str]) -> Theme:
-    """The theme for a figure that will print ``texts`` and those in ``look``."""
+    """The theme for a figure that prints ``texts``, its classes first, and those in ``look``."""
     rc = mpl.rcParams
     names = list(texts)
     texts = [*names, *(str(look.get(name, "")) for name in ("title", "xlabel", "ylabel"))]
@@ -63,6 +66,7 @@ def read_theme(look: Look, ax: Axes | None, texts: Iterable[str]) -> Theme:
     face = typeface(texts)
     return Theme(
         face=face,
+        roster=Roster(names),
         title_face=typeface(texts, rc["axes.titleweight"]),
         size=float(fontsize or venue_size or max(rc["font.size"], FLOOR)),
         floor=float(fontsize or FLOOR),
@@ -79,6 +83,12 @@ def read_theme(look: Look, ax: Axes | None, texts: Iterable[str]) -> Theme:
     )
 
 
+def new_figure_colour() -> ColorType:
+    """The colour that a new figure will be saved on, which its text must suit."""
+    saved: ColorType = mpl.rcParams["savefig.facecolor"]
+    return mpl.rcParams["figure.facecolor"] if saved == "auto" else saved
+
+
 def _paper(look: Look, ax: Axes | None, behind: RGB) -> RGB:
     """The colour that text will lie on, where ``behind`` shows through a transparent figure."""
     figure = look.get("figure")
@@ -87,7 +97,7 @@ def _paper(look: Look, ax: Axes | None, behind: RGB) -> RGB:
     elif isinstance(figure, Figure):
         layers = [figure.get_facecolor()]
     else:
-        layers = [mpl.rcParams["figure.facecolor"]]
+        layers = [new_figure_colour()]
     for *colour, alpha in map(to_rgba, layers):
         behind = mix(behind, colour, alpha)
     return behind

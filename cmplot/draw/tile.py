@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 
 from cmplot.draw.cell_text import CellText, Line, Numbers, Wording
 from cmplot.draw.cells import Cells
-from cmplot.draw.editable import NameAxis
 from cmplot.draw.field import Field
 from cmplot.draw.names import Names
 from cmplot.draw.page import Page
 from cmplot.draw.palette import Palette
 from cmplot.draw.strips import Strip
+from cmplot.draw.ticks import NameAxis
 from cmplot.draw.words import Heading
 
 

@@ -73,7 +73,8 @@ class Typeface:
         advance = font.load_glyph(index, LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / _EM
         vertices, codes = font.get_path()
         # matplotlib draws a box, wider than most letters, for a character that no font has.
-        return advance if index else 1.2, Path(vertices / _EM, codes)
+        missing = 0.0 if unicodedata.category(character) == "Cf" else 1.2
+        return advance if index else missing, Path(vertices / _EM, codes)
 
     def _read_step(self, character: str, following: str) -> float:
         font = self._font(character)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from matplotlib.axes import Axes
 
-from cmplot.draw.editable import Caption
+from cmplot.draw.caption import Caption
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import Fit, Part, Rect, Room, Shed, stacked
 from cmplot.draw.page import Page

@@ -1,15 +1,16 @@
 """Making strings fit a width: wrapping them, and shortening them while they stay distinct."""
 
 import re
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 
 from cmplot.draw.typeface import Typeface
 
 # A line may end after a space, after a joining mark between two words, or after an ideograph.
-_BREAKS = re.compile(r"(?<= )|(?<=\w[_/-])(?=[^\W\d])|(?<=[\u2e80-\u9fff])(?=\w)")
+_BREAKS = re.compile(r"(?<= )|(?<=…)(?=\w)|(?<=\w[_/-])(?=[^\W\d])|(?<=[\u2e80-\u9fff])(?=\w)")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -62,39 +63,81 @@ def _clipped(text: str, face: Typeface, limit: float, lines: int, tail: str = ""
     return cut(end) or tail.strip() or "…"
 
 
-def shorten(texts: Sequence[str], face: Typeface, limit: float, lines: int = 1) -> list[str]:
-    """Each of ``texts`` wrapped, and cut if need be, so that different texts stay different."""
-    distinct = list(dict.fromkeys(texts))
-    short = {text: _clipped(text, face, limit, lines) for text in distinct}
-    for _ in range(2):
-        for alike in _clashes(short):
-            start = _parting(alike)
-            head = _clipped(alike[0][:start], face, limit * lines * 0.35, 1).rstrip(" …")
-            for text in alike:
-                if "…" in short[text]:
-                    short[text] = _clipped(f"{head}…{text[start:]}", face, limit, lines)
-    if _clashes(short):
-        for place, text in enumerate(distinct):
-            if "…" in short[text]:
-                short[text] = _clipped(text, face, limit, lines, f" #{place}")
+class Roster:
+    """Every name on a figure. Knowing them all, it cuts one so that it stands for no other."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._given = list(names)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {printable(name): place for place, name in reversed(list(enumerate(self._given)))}
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.places)
+
+    def partings(self, name: str) -> list[int]:
+        """Each position at which some other name begins to differ from ``name``."""
+        found, shared = [], len(name) + 1
+        while shared > 0:
+            prefix = name[:shared] if shared <= len(name) else name + "\0"
+            first = bisect_left(self._sorted, prefix[: len(name)])
+            after = bisect_right(self._sorted, prefix, key=lambda other: other[: len(prefix)])
+            outside = self._sorted[max(first - 1, 0) : first] + self._sorted[after : after + 1]
+            if not outside:
+                break
+            shared = max(_common(name, other) for other in outside)
+            found.append(shared)
+        return found[::-1]
+
+
+def _common(a: str, b: str) -> int:
+    differing = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differing, min(len(a), len(b)))
+
+
+def shorten(
+    texts: Sequence[str], face: Typeface, limit: float, lines: int, roster: Roster
+) -> list[str]:
+    """Each of ``texts`` wrapped, and cut if need be, so that it can be told from every other."""
+    if not all(text in roster.places for text in texts):  # the user has renamed them
+        roster = Roster(texts)
+    short = {text: _shortened(text, face, limit, lines, roster) for text in texts}
+    uses = Counter(label.replace("\n", "").replace(" ", "") for label in short.values())
+    for text, label in short.items():
+        if "…" in label and uses[label.replace("\n", "").replace(" ", "")] > 1:
+            short[text] = _clipped(text, face, limit, lines, f" #{roster.places[text]}")
     return [short[text] for text in texts]
 
 
-def _clashes(short: dict[str, str]) -> list[list[str]]:
-    """Groups of texts of which a shortened one could be taken for another."""
-    alike = defaultdict(list)
-    for text, label in short.items():
-        alike[label.replace("\n", "").replace(" ", "") if "…" in label else text].append(text)
-    return [texts for texts in alike.values() if len(texts) > 1]
+def _shortened(text: str, face: Typeface, limit: float, lines: int, roster: Roster) -> str:
+    """The start of ``text``, then the words in which it differs from others, or else its place."""
+    if (whole := boxed(text, face, limit, lines)) is not None:
+        return whole
+    kept = [False] * len(text)
+    for at in roster.partings(text):
+        before = re.search(r"(?<![^\W_])[^\W_]{0,8}$", text[:at])
+        after = re.match(r".?[^\W_]{0,8}", text[at:])
+        start = before.start() if before else max(at - 2, 0)
+        # In the first word, the letter that differs is enough: the start will be kept anyway.
+        stop = min(at + (after.end() if after and start else 1), len(text))
+        kept[start:stop] = [True] * (stop - start)
+
+    def cut(head: int) -> str | None:
+        marked = "".join(c if at < head or kept[at] else "\0" for at, c in enumerate(text))
+        return boxed(re.sub(" *\0+[\0 ]*", "…", marked), face, limit, lines)
+
+    if cut(1) is None:
+        return _clipped(text, face, limit, lines, f" #{roster.places[text]}")
+    head = bisect_left(range(1, len(text)), True, key=lambda head: cut(head) is None)
+    return cut(head) or cut(1) or ""
 
 
-def _parting(texts: list[str]) -> int:
-    """Where ``texts`` begin to differ, moved back to the start of that word if it is near."""
-    first, last = min(texts), max(texts)
-    differs = (at for at, (a, b) in enumerate(zip(first, last, strict=False)) if a != b)
-    shared = first[: next(differs, len(first))]
-    word = re.search(r"(?<![^\W_])[^\W_]{0,6}$", shared)
-    return word.start() if word else len(shared)
+def isolated(name: str) -> str:
+    """``name`` fenced so that, if it runs right to left, it does not turn a sentence round."""
+    reversing = any(unicodedata.bidirectional(c) in ("R", "AL") for c in name)
+    return f"\u200e{name}\u200e" if reversing else name
 
 
 def share_cut(texts: Sequence[str], labels: Sequence[str]) -> float:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cmplot.core.metrics import Metric
 from cmplot.core.rates import By
-from cmplot.draw.draft import Content
+from cmplot.draw.content import Content
 from cmplot.draw.look import Look, text_of
 from cmplot.draw.marks import Mark
 from cmplot.draw.names import Names
@@ -15,7 +15,7 @@ from cmplot.draw.tile import Matrix
 from cmplot.draw.words import Heading, Phrases
 from cmplot.plots._metrics import strips
 from cmplot.plots._shown import Shown, quantity
-from cmplot.plots._tables import confusion_texts
+from cmplot.plots._tables import amounts
 from cmplot.plots._wordings import cell_wordings, is_asked, readout
 
 _MARKS = 5
@@ -83,7 +83,7 @@ def with_marks(content: Content, shown: Shown, look: Look, listed: bool = True) 
     worst = worst[:_MARKS]
     marks = [
         Mark(shown.position(cm.index(each.actual)), shown.position(cm.index(each.predicted)), text)
-        for each, text in zip(worst, confusion_texts(cm, worst, look), strict=True)
+        for each, text in zip(worst, amounts(cm, worst, look).cells, strict=True)
     ]
     return replace(content, marks=marks, marks_listed=listed)
 

@@ -71,8 +71,12 @@ def range_text(
 ) -> str:
     if np.isnan(low) or np.isnan(high):
         return ""
-    form = spelling(metric, cm, decimals, unit="")
-    return f"{form(low)}{' to ' if low < 0 else '–'}{form(high)}"
+    # With very many items, the usual decimals would make an interval look like a point.
+    for places in (decimals,) if decimals is not None else (None, 2, 3, 4):
+        start, end = map(spelling(metric, cm, places, unit=""), (low, high))
+        if start != end:
+            break
+    return f"{start}{' to ' if low < 0 or end[0] in '<>' else '–'}{end}"
 
 
 def phrase(

@@ -15,7 +15,7 @@ from cmplot.draw.table import Column, Graph, Table
 from cmplot.draw.theme import Theme
 from cmplot.plots._metrics import estimate, range_text, spelling
 from cmplot.plots._shown import SHARES
-from cmplot.plots._wordings import count_spellings
+from cmplot.plots._wordings import Kind, count_spellings, share_spellings
 
 
 def confusion_columns(
@@ -24,16 +24,6 @@ def confusion_columns(
     """Actual, an arrow, predicted, and how often."""
     rows = [cm.index(each.actual) for each in confusions]
     predicted = [cm.names[cm.index(each.predicted)] for each in confusions]
-    if cm.values == "counts":
-        form = count_spellings([cm], look.get("decimals"))[0].form
-        amounts = [
-            f"{form(each.count)} of {form(cm.actual_totals[row])}"
-            for each, row in zip(confusions, rows, strict=True)
-        ]
-        head = "Weight" if cm.weighted else "Items"
-    else:
-        amounts = [digits.share(each.count, look.get("decimals") or 1) for each in confusions]
-        head = SHARES[cm.values]
     places = Column("", [str(place + 1) for place in range(len(rows))], quiet=True)
     return [
         *([places] if numbered else []),
@@ -42,21 +32,28 @@ def confusion_columns(
         ),
         Column("", ["→"] * len(rows), "center", quiet=True, gap=0.5),
         Column(text_of(look, "xlabel", "Predicted"), predicted, "left", names=True, gap=0.5),
-        Column(head, amounts),
+        amounts(cm, confusions, look),
     ]
+
+
+def amounts(cm: ConfusionMatrix, confusions: Sequence[Confusion], look: Look) -> Column:
+    """Such as "78 of 1,000", or the rate in a table of rates."""
+    if cm.values != "counts":
+        kind: Kind = "fraction" if look.get("annot") == "fraction" else "percent"
+        form = share_spellings(kind, [cm], cm.values, look)[0].form
+        return Column(SHARES[cm.values], [form(each.count) for each in confusions])
+    form = count_spellings([cm], look.get("decimals"))[0].form
+    totals = (cm.actual_totals[cm.index(each.actual)] for each in confusions)
+    texts = [
+        f"{form(c.count)} of {form(total)}" for c, total in zip(confusions, totals, strict=True)
+    ]
+    return Column("Weight" if cm.weighted else "Items", texts)
 
 
 def confusion_bars(confusions: Sequence[Confusion], look: Look, theme: Theme) -> Graph:
     counts = np.array([each.count for each in confusions], dtype=float)
     colour = shade(hues(look, theme)[1], 0.5)
     return Graph(counts, colour, top=float(counts.max(initial=0)) or 1.0)
-
-
-def confusion_texts(cm: ConfusionMatrix, confusions: Sequence[Confusion], look: Look) -> list[str]:
-    """Such as "cat → dog: 78 of 1,000"."""
-    actual, _, predicted, amounts = confusion_columns(cm, confusions, look, numbered=False)
-    rows = zip(actual.cells, predicted.cells, amounts.cells, strict=True)
-    return [f"{first} → {second}: {amount}" for first, second, amount in rows]
 
 
 def coverage_note(cm: ConfusionMatrix, confusions: Sequence[Confusion], shown: int) -> list[str]:

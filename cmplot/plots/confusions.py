@@ -55,6 +55,10 @@ def plot_top_confusions(
     confusions = cm.top_confusions(n)
     if len(confusions) > _MOST:
         raise ValueError(f"n={n} is more than a figure can list. Use cm.top_confusions({n}).")
+    if cm.values != "counts" and look.get("annot") in ("count", "both"):
+        raise ValueError(
+            'This table holds rates, so it has no counts to print. Use annot="percent".'
+        )
     if "cmap" in look and not is_pair(look["cmap"]):
         look["cmap"] = (look["cmap"], look["cmap"])  # type: ignore[typeddict-item]
     theme = read_theme(look, ax, cm.names)

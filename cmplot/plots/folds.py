@@ -26,10 +26,11 @@ from cmplot.draw.theme import read_theme
 from cmplot.draw.tile import Matrix
 from cmplot.draw.typeface import Typeface
 from cmplot.draw.words import Phrases
+from cmplot.draw.wrapping import isolated
 from cmplot.plots._content import board_content, heading
 from cmplot.plots._metrics import default_summary, known
 from cmplot.plots._shown import Normalize, Shown, normalisation, quantity
-from cmplot.plots._wordings import kind_of
+from cmplot.plots._wordings import count_decimals, kind_of
 
 
 def plot_folds(
@@ -120,7 +121,8 @@ def _wordings(
     if printed != by:
         _, mean, sd, _ = fold_statistics(folds, printed)
         fields = _fields(mean, sd, fields[0].blank)
-    tried = {"count": [1], "percent": [1, 0], "fraction": [2]}[kind]
+    of_counts = [max(places, 1) for places in count_decimals(folds, None)]  # means are not whole
+    tried = {"count": of_counts, "percent": [1, 0], "fraction": [2]}[kind]
     tried = tried if decimals is None else [decimals]
     meaning = quantity(printed, *folds).label.lower()
     note = f"Numbers: {meaning}" if printed != by else ""
@@ -148,6 +150,8 @@ def _summary(folds: list[ConfusionMatrix], look: Look) -> list[str]:
 
 def _fewer_folds(folds: list[ConfusionMatrix], counted: Any, by: By | None) -> str:
     each = counted[0] if by == "pred" else counted[:, 0]
-    short = [f"{folds[0].names[at]} ({each[at]})" for at in np.flatnonzero(each < len(folds))]
+    short = [
+        f"{isolated(folds[0].names[at])} ({each[at]})" for at in np.flatnonzero(each < len(folds))
+    ]
     listed = ", ".join(short) if len(short) <= 4 else f"{len(short):,} classes"
     return f"Over only the folds that have the class: {listed}" if short else ""

@@ -68,7 +68,7 @@ def plot_grid(
     wanted = chosen(metrics, ["precision", "recall", "f1"] if of_positive else defaults, *aligned)
     summarised = [metric for metric in wanted if of_positive or not metric.per_class]
     at = first.positive_index() if of_positive else 0
-    theme = read_theme(look, None, [*names, *first.names])
+    theme = read_theme(look, None, [*first.names, *names])
     if len(names) > _CROWD:
         theme = replace(theme, size=theme.scaled(theme.size, 0.75))
 

@@ -14,7 +14,7 @@ from cmplot.draw.board import Board
 from cmplot.draw.cell_text import Line, Wording
 from cmplot.draw.colour import RGB, Floats, mix
 from cmplot.draw.compose import compose
-from cmplot.draw.draft import Content
+from cmplot.draw.content import Content
 from cmplot.draw.field import Field
 from cmplot.draw.frames import Beside, Stack
 from cmplot.draw.keys import Legend
@@ -101,6 +101,8 @@ def plot_outcomes(
         panel.append(
             estimates_table(cm, wanted, level, look, theme, panel="metrics", at=at, note=note)
         )
+    elif level not in (None, 0.95):
+        raise ValueError("ci= sets the intervals of the metrics, but none is shown. Leave it out.")
     board = Board(outcomes_content(cm, at, look, theme))
     body = Beside(board, Stack(*panel, gap=0.9), gap=2.2) if panel else board
     title = heading(look, "Confusion matrix", theme, summary)

@@ -42,7 +42,7 @@ def plot_report(
     *,
     ci: float | bool | None = 0.95,
     groups: Mapping[Any, Any] | None = None,
-    normalize: Normalize = False,
+    normalize: Normalize = None,
     positive: Any = None,
     **look: Unpack[Look],
 ) -> Plot:
@@ -58,7 +58,8 @@ def plot_report(
         The level of the intervals. Weighted counts and rates have none.
     groups : mapping, optional
         ``{class: group}`` or ``{group: [classes]}``, drawn as labelled blocks.
-    normalize : {False, True, "true", "pred", "all"}
+    normalize : {False, True, "true", "pred", "all"}, optional
+        By default counts; or, beside the outcomes, shares of each row.
     positive : class, optional
         Which of two classes is positive, if the matrix does not know.
     **look
@@ -76,12 +77,14 @@ def plot_report(
     at = _positive(cm, positive)
     theme = read_theme(look, None, [*cm.names, *(group.name for group in shown.names.groups)])
     if not theme.fixed and np.isinf(theme.ceiling):
-        theme = replace(theme, size=theme.scaled(theme.size, 0.85), title_scale=1.5)
+        theme = replace(theme, size=theme.scaled(theme.size, 0.8), title_scale=1.5)
     overall, per_class = known(_OVERALL, cm), known(_PER_CLASS, cm)
     section = partial(_section, theme)
 
     # Beside the outcomes, which are counts, the matrix says more as shares.
-    content = counted_content([shown], by if at is None else by or "true", look, theme)
+    content = counted_content(
+        [shown], "true" if at is not None and normalize is None else by, look, theme
+    )
     board = Board(with_marks(content, shown, look, listed=False))
     table = partial(estimates_table, cm, level=level, look=look, theme=theme, drawn=False)
     summary = [section("Overall", table(overall, panel="summary"))] if overall else []

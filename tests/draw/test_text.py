@@ -10,7 +10,7 @@ from matplotlib.textpath import text_to_path
 from cmplot import plot_confusion_matrix
 from cmplot.draw import digits
 from cmplot.draw.typeface import typeface
-from cmplot.draw.wrapping import shorten, wrap
+from cmplot.draw.wrapping import Roster, shorten, wrap
 from tests.plots.samples import simulated
 from tests.probe import Reading
 
@@ -67,7 +67,7 @@ def test_shortened_names_fit_and_stay_distinct(seed):
         dict.fromkeys(joint.join(rng.choice(words, rng.integers(1, 7))) for _ in range(40))
     )
     limit, lines = rng.uniform(4, 14), int(rng.integers(1, 3))
-    short = shorten(names, typeface(), limit, lines)
+    short = shorten(names, typeface(), limit, lines, Roster(names))
     assert len(set(short)) == len(names)
     assert typeface().widest(short) <= limit
     assert max(label.count("\n") for label in short) < lines
@@ -75,4 +75,14 @@ def test_shortened_names_fit_and_stay_distinct(seed):
 
 def test_shortening_keeps_the_part_that_differs():
     names = ["malignant neoplasm of the lung", "malignant neoplasm of the liver"]
-    assert [label.split("…")[1] for label in shorten(names, typeface(), 8)] == ["lung", "liver"]
+    assert [label.split("…")[1] for label in shorten(names, typeface(), 8, 1, Roster(names))] == [
+        "lung",
+        "liver",
+    ]
+
+
+def test_a_name_is_shortened_against_those_that_are_not_shown():
+    names = [f"carcinoma of the {side} lobe, stage {n}" for side in ("left", "right") for n in "12"]
+    (label,) = shorten(names[3:], typeface(), 9, 1, Roster(names))
+    assert label.split("…")[1:] == ["right", "2"]
+    assert shorten(names[3:], typeface(), 3, 1, Roster(names))[0].endswith("#3")

@@ -112,3 +112,21 @@ def test_a_fold_that_lacks_a_class_does_not_count_for_its_row():
     reading = Reading(plot_folds([full] * 4 + [ConfusionMatrix([[50]], ["common"])]))
     assert reading.cells()[1][1] == "99.0%|±0"
     assert "rare (4)" in reading.prose
+
+
+@pytest.mark.parametrize("moved", ["a", "b"])
+def test_matrices_that_share_names_share_their_view(moved):
+    plot = plot_grid({"a": GRADES, "b": GRADES})
+    plot.matrices[moved].invert_yaxis()
+    Reading(plot)
+    assert [ax.get_ylim() for ax in plot.matrices.values()] == [(-0.5, 2.5)] * 2
+
+
+def test_vmax_of_a_difference_is_a_fraction_too():
+    with pytest.raises(ValueError, match="means 50%"):
+        plot_difference(GRADES, GRADES, vmax=5)
+
+
+def test_folds_of_small_weights_keep_their_digits():
+    folds = [ConfusionMatrix([[w, 0.004], [0.002, 0.03]], values="counts") for w in (0.08, 0.09)]
+    assert Reading(plot_folds(folds, False)).cells()[0][0] == "0.085|±0.007"

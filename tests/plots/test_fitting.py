@@ -257,3 +257,55 @@ def test_a_bare_figure_stays_out_of_pyplot_and_is_freed():
 def test_a_figure_can_be_pickled(draw):
     plot = draw(TEN, figure=Figure())
     assert Reading(pickle.loads(pickle.dumps(plot))).texts == Reading(plot).texts
+
+
+@pytest.mark.parametrize("positions", [[0, 2], [9, 4, 1], []])
+def test_ticks_put_anywhere_name_their_own_class(positions):
+    plot = plot_confusion_matrix(TEN, metrics=True)
+    plt.xticks(positions, rotation=90)
+    reading = Reading(plot)
+    assert tick_texts(plot.ax.xaxis) == [THINGS[at] for at in sorted(positions)]
+    assert sum(seen.angle == 90 and seen.text in THINGS for seen in reading.seen) == len(positions)
+
+
+def test_asking_for_more_ticks_than_fit_still_names_them_rightly():
+    plot = plot_confusion_matrix(simulated(100), width="ieee")
+    plt.xticks(range(100), rotation=90)
+    assert Reading(plot).faults() == []
+    assert tick_texts(plot.ax.xaxis) == [f"class {at:g}" for at in plot.ax.get_xticks()]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda ax: ax.yaxis.tick_right(),
+        lambda ax: plt.yticks(rotation=90),
+        lambda ax: plt.suptitle("A title for the whole figure,\nin two lines"),
+        lambda ax: ax.set(xlim=(-5, 15), ylim=(15, -5)),
+        lambda ax: ax.tick_params(labelsize=15),
+    ],
+)
+def test_other_edits_stay_legible(edit):
+    mpl.rcParams["ytick.labelright"] = True
+    plot = plot_confusion_matrix(TEN, metrics=True)
+    edit(plot.ax)
+    reading = Reading(plot)
+    assert reading.faults() == []
+    assert reading.texts.count("cat") == 2
+
+
+def test_drawing_again_on_our_own_figure_takes_away_the_old_panels():
+    reading = read(GRADES, ax=plot_confusion_matrix(TEN, metrics=True).ax)
+    assert reading.cells() == GRADES.counts.astype(str).tolist()
+    assert "Recall" not in reading.texts
+    assert "Accuracy" not in reading.prose
+
+
+def test_the_warning_says_when_it_is_height_that_lacks():
+    with pytest.warns(FitWarning, match="needs a height"):
+        plot_confusion_matrix(simulated(20), annot=True, figsize=(6, 2))
+
+
+def test_the_page_is_the_colour_that_the_style_saves_on():
+    plt.style.use("classic")
+    assert plot_confusion_matrix(GRADES).figure.get_facecolor() == (1, 1, 1, 1)

@@ -127,3 +127,21 @@ def test_drawing_does_not_copy_the_matrix():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < cm.counts.nbytes / 3
+
+
+def test_the_list_of_confusions_follows_renamed_ticks():
+    plot = plot_confusion_matrix(HUNDRED)
+    for axis in (plot.ax.xaxis, plot.ax.yaxis):
+        axis.set_ticklabels([f"new {i}" for i in range(100)])
+    assert "new 17 → new 71" in Reading(plot).prose
+
+
+def test_right_to_left_names_do_not_turn_a_confusion_round():
+    names = ["قطة", "كلب", *map(str, range(58))]
+    reading = Reading(plot_confusion_matrix(with_peak(60, 0, 1).counts, names, width=4.5))
+    assert "\u200eقطة\u200e → \u200eكلب\u200e: 60 of" in reading.prose
+
+
+def test_two_scales_without_a_colour_bar_are_still_explained():
+    texts = Reading(plot_confusion_matrix([[900, 8], [0, 700]], annot=False, colorbar=False)).texts
+    assert {"Correct: count, up to 900", "Errors: count, up to 8"} <= set(texts)

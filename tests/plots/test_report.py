@@ -1,9 +1,11 @@
 """The report, and the list of confusions that it shares its parts with."""
 
+import re
+
 import numpy as np
 import pytest
 
-from cmplot import FitWarning, confusion_matrix, plot_report, plot_top_confusions
+from cmplot import ConfusionMatrix, FitWarning, confusion_matrix, plot_report, plot_top_confusions
 from tests.plots.samples import CANCER, GRADES, simulated, with_peak
 from tests.probe import Reading
 
@@ -64,3 +66,26 @@ def test_a_report_of_rates_leaves_out_what_they_lost(by):
     assert ("Accuracy" in reading.texts) == (by == "all")
     assert "Wilson" not in reading.prose
     assert reading.faults() == []
+
+
+def test_shortened_names_in_a_list_tell_each_class_from_every_other():
+    stem = "Adenocarcinoma of the {} lung lobe with distant metastasis, stage {}"
+    names = [stem.format(side, stage) for side in ("left", "right") for stage in ("I", "II", "IV")]
+    cm = ConfusionMatrix(
+        np.eye(6, dtype=int) * 50 + np.eye(6, k=4, dtype=int) * [5, 6, 7, 8, 9, 10], names
+    )
+    prose = Reading(plot_top_confusions(cm, 1, width=4)).prose
+    assert re.search(r"left.*II.*→.*right.*IV", prose)
+
+
+def test_top_confusions_of_rates_honour_the_options():
+    rates = GRADES.normalized("true")
+    assert "20%" in Reading(plot_top_confusions(rates, decimals=0)).texts
+    assert "0.20" in Reading(plot_top_confusions(rates, annot="fraction")).texts
+    with pytest.raises(ValueError, match="rates"):
+        plot_top_confusions(rates, annot="count")
+
+
+def test_a_narrow_interval_is_not_printed_as_a_point():
+    cm = ConfusionMatrix(GRADES.counts * 10**5, GRADES.classes)
+    assert Reading(plot_report(cm)).row("Accuracy")[2] == "77.40–77.43"

@@ -1,0 +1,33 @@
+"""Everything that a board is asked to show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cmplot.draw.colour import RGB
+from cmplot.draw.marks import Mark
+from cmplot.draw.names import Names
+from cmplot.draw.palette import Palette
+from cmplot.draw.theme import Theme
+from cmplot.draw.tile import Matrix
+
+
+@dataclass(frozen=True)
+class Content:
+    """Matrices with the same classes, and everything that they share."""
+
+    theme: Theme
+    matrices: Sequence[Matrix]
+    names: Names
+    palettes: tuple[Palette, Palette]  # with numbers in the cells, and without
+    hue: RGB  # of the strips
+    xlabel: str = "Predicted"
+    ylabel: str = "Actual"
+    numbers_asked: bool = False
+    colorbar: bool | None = None  # None: where there is room
+    threshold: float | None = None
+    colour_note: str = ""  # says what the colours show when no colour bar does
+    notes: Sequence[str] = ()
+    marks: Sequence[Mark] = ()  # shown when the cells carry no numbers
+    marks_listed: bool = True  # False if another part names them
+    diagonal_outlined: bool = False  # where colour alone does not show it
+    columns: int | None = None
