@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 import warnings
@@ -240,7 +241,7 @@ def test_class_names_stay_text():
         (f"plot {OLD} --width 0", "--width '0' is not a width"),
         (f"plot {OLD} --dpi 1", "--dpi 1"),
         (f"plot {OLD} --classes name.txt", "Did you mean 'names.txt'"),
-        (f"plot {OLD} --classes a,b", "not in classes"),
+        (f"plot {OLD} --classes a,b", "not in --classes"),
         (f"plot {NAMED} --groups names.txt", "names.txt: "),
         (f"report {OLD} --focus 7,8", "There is no class 7"),
         (f"compare {OLD}", "two or more models"),
@@ -266,3 +267,37 @@ def test_no_input_is_ever_overwritten(output):
         in run(f"metrics {NAMED} --merge groups.csv -o {output}", 1).stderr
     )
     assert Path(output).read_text() == before
+
+
+def test_a_report_takes_normalize_and_positive():
+    run(f"report {NAMED} --normalize pred -o a.svg")
+    assert "Share of predicted class" in drawn("a.svg")
+    run(f"report {NAMED} --merge groups.csv --positive wild -o b.svg")
+    assert "Sensitivity" in drawn("b.svg")
+    assert "two classes" in run(f"report {NAMED} --positive cat -o c.svg", 1).stderr
+
+
+def test_codes_that_are_equal_as_numbers_can_be_listed():
+    Path("codes.csv").write_text("actual,predicted\n1.1,1.1\n1.10,1.1\n")
+    assert per_class("codes.csv --classes 1.1,1.10") == [("1.1", 1), ("1.10", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "mend"),
+    [
+        ("y_true,y_pred\n0,0.2\n1,0.9", "", "predicted labels look like scores.*in --classes"),
+        ("y_true,y_pred\n1,1\n2,3", "--classes a,b,c", "give --classes a JSON file"),
+        ("y_true,y_pred\na,b\nb,c", "--classes a,b", "Add it to --classes"),
+        ("y_true,y_pred\na,0\nb,1", "", "bad.csv: The labels mix"),
+        ("y_true,score\n0,0.1\n1,0.2\n2,0.3", "--threshold 0.5", "--threshold chooses"),
+        ("y_true,y_pred\na,b", "--metrics false", "Name at least one"),
+        (",a,b\na,5,1\nb,2,7", "--classes x,y", "give --classes a JSON file"),
+        ("5,1\n2,7", "--classes x,y,z", "--classes has 3 names"),
+        ("5,1\n2,7", "--values true", "leave --values out"),
+    ],
+)
+def test_a_mend_is_given_in_flags_and_not_in_python(text, flags, mend):
+    Path("bad.csv").write_text(text)
+    error = run(f"metrics bad.csv {flags}", 1).stderr.splitlines()[-1]
+    assert re.search(mend, error)
+    assert not re.search(r"y_true|y_pred|\w[=(]", error)

@@ -35,24 +35,20 @@ def main() -> None:
 @plain_messages()
 def plot(file: Path, output: Path, dpi: float, **given: Any) -> None:
     """Draw the confusion matrix of FILE."""
-    from cmplot.cli.inputs import Inputs
-
-    inputs = Inputs(given, [file], _figure_path(output))
-    cm = inputs.arranged(inputs.read(file))
-    _save(cmplot.plot_confusion_matrix, [cm], given | {"groups": inputs.groups(cm)}, output, dpi)
+    cm = _one_matrix(file, given, output)
+    _save(cmplot.plot_confusion_matrix, [cm], given, output, dpi)
 
 
 @main.command()
-@flags.apply(_file, flags.figure, flags.ci, flags.groups)
+@flags.apply(_file, flags.figure, flags.normalize, flags.ci, flags.groups)
 @flags.apply(flags.arranging, flags.look, flags.predicted, flags.reading)
 @plain_messages()
 def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
     """Draw a one-page report on FILE: the matrix, metrics and top confusions."""
-    from cmplot.cli.inputs import Inputs
-
-    inputs = Inputs(given, [file], _figure_path(output))
-    cm = inputs.arranged(inputs.read(file))
-    _save(cmplot.plot_report, [cm], given | {"groups": inputs.groups(cm)}, output, dpi)
+    asked = given["positive"] is not None
+    cm = _one_matrix(file, given, output)
+    given["positive"] = cm.whole.positive if asked else None
+    _save(cmplot.plot_report, [cm], given, output, dpi)
 
 
 @main.command()
@@ -144,6 +140,16 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
         write_whole(output, text.encode())
     else:
         click.echo(text.encode() if form != "text" else text, nl=False)
+
+
+def _one_matrix(file: Path, given: dict[str, Any], output: Path) -> "cmplot.ConfusionMatrix":
+    """Read the matrix for a figure, and leave in `given` the figure's own arguments."""
+    from cmplot.cli.inputs import Inputs
+
+    inputs = Inputs(given, [file], _figure_path(output))
+    cm = inputs.arranged(inputs.read(file))
+    given["groups"] = inputs.groups(cm)
+    return cm
 
 
 def _figure_path(output: Path) -> Path:

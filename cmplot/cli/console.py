@@ -9,7 +9,18 @@ from contextlib import contextmanager
 
 import click
 
-_CALL = re.compile(r"ConfusionMatrix\(table, (\w+=\"\w+\")\)")
+# Mends that are written in Python, and what to type in their place.
+_MENDS = {
+    r"ConfusionMatrix\(table, (\w+=\"\w+\")\)": r"\1",
+    r"ConfusionMatrix\(table, classes\)": "give each file a header",
+    r"write a mapping, such as classes=\{.*\}|pass \{label: name\}": (
+        "give classes= a JSON file of labels and names"
+    ),
+    r" If a class never occurred, count with confusion_matrix.*": "",
+    r"\b(in|to) classes\b(?!=)": r"\1 classes=",
+    r"(?:^|(?<=: ))(classes|threshold|focus)(?= (?:has|is|must|chooses|needs) )": r"\1=",
+    r"\buse focus\b": "use focus=",
+}
 _ARGUMENT = re.compile(r"""(?<![\w'"(])(\w+)=("[^"]*"|'[^']*'|[\w.]*\w)?(?![{\[(])""")
 
 
@@ -25,7 +36,9 @@ def as_flags(message: str, command: click.Command) -> str:
             return found[0]
         return f"--{name} {value}" if value else f"--{name}"
 
-    return _ARGUMENT.sub(spell, _CALL.sub(r"\1", message))
+    for python, typed in _MENDS.items():
+        message = re.sub(python, typed, message)
+    return _ARGUMENT.sub(spell, message)
 
 
 @contextmanager

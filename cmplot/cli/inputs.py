@@ -13,7 +13,8 @@ from cmplot.cli.console import Progress
 from cmplot.cli.flags import split
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.rates import MEANINGS
-from cmplot.io.lists import as_class, read_classes, read_groups, typed_list
+from cmplot.io.cells import as_class
+from cmplot.io.lists import read_classes, read_groups, typed_list
 from cmplot.io.options import Options
 from cmplot.io.reading import read_file
 
@@ -35,6 +36,10 @@ class Inputs:
         _check_output(output, [*files, names, self._merge, self._groups])
         if names is not None:
             given["classes"] = read_classes(names) if isinstance(names, Path) else typed_list(names)
+        # A threshold needs the positive class while counting. Otherwise it may be a merged one.
+        self._positive = given["positive"]
+        if self._merge and given["threshold"] is None:
+            del given["positive"]
         stated = {each.name: given.pop(each.name, None) for each in fields(Options)}
         self._options = Options(**{key: each for key, each in stated.items() if each is not None})
 
@@ -45,7 +50,12 @@ class Inputs:
             cm, how = read_file(path, options, None if self._quiet else progress)
         if not self._quiet:
             click.echo(f"{path}: {how}; {_size(cm)}", err=True)
-        return cm.merge(read_groups(self._merge, cm)) if self._merge else cm
+        if not self._merge:
+            return cm
+        cm = cm.merge(read_groups(self._merge, cm))
+        if self._positive is None or self._options.positive is not None:
+            return cm
+        return ConfusionMatrix(cm, positive=as_class(cm, self._positive))
 
     def arranged(self, cm: ConfusionMatrix) -> ConfusionMatrix:
         """Focus, then reorder, as asked."""

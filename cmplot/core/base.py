@@ -99,6 +99,18 @@ class LabelledTable:
         """
         return self._classes.index(c)
 
+    def find(self, c: Label) -> int | None:
+        """Like `index`, but give None if there is no such class.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> cm = confusion_matrix(["cat", "dog"], ["cat", "cat"])
+        >>> cm.find("dog"), cm.find("fox")
+        (1, None)
+        """
+        return self._classes.find(c)
+
     def positive_index(self, positive: Label = None) -> int:
         """Give the position of this class, or else of the matrix's own positive class.
 

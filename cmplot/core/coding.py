@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.blocks import Array, row_blocks
-from cmplot.core.labels import MAX_CLASSES, Label, canonical, check_class_count, check_not_scores
+from cmplot.core.labels import MAX_CLASSES, Label, canonical, check_few
 
 # Above the limit on classes, to leave room for labels that are then ignored; within uint16.
 MAX_CODES = 2 * MAX_CLASSES
@@ -51,8 +51,7 @@ class Codebook:
                 self.labels.append(label)
             self._codes[item] = self._codes[label]
             if len(self.labels) > MAX_CODES:
-                check_not_scores(self.labels, self.name)
-                check_class_count(len(self.labels))
+                check_few(self.labels, self.name)
 
     def pandas(self, column: Any) -> Array:
         """Code a pandas extension array with its own factorising."""

@@ -124,7 +124,7 @@ def _pair_up(
         raise ValueError("y_true and y_pred are empty. Pass at least one item.")
     if weights is not None:
         weights = _read_weights(weights, weights_name, actual.size)
-    return Pairs(actual, predicted, weights, _read_ignore(ignore))
+    return Pairs(actual, predicted, weights, read_ignore(ignore))
 
 
 def _read_weights(values: Any, name: str, size: int) -> Array:
@@ -138,7 +138,8 @@ def _read_weights(values: Any, name: str, size: int) -> Array:
     return weights
 
 
-def _read_ignore(ignore: Any) -> set[Label]:
+def read_ignore(ignore: Any) -> set[Label]:
+    """Read `ignore`: nothing, one label, or several."""
     if ignore is None:
         return set()
     if isinstance(ignore, list | tuple | set | frozenset | range):

@@ -15,6 +15,7 @@ from cmplot.core.messages import preview
 Label: TypeAlias = Any
 
 MAX_CLASSES = 25_000
+ROLES = {"y_true": "actual", "y_pred": "predicted"}
 
 # A minus counts as a sign only at the start, so that "class-2" comes before "class-10".
 _NUMBER = re.compile(r"(^-?\d+(?:\.\d+)?$|^-\d+|\d+)")
@@ -78,7 +79,7 @@ def check_one_kind(labels: Collection[Label], where: str) -> None:
         text = next(label for label in labels if isinstance(label, str))
         raise TypeError(
             f"{where} mix numbers and text: {number!r} ({type(number).__name__}) and {text!r} "
-            "(str). Convert them to one type, for example with .astype(int) or .astype(str)."
+            "(str). Write them all as numbers, or all as text."
         )
 
 
@@ -88,12 +89,19 @@ def check_not_scores(labels: Iterable[Label], name: str) -> None:
         mend = (
             "Pass threshold=0.5 to cut them."
             if name == "y_pred"
-            else "The actual labels come first, and scores second with threshold=0.5."
+            else "Swap actual and predicted, and pass threshold=0.5."
         )
         raise ValueError(
-            f"{name} looks like scores ({preview(scores, 3)}), not labels. {mend} "
+            f"The {ROLES[name]} labels look like scores ({preview(scores, 3)}). {mend} "
             "If they are labels, list them in classes."
         )
+
+
+def check_few(labels: Collection[Label], name: str) -> None:
+    """Refuse more distinct labels than there can be classes, as scores if they are fractions."""
+    if len(labels) > MAX_CLASSES:
+        check_not_scores(labels, name)
+        check_class_count(len(labels))
 
 
 def check_class_count(count: int) -> None:

@@ -37,6 +37,8 @@ class ConfusionMatrix(MeasuredTable):
     values : {"auto", "counts", "true", "pred", "all"}
         What it holds: counts, or rates by actual class, by predicted class or over all items.
         "auto" takes fractions that sum to 1 or 100 as rates.
+    positive : label or name, optional
+        The positive class.
 
     Attributes
     ----------
@@ -65,6 +67,7 @@ class ConfusionMatrix(MeasuredTable):
         *,
         rows: Literal["actual", "predicted"] = "actual",
         values: Values | Literal["auto"] = "auto",
+        positive: Label = None,
     ) -> None:
         if not isinstance(counts, ConfusionMatrix):
             counts = self._of(*read_table(counts, rows, values))
@@ -73,7 +76,11 @@ class ConfusionMatrix(MeasuredTable):
                 f"rows={rows!r} and values={values!r} describe a table, but this is a "
                 "ConfusionMatrix already. Pass its .to_frame() to read it another way."
             )
-        vars(self).update(vars(counts if classes is None else counts._renamed(classes)))
+        if classes is not None:
+            counts = counts._renamed(classes)
+        if positive is not None:
+            counts = counts._on(counts._classes.with_positive(counts._one_class(positive)))
+        vars(self).update(vars(counts))
 
     def one_vs_rest(self, c: Label) -> Self:
         """Give ``[[TN, FP], [FN, TP]]`` for one class, which becomes the positive class.
@@ -88,9 +95,7 @@ class ConfusionMatrix(MeasuredTable):
         not A                  18  3
         A                       2  8
         """
-        at = self.index(c)
-        if at == self.rest:
-            raise ValueError(f"{c!r} is not one class, but all that focus left out. Name a class.")
+        at = self.index(self._one_class(c))
         if len(self.counts) == 2 and self.rest is None:
             return self._on(self._classes.take([1 - at, at]).with_positive(self.classes[at]))
         self._need_counts("one_vs_rest", or_shares=True)
@@ -238,6 +243,11 @@ class ConfusionMatrix(MeasuredTable):
 
     def __radd__(self, other: Any) -> Self:
         return self if isinstance(other, int) and other == 0 else self + other  # sum starts at 0
+
+    def _one_class(self, c: Label) -> Label:
+        if self.index(c) == self.rest:
+            raise ValueError(f"{c!r} is not one class, but all that focus left out. Name a class.")
+        return c
 
     def _like(self, cells: Array, classes: ClassList, whole: Self | None = None) -> Self:
         cells = narrowed(cells) if self.values == "counts" else cells

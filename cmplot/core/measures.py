@@ -124,7 +124,7 @@ class MeasuredTable(LabelledTable):
         if self.weighted:
             raise ValueError(
                 "A weighted matrix has no intervals, because its cells are not numbers of items. "
-                "Count without sample_weight."
+                "Count without the weights."
             )
         source = self._source(metric)
         if method == "bootstrap":

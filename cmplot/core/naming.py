@@ -7,6 +7,7 @@ from cmplot.core.blocks import slices
 from cmplot.core.classes import ClassList, check_distinct, given_classes
 from cmplot.core.columns import Column
 from cmplot.core.labels import (
+    ROLES,
     Label,
     check_class_count,
     check_not_scores,
@@ -17,8 +18,6 @@ from cmplot.core.labels import (
 )
 from cmplot.core.messages import preview
 from cmplot.core.pairs import CHUNK, Pairs
-
-_ROLES = {"y_true": "actual", "y_pred": "predicted"}
 
 
 def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | None:
@@ -100,10 +99,10 @@ def choose_classes(
     """Give the classes in order, and refuse any label that they leave out."""
     used = dict.fromkeys(label for _, labels in seen for label in labels)
     check_one_kind(used, "The labels")
-    _check_ignored(pairs, used)
     if known is None and classes is not None:
         met = used or [label for label in pairs.actual.labels if label is not None]
         known = given_classes(classes, over_numbers=all(map(is_number, met)))
+    _check_ignored(pairs, used, known)
     if known is None:
         for side, labels in seen:
             check_not_scores(
@@ -147,11 +146,17 @@ def _inferred(
     return ClassList.of(order)
 
 
-def _check_ignored(pairs: Pairs, used: Collection[Label]) -> None:
-    """Refuse ignore="255", or a class's name, over numbers: it would silently ignore nothing."""
-    for label in pairs.ignored:
-        if label not in pairs.actual.labels:
-            check_one_kind([label, *used], "The labels and ignore")
+def _check_ignored(pairs: Pairs, used: Collection[Label], known: ClassList | None) -> None:
+    """Refuse a class's name, or ignore="255" over numbers: it would silently ignore nothing."""
+    for given in pairs.ignored:
+        if given in pairs.actual.labels:
+            continue
+        if known and (at := known.find(given)) is not None and known.labels[at] != given:
+            raise ValueError(
+                f"Items are ignored by their label, and {given!r} is only the name of the label "
+                f"{known.labels[at]!r}. Pass ignore={known.labels[at]!r}."
+            )
+        check_one_kind([given, *used], "The labels and ignore")
 
 
 def two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:
@@ -178,4 +183,4 @@ def two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:
 
 
 def _counted(count: int, side: Column) -> str:
-    return f"{count:,} {_ROLES[side.name]} {'label is' if count == 1 else 'labels are'}"
+    return f"{count:,} {ROLES[side.name]} {'label is' if count == 1 else 'labels are'}"

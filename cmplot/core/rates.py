@@ -44,7 +44,7 @@ def stated_scale(table: Array, by: By) -> float:
         worst = sums[np.where(sums > 0, np.abs(sums - scale), 0).argmax()]
         raise ValueError(
             f"values={by!r} means {MEANINGS[by]}, which sum to 1 or 100, but one sum is {worst:g}. "
-            "Check values and rows. To normalise counts, use .normalized() or normalize=."
+            "Check values= and rows=. If it holds counts, leave values= out."
         )
     return scale
 

@@ -7,11 +7,12 @@ from typing import Any
 from unicodedata import normalize
 
 from cmplot.core.labels import Label, canonical
+from cmplot.core.matrix import ConfusionMatrix
 
 _MISSING = re.compile(r"|[-–—?.]|-?inf|#?n/?a|-?nan|null|none|<na>|#[a-z/0]+[!?]", re.IGNORECASE)
 _BOOLS = {"true": True, "false": False}
 # A leading zero makes a code, such as 007, which is not the number 7.
-_LABEL_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)([.,]\d+)?(e[-+]?\d+)?", re.IGNORECASE)
+_LABEL_NUMBER = re.compile(r"[-+]?((0|[1-9]\d*)([.,]\d+)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _AMOUNTS = {
     mark: re.compile(
         rf"[-+]?((\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)"
@@ -36,11 +37,6 @@ def text_of(cell: Any) -> str:
         # A typed 1.234 must never be taken for a thousand and more.
         return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value))
     return str(value)
-
-
-def loosely(text: str) -> str:
-    """Give what stays of a name under slips of case, letter width and a final full stop."""
-    return normalize("NFKC", text).casefold().rstrip(".")
 
 
 def is_blank(text: str) -> bool:
@@ -81,6 +77,11 @@ def as_label(given: Any, labels: Iterable[Label]) -> Label:
         return given
     text = text_of(given)
     return text if any(isinstance(label, str) for label in labels) else meaning(text)
+
+
+def as_class(cm: ConfusionMatrix, text: str) -> Label:
+    """Read a class typed as text, which may be its name or its id."""
+    return text if cm.find(text) is not None else meaning(text)
 
 
 def score_of(cell: Any) -> float:

@@ -1,6 +1,8 @@
 """Choose a reader by a file's extension, and read the formats that are not text."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -8,15 +10,32 @@ import numpy as np
 
 from cmplot.core.blocks import Array, row_blocks
 from cmplot.core.messages import did_you_mean, preview
+from cmplot.io.delimited import Delimited, find_delimiter
 from cmplot.io.options import Options
-from cmplot.io.source import Grid, Header, Row, Run, Source
-from cmplot.io.text import TextFile, damage, open_text
+from cmplot.io.printed import is_printed, read_printed
+from cmplot.io.records import Records
+from cmplot.io.source import Grid, Header, Row, Run, Source, damage
+from cmplot.io.text import TextFile
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# Within one JSON value, a comma would stand between the two.
+_NEXT_RECORD = re.compile(r"[}\]]\s*\n\s*[{\[]")
 _PICKLES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
 
 
-def check_file(path: Path) -> None:
+@contextmanager
+def about(path: Path) -> Iterator[None]:
+    """Check that a file is there, and put its name before any fault found in it."""
+    _check_file(path)
+    try:
+        yield
+    except TypeError as error:
+        raise TypeError(f"{path}: {error}") from None
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _check_file(path: Path) -> None:
     """Refuse a path that is not a file with something in it."""
     if not path.exists():
         beside = [each.name for each in path.parent.iterdir()] if path.parent.is_dir() else []
@@ -49,7 +68,18 @@ def open_sources(path: Path, options: Options) -> dict[str, Source]:
         return {"": Npy(path)}
     if suffix in (".parquet", ".pq"):
         return {"": Parquet(path)}
-    return {"": open_text(TextFile(path, options.encoding), options.delimiter)}
+    return {"": _text_source(TextFile(path, options.encoding), options.delimiter)}
+
+
+def _text_source(file: TextFile, delimiter: str | None) -> Source:
+    start = file.read(1 << 16)
+    if not start.strip():
+        raise ValueError("It is empty. Check that the job that wrote it finished.")
+    if file.suffix in (".jsonl", ".ndjson", ".json"):
+        return Records(file, whole=file.suffix == ".json" and not _NEXT_RECORD.search(start))
+    if is_printed(start):
+        return read_printed(file.read())
+    return Delimited(file, delimiter or find_delimiter(start))
 
 
 def _sheets(path: Path, wanted: str | None) -> dict[str, Source]:

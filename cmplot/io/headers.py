@@ -1,44 +1,23 @@
-"""Recognise the names that people give to columns and axes, and choose the columns to count."""
+"""Find the header of a table of predictions, and choose the columns to count."""
 
 import re
 from dataclasses import dataclass
-from typing import Literal
 
+from cmplot.core.headings import AXIS_NAMES, AXIS_WORDS, axis_of, key_of
 from cmplot.core.messages import did_you_mean, preview
-from cmplot.io.cells import is_amount, loosely
+from cmplot.io.cells import is_amount
 from cmplot.io.options import Options
 from cmplot.io.source import Header, NotATableError, Source, is_filler
 
-Axis = Literal["actual", "predicted"]
-
-AXIS_WORDS: dict[Axis, str] = {
-    "actual": r"actual|true|ground[\W_]*truth|truth|gt|gold|reference|observed|expected|target",
-    "predicted": r"predicted|prediction|predict|pred",
-}
-_NOUN = "(?:y|label|class|classe|category|value|id|idx|index|name|target)s?"
-_AXES = {
-    axis: re.compile(rf"(?:{_NOUN})?(?:{words})s?(?:{_NOUN}){{0,2}}")
-    for axis, words in AXIS_WORDS.items()
-}
 # Each role's names, the surer ones first. A later group counts only if no earlier one occurs.
 _NAMES = {
-    "actual": [rf"{_AXES['actual'].pattern}|labels?(id|name)?|ytest|yval|obs", "y|class"],
-    "predicted": [rf"{_AXES['predicted'].pattern}|yhat"],
+    "actual": [rf"{AXIS_NAMES['actual'].pattern}|labels?(id|name)?|ytest|yval|obs", "y|class"],
+    "predicted": [rf"{AXIS_NAMES['predicted'].pattern}|yhat"],
     "score": [r"(y|pred|predicted|prediction)?(score|prob|proba|probability|logit)s?", r"prob.*"],
 }
 _COUNTS = ("count", "counts", "freq", "frequency", "countstar", "countall")
 # What group-by functions call their result, but also what a feature may be called.
 _LOOSE_COUNTS = ("n", "size", "len", "0", "total", "value", "cases", "number", "num", "cnt")
-
-
-def key_of(name: str) -> str:
-    """Give a column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", loosely(name))
-
-
-def axis_of(text: str) -> Axis | None:
-    """Tell which axis a text such as "True label" names, if that is all it says."""
-    return next((axis for axis, form in _AXES.items() if form.fullmatch(key_of(text))), None)
 
 
 @dataclass(frozen=True)

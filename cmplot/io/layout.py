@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
+from cmplot.core.headings import axis_of, is_total, key_of, loosely, without_affix
 from cmplot.core.labels import MAX_CLASSES
-from cmplot.core.table import _TOTAL
-from cmplot.io.axes import OTHER, Hint, text_hints, without_affix
-from cmplot.io.cells import is_amount, is_blank, label_number, loosely, text_of
-from cmplot.io.headers import axis_of, key_of
+from cmplot.io.axes import OTHER, Hint, text_hints
+from cmplot.io.cells import is_amount, is_blank, label_number, text_of
 from cmplot.io.source import HEAD_ROWS, Source, is_filler
 
 _Rows = list[list[str]]
@@ -30,11 +29,6 @@ class Layout:
         self.hints += [(left, self.index[0])] if left else []
         self.hints += [(OTHER[top], self.header[0])] if top else []
         self.index, self.header = index, header
-
-
-def is_total(name: str) -> bool:
-    """Tell whether a row or column is named as a total."""
-    return bool(_TOTAL.fullmatch(name.casefold()))
 
 
 def name_key(name: str) -> object:

@@ -1,37 +1,33 @@
 """Read the files that go with a matrix: its class names, and their groups."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from cmplot.core.headings import key_of
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
-from cmplot.io.cells import label_number, meaning, text_of, typed_labels
-from cmplot.io.formats import check_file, open_sources
-from cmplot.io.headers import key_of
+from cmplot.io.cells import as_class, label_number, text_of, typed_labels
+from cmplot.io.formats import about, open_sources
 from cmplot.io.options import Options
 from cmplot.io.source import is_filler
 from cmplot.io.text import TextFile
 
 
-@contextmanager
-def _about(path: Path) -> Iterator[None]:
-    check_file(path)
-    try:
-        yield
-    except json.JSONDecodeError as error:
-        raise ValueError(f"{path}: It is not valid JSON ({error}).") from None
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
-
-
 def typed_list(texts: list[str]) -> list[Label]:
     """Read a list of classes: as numbers if they all are, as a file's labels would be."""
     numbers = [label_number(text) for text in texts]
-    return list(texts) if None in numbers else numbers
+    # As numbers, the codes 1.1 and 1.10 would be one class.
+    return list(texts) if None in numbers or len(set(numbers)) < len(set(texts)) else numbers
+
+
+def _json(path: Path) -> Any:
+    try:
+        return json.loads(TextFile(path).read())
+    except json.JSONDecodeError as error:
+        raise ValueError(f"It is not valid JSON ({error}).") from None
 
 
 def _table(path: Path) -> list[list[str]]:
@@ -46,10 +42,10 @@ def _table(path: Path) -> list[list[str]]:
 
 def read_classes(path: Path) -> list[Label] | dict[Label, Label]:
     """Read `classes`: a name a line, a JSON list or mapping, or a table of ids and names."""
-    with _about(path):
+    with about(path):
         suffix = path.suffix.lower()
         if suffix == ".json":
-            found = json.loads(TextFile(path).read())
+            found = _json(path)
             if isinstance(found, dict) and all(isinstance(name, str) for name in found.values()):
                 labels = typed_labels(found)  # JSON writes the ids of {id: name} as text
                 return {labels[key]: name for key, name in found.items()}
@@ -86,9 +82,9 @@ def _classes_in(rows: list[list[str]]) -> list[Label] | dict[Label, Label]:
 
 def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
     """Read `groups`: a JSON mapping, or a table with a column of classes and one of groups."""
-    with _about(path):
+    with about(path):
         if path.suffix.lower() == ".json":
-            found = json.loads(TextFile(path).read())
+            found = _json(path)
             if not isinstance(found, dict):
                 raise ValueError('It must hold {"class": "group"} or {"group": ["class", ...]}.')
             if any(isinstance(group, list) for group in found.values()):
@@ -118,9 +114,4 @@ def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
 
 
 def _find(cm: ConfusionMatrix, text: str) -> int | None:
-    return cm._classes.find(as_class(cm, text))
-
-
-def as_class(cm: ConfusionMatrix, text: str) -> Label:
-    """Read a class typed as text, which may be its name or its id."""
-    return text if cm._classes.find(text) is not None else meaning(text)
+    return cm.find(as_class(cm, text))

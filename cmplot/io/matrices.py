@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.blocks import Array, is_whole
+from cmplot.core.headings import Axis, is_total, key_of
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 from cmplot.core.metrics import METRICS
 from cmplot.io.axes import settle
 from cmplot.io.cells import Amounts, as_label, is_amount, is_blank, typed_labels
-from cmplot.io.headers import Axis, key_of
-from cmplot.io.layout import Layout, are_ids, is_total, name_key, several_tables
+from cmplot.io.layout import Layout, are_ids, name_key, several_tables
 from cmplot.io.options import Options
 
 # What people add beside a matrix, besides totals. A rate is never a class; "support" may be.
@@ -185,9 +185,5 @@ def _typed(names: list[str]) -> list[Label]:
 
 def _build(table: Any, labels: list[Label] | None, rows: Axis, options: Options) -> ConfusionMatrix:
     cm = ConfusionMatrix(table, labels, rows=rows, values=options.values)
-    if options.classes is not None:
-        cm = ConfusionMatrix(cm, options.classes)
-    if options.positive is None:
-        return cm
-    stated = cm._classes.with_positive(as_label(options.positive, cm.classes))
-    return ConfusionMatrix._of(cm.counts, stated, cm.values, cm.weighted)
+    cm = ConfusionMatrix(cm, options.classes)
+    return ConfusionMatrix(cm, positive=as_label(options.positive, cm.classes))

@@ -8,30 +8,37 @@ from itertools import repeat
 from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
-from cmplot.core.count import from_pairs
-from cmplot.core.labels import MAX_CLASSES, Label, check_class_count, check_not_scores
+from cmplot.core.count import from_pairs, read_ignore
+from cmplot.core.headings import is_total, loosely
+from cmplot.core.labels import MAX_CLASSES, Label, check_few
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 from cmplot.io.cells import (
     Amounts,
+    as_class,
     as_label,
     is_amount,
+    is_blank,
     label_number,
-    loosely,
     meaning,
     score_of,
     text_of,
     typed_labels,
 )
 from cmplot.io.headers import Columns
-from cmplot.io.layout import is_total
 from cmplot.io.options import Options
 from cmplot.io.source import Run, Source
 
 Progress: TypeAlias = Callable[[int, float], None]
 _Tally: TypeAlias = dict[tuple[Any, Any], float]
 
-_LIST = re.compile(r"\[[-+.\de]+([, ]+[-+.\de]+)+ ?\]")
+# Several numbers, or anything quoted or nested, in brackets: a row of scores or a set of labels.
+_LIST = re.compile(r"""\[ ?[-+.\de]+([, ]+[-+.\de]+)+ ?\]|[\[{]['"\[{].*[\]}]""")
+_SCORE_OF = re.compile(
+    r"(?:y_|pred_)?(?:p|prob|proba|probability|score|logit)s?"
+    r"(?:[\W_]+|(?=\d))(?:class[\W_]*)?(?P<name>.+?)\)?",
+    re.IGNORECASE,
+)
 
 
 class Predictions:
@@ -44,26 +51,31 @@ class Predictions:
         titles = tuple(columns.header.names[at] for at in columns.positions)
         self._titles = () if any(map(is_amount, titles[:2])) else titles
         self._repeated = 0
-        ignore = [] if options.ignore is None else options.ignore
-        many = isinstance(ignore, Iterable) and not isinstance(ignore, str)
-        self._ignored = {meaning(text_of(each)) for each in (ignore if many else [ignore])}
+        self._ignored = {meaning(text): text for text in map(text_of, read_ignore(options.ignore))}
+        self._met: set[Label] = set()  # those of them that occur
 
     def count(self, progress: Progress | None) -> ConfusionMatrix:
         """Read every row, and give the matrix."""
-        options, columns = self._options, self._columns
+        options = self._options
         tally = self._tally(progress)
         actual, predicted = zip(*tally, strict=True)
         left, right = self._labels(set(actual), set(predicted))
         self._check_no_sum([left[text] for text in actual], list(tally.values()))
-        return from_pairs(
+        # What matched no row is passed on, so that a name given in place of a label is refused.
+        unmet = [text for each, text in self._ignored.items() if each not in self._met]
+        cm = from_pairs(
             [left[text] for text in actual],
             [right[text] for text in predicted],
             list(tally.values()),
             options.classes,
-            weighted=options.weight is not None and columns.amount is not None,
+            weighted=options.weight is not None,
+            ignore=[as_label(text, left.values()) for text in unmet if not is_blank(text)],
             threshold=options.threshold,
             positive=as_label(options.positive, left.values()),
         )
+        if options.threshold is not None and options.positive is None:
+            self._check_scored_class(cm)
+        return cm
 
     def _tally(self, progress: Progress | None) -> _Tally:
         """Sum the rows of each pair of labels, as text. A score becomes its side of the cut."""
@@ -84,6 +96,7 @@ class Predictions:
             raw[self._titles[0], self._titles[1]] += self._repeated
             texts |= {title: title for title in self._titles}
         ignored = {cell for cell, text in texts.items() if meaning(text) in self._ignored}
+        self._met = {meaning(texts[actual]) for actual, _ in raw if actual in ignored}
         tally: _Tally = {}
         for (actual, predicted), amount in raw.items():
             if actual not in ignored:
@@ -147,9 +160,8 @@ class Predictions:
 
     def _check_few(self, raw: Collection[tuple[Any, Any]]) -> None:
         for side, name in enumerate(("y_true", "y_pred")):
-            if len(cells := {pair[side] for pair in raw}) > MAX_CLASSES:
-                check_not_scores(typed_labels(set(map(text_of, cells))).values(), name)
-                check_class_count(len(cells))
+            cells = {pair[side] for pair in raw}
+            check_few(typed_labels(set(map(text_of, cells))).values(), name)
 
     def _labels(
         self, actual: set[str], predicted: set[Any]
@@ -190,7 +202,7 @@ class Predictions:
         if lists := set(filter(_LIST.fullmatch, labels)):
             raise ValueError(
                 f"{self._first(column, lists.__contains__)}, which is a list and not one label. "
-                "Save each item's class, such as the argmax of its scores."
+                "Save each item's class, such as the argmax of its scores, in a row of its own."
             )
 
     def _check_strays(self, sides: list[dict[str, Label]]) -> None:
@@ -213,6 +225,18 @@ class Predictions:
                         f"{self._first(column, word.__eq__)}, among labels that are numbers. "
                         "Remove that row; or, if it is a class, list every class in classes=."
                     )
+
+    def _check_scored_class(self, cm: ConfusionMatrix) -> None:
+        """Refuse a column such as prob_0, whose high scores would be counted as class 1."""
+        name = self._columns.header.names[self._columns.predicted]
+        if found := _SCORE_OF.fullmatch(name):
+            at = cm.find(as_class(cm, found["name"]))
+            if at is not None and at != cm.positive_index():
+                raise ValueError(
+                    f"The column {name!r} seems to score the class {cm.classes[at]!r}, but a "
+                    f"high score is read as {cm.positive!r}. Name the class that it scores, as in "
+                    f"positive={cm.classes[at]!r}."
+                )
 
     def _check_no_sum(self, labels: list[Label], amounts: list[float]) -> None:
         """Refuse a row of totals in which a spreadsheet has added up the numeric labels too."""

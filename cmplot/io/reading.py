@@ -9,7 +9,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 from cmplot.core.rates import Values
 from cmplot.io.cells import Amounts
-from cmplot.io.formats import Npy, check_file, open_sources
+from cmplot.io.formats import Npy, about, open_sources
 from cmplot.io.headers import choose_columns, find_header, may_title_a_matrix, unknown_columns
 from cmplot.io.layout import find_layout
 from cmplot.io.matrices import from_bare, read_matrix
@@ -109,11 +109,8 @@ def read_file(
             "For a data frame, use from_frame(frame, actual, predicted)."
         )
     file = Path(path).expanduser()
-    check_file(file)
-    try:
+    with about(file):
         return _read_one_of(open_sources(file, options), options, progress)
-    except ValueError as error:
-        raise ValueError(f"{path}: {error}") from None
 
 
 def _read_one_of(
@@ -148,6 +145,8 @@ def _read_source(source: Source, options: Options, progress: Progress | None) ->
         return Reading(from_bare(source.array, [], rows, options), f"a matrix, rows are {rows}")
     header = find_header(source, options)
     maybe_titles = header is None or may_title_a_matrix(header, source)
+    # An array has no header, though its first row of labels may look like one.
+    maybe_titles &= not isinstance(source, Npy)
     if maybe_matrix and maybe_titles and (layout := find_layout(source)):
         matrix, how = read_matrix(layout, Amounts(options.decimal, source.decimal), options)
         return Reading(matrix, f"a matrix, {how}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -20,6 +21,19 @@ _RULE = re.compile(r"[-=:+]{3,}")
 
 class NotATableError(ValueError):
     """Nothing in a source looks like predictions or a matrix."""
+
+
+@contextmanager
+def damage(kind: str, own: type[Exception] | tuple[()] = ValueError) -> Iterator[None]:
+    """Turn a reading library's own errors, of any type but `own`, into one that says what to do."""
+    try:
+        yield
+    except own:
+        raise
+    except Exception as error:
+        raise ValueError(
+            f"It cannot be read as {kind} ({error}). Save it again, or correct its extension."
+        ) from error
 
 
 @dataclass(frozen=True)

@@ -86,6 +86,8 @@ def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = 
     level, methods = confidence_level(ci), dict[str, list[str]]()
     if metrics is None or metrics is True:
         metrics = _DEFAULTS[cm.values]
+    if metrics is False:
+        metrics = ()
     names = metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
     chosen = {_key(metric): metric for metric in map(lookup, names)}
     if not chosen:

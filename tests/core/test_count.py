@@ -166,9 +166,14 @@ ONE_HOT = pd.DataFrame(np.eye(2), columns=["a", "b"])
         ([["a"], [float("nan")]], ["a", "a"], {}, "1 actual label is missing"),
         (list("aaaab"), list("acccb"), {"classes": ["a", "b"]}, "3 predicted.*'c' at position 1"),
         (["bird"], ["brid"], {"classes": ["bird", "cat"]}, "Did you mean 'bird'"),
-        ([0, 1, 1], [0.2, 0.7, 0.9], {}, r"y_pred looks like scores \(0.2, .*threshold=0.5"),
+        (
+            [0, 1, 1],
+            [0.2, 0.7, 0.9],
+            {},
+            r"predicted labels look like scores \(0.2, .*threshold=0.5",
+        ),
         ([0, 1], [0.2, 0.7], {"classes": ["a", "b"]}, "threshold=0.5"),
-        ([0.2, 0.7], [0, 1], {}, "y_true looks like scores.*actual labels come first"),
+        ([0.2, 0.7], [0, 1], {}, "actual labels look like scores.*Swap"),
         ([0, 1], [0.2, np.nan], {"threshold": 0.5}, "1 predicted label is missing.*position 1"),
         ([0, 1], [0.2, 0.7], {"threshold": np.nan}, "threshold is nan"),
         (["a", "b"], [0.2, 0.7], {"threshold": 0.5}, "positive='b'"),
@@ -205,7 +210,6 @@ def test_bad_values_are_refused_with_cause_and_mend(t, p, options, message):
         ([1, 2], ["1", "2"], {}, r"1 \(int\) and '1' \(str\)"),
         ([1, "1"], [1, 1], {}, "mix numbers and text"),
         ([0, 255], [0, 0], {"ignore": "255"}, "labels and ignore mix"),
-        ([0, 1], [0, 0], {"classes": ["void", "a"], "ignore": "void"}, "labels and ignore mix"),
         ("ab", "ab", {}, "y_true must hold values in order"),
         ({0, 1}, [0, 1], {}, "the set"),
         ([0], None, {}, "y_pred must hold values in order"),
@@ -237,3 +241,11 @@ def test_pairs_count_as_their_items_would():
 def test_messages_about_pairs_count_items_and_give_no_position():
     with pytest.raises(ValueError, match=r"^40 predicted labels are not .* the first 'c'\. "):
         from_pairs(["a", "a"], ["a", "c"], [2, 40], ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"), [([0, 1], ["void", "road"]), (["v", "r"], {"v": "void", "r": "road"})]
+)
+def test_ignoring_a_class_by_its_name_asks_for_its_label(labels, classes):
+    with pytest.raises(ValueError, match=f"Pass ignore={labels[0]!r}"):
+        confusion_matrix(labels, labels, classes, ignore="void")

@@ -158,7 +158,11 @@ def test_the_bootstrap_is_seeded_and_shared(monkeypatch):
 @pytest.mark.parametrize(
     ("cm", "arguments", "message"),
     [
-        (confusion_matrix([0, 1], [0, 1], sample_weight=[2, 3]), ["accuracy"], "sample_weight"),
+        (
+            confusion_matrix([0, 1], [0, 1], sample_weight=[2, 3]),
+            ["accuracy"],
+            "without the weights",
+        ),
         (ConfusionMatrix([[0.9, 0.6], [0, 2.5]]), ["mcc"], "weighted"),
         (GRADES, ["support"], "is a count"),
         (GRADES, ["recall", 95], "Write 0.95"),

@@ -194,3 +194,46 @@ def test_bad_tables_are_refused(table, options, message):
 def test_text_is_not_a_count():
     with pytest.raises(TypeError, match="must hold numbers, but holds '1'"):
         ConfusionMatrix([["1", "2"], ["3", "4"]])
+
+
+CELLS = [[5, 1], [2, 9]]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame(CELLS, ["a", "b"], ["a", "b"]).rename_axis(index="net", columns="Reference"),
+        pd.DataFrame(CELLS, ["a", "b"], ["a", "b"]).rename_axis("Predicted label").reset_index(),
+        pd.DataFrame(CELLS, ["pred_a", "pred_b"], ["true_a", "true_b"]),
+        pd.DataFrame(CELLS, ["a", "b"], ["Actual a", "Actual b"]),
+        pl.DataFrame({"prediction": ["a", "b"], "a": [5, 2], "b": [1, 9]}),
+    ],
+)
+def test_any_name_that_says_rows_are_predicted_is_heeded(frame):
+    with pytest.raises(ValueError, match='rows="predicted"'):
+        ConfusionMatrix(frame)
+    cm = ConfusionMatrix(frame, rows="predicted")
+    assert (cm.classes, cm.counts.T.tolist()) == (("a", "b"), CELLS)
+
+
+def test_the_words_actual_and_predicted_are_no_part_of_a_class():
+    cm = ConfusionMatrix(pd.DataFrame(CELLS, ["Actual 0", "Actual 1"], ["Pred 1", "Pred 0"]))
+    assert (cm.classes, cm.counts.tolist(), cm.positive) == ((0, 1), [[1, 5], [9, 2]], 1)
+
+
+@pytest.mark.parametrize("side", ["index", "columns"])
+def test_default_numbers_are_not_matched_with_ids_in_another_order(side):
+    frame = pd.DataFrame(CELLS, **{side: [1, 0]})
+    with pytest.raises(ValueError, match="default numbers"):
+        ConfusionMatrix(frame)
+    assert ConfusionMatrix(frame.rename_axis(index="actual", columns="predicted")).tp.sum() == 3
+
+
+def test_a_table_can_be_told_its_positive_class():
+    cm = ConfusionMatrix(CELLS, ["ill", "well"], positive="ill")
+    assert (cm.positive, cm.counts.tolist()) == ("ill", CELLS)
+    assert ConfusionMatrix(cm, positive="well").positive == "well"
+    with pytest.raises(ValueError, match="Did you mean 'ill'"):
+        ConfusionMatrix(cm, positive="il")
+    with pytest.raises(ValueError, match="not one class"):
+        ConfusionMatrix(ConfusionMatrix(GRADES).focus(1), positive="other")

@@ -186,7 +186,7 @@ def test_scores_are_cut_as_they_are_read(tmp_path, name):
     assert read(path, threshold=0.1) == confusion_matrix(frame.actual, scores, threshold=0.1)
     with pytest.raises(ValueError, match=r"scores in 'score'.*threshold=0\.5"):
         read(path)
-    with pytest.raises(ValueError, match=r"looks like scores.*threshold=0\.5"):
+    with pytest.raises(ValueError, match=r"look like scores.*threshold=0\.5"):
         read(path, predicted="score")
 
 
@@ -335,3 +335,63 @@ def test_ids_are_refused_before_the_file_ends(saved):
     with pytest.raises(ValueError, match="limit is 25,000"):
         read_file(path, Options(), lambda rows, _: seen.append(rows))
     assert max(seen, default=0) < 100_000
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "crème bœuf pâté"),
+        ("cp1251", "здоров болен"),
+        ("cp1253", "γάτα σκύλος πουλί"),
+        ("cp1255", "חתול כלב ציפור"),
+        ("cp1256", "قطة كلب طائر"),
+    ],
+)
+def test_a_windows_code_page_is_detected(saved, encoding, words):
+    text = "actual;predicted\r\n" + "".join(f"{word};{word}\r\n" for word in words.split() * 5)
+    assert set(read(saved(text.encode(encoding))).classes) == set(words.split())
+
+
+def test_ignoring_a_class_by_its_name_is_refused(saved):
+    path = saved("actual,predicted\n0,0\n1,1\n1,0\n")
+    with pytest.raises(ValueError, match="Pass ignore=0"):
+        read(path, classes=["void", "road"], ignore="void")
+    assert read(path, classes=["void", "road"], ignore=["0", "NA", 255]).total == 2
+
+
+@pytest.mark.parametrize("name", ["prob_0", "P(0)", "score_class_0", "proba well"])
+def test_the_negative_classes_scores_are_not_silently_inverted(saved, name):
+    path = saved(f"actual,{name}\n0,0.9\n1,0.2\n")
+    options = {"predicted": name, "threshold": 0.5, "classes": ["well", "ill"]}
+    with pytest.raises(ValueError, match="positive='well'"):
+        read(path, **options)
+    assert read(path, **options, positive="well").metric("accuracy") == 1
+
+
+def test_scores_without_a_leading_zero_ask_for_a_threshold(saved):
+    with pytest.raises(ValueError, match=r"threshold=0\.5"):
+        read(saved("actual,predicted\n0,.2\n1,.9\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pd.DataFrame({"actual": ACTUAL, "predicted": PREDICTED}).to_json(),
+        json.dumps({"actual": ACTUAL, "predicted": PREDICTED}, indent=2),
+    ],
+)
+def test_json_by_columns_is_not_one_item(saved, text):
+    with pytest.raises(ValueError, match='orient="records"'):
+        read(saved(text, "run.json"))
+
+
+@pytest.mark.parametrize("cell", ["['cat', 'dog']", "{'cat'}", "[[0.1, 0.9]]", "[ 0.1 -0.9]"])
+def test_a_collection_in_a_cell_is_no_class(saved, cell):
+    with pytest.raises(ValueError, match="a list and not one label"):
+        read(saved(f'actual,predicted\ncat,"{cell}"\ncat,cat\n'))
+
+
+def test_an_array_of_labels_is_not_a_matrix_with_a_header(tmp_path):
+    np.save(tmp_path / "a.npy", [[0, 1], [1, 1], [2, 2]])
+    with pytest.raises(ValueError, match="header=False"):
+        read(tmp_path / "a.npy")
