@@ -301,3 +301,8 @@ def test_a_mend_is_given_in_flags_and_not_in_python(text, flags, mend):
     error = run(f"metrics bad.csv {flags}", 1).stderr.splitlines()[-1]
     assert re.search(mend, error)
     assert not re.search(r"y_true|y_pred|\w[=(]", error)
+
+
+def test_a_piped_table_is_utf8_whatever_the_code_page():
+    result = CliRunner(charset="cp1252").invoke(main, f"metrics {OLD} --metrics kappa")
+    assert "Cohen's κ" in result.stdout_bytes.decode()

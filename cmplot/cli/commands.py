@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that --help answers at once."""
 
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -139,7 +140,8 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
     if output:
         write_whole(output, text.encode())
     else:
-        click.echo(text.encode() if form != "text" else text, nl=False)
+        # Windows gives a pipe a code page that has no κ, so all but a terminal get UTF-8.
+        click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
 def _one_matrix(file: Path, given: dict[str, Any], output: Path) -> "cmplot.ConfusionMatrix":

@@ -180,7 +180,10 @@ class ConfusionMatrix(MeasuredTable):
         """
         whole = self.whole
         if isinstance(classes_or_n, Number):
-            kept = most_confused(whole.counts, check_how_many(classes_or_n, "focus"))
+            n = check_how_many(classes_or_n, "focus")
+            if n >= len(whole.counts):
+                return whole  # in clustered order, its weighted kappas would change
+            kept = most_confused(whole.counts, n)
             kept = [kept[at] for at in cluster_order(gather(whole.counts, kept, kept))]
         else:
             kept = whole._classes.indices(classes_or_n, "The argument of focus")

@@ -172,3 +172,9 @@ def test_top_confusions_are_the_sorted_errors(n, block_cells, monkeypatch):
 def test_top_confusions_of_rates_give_a_share_only_if_it_is_known():
     assert ConfusionMatrix([[0.75, 0.25], [0, 1]]).top_confusions() == [(0, 1, 0.25, 0.25)]
     assert np.isnan(ConfusionMatrix([[1, 0.25], [0, 0.75]]).top_confusions()[0].share)
+
+
+@pytest.mark.parametrize("n", [2, 3, 50])
+def test_focusing_on_any_number_keeps_weighted_kappa(n):
+    cm = ConfusionMatrix([[80, 1, 10], [1, 90, 2], [20, 1, 70]])
+    assert cm.focus(n).metric("quadratic_kappa") == cm.metric("quadratic_kappa")
