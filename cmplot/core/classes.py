@@ -58,8 +58,15 @@ class ClassList:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Distinct text for each class."""
-        return ClassList.of(range(len(self)), [str(each) for each in self.classes]).classes
+        """Distinct text for each class. One that only white space sets apart is quoted."""
+        texts = [str(each) for each in self.classes]
+        read = [" ".join(text.split()) for text in texts]
+        uses = Counter(read)
+        texts = [
+            repr(text) if not seen or (text != seen and uses[seen] > 1) else text
+            for text, seen in zip(texts, read, strict=True)
+        ]
+        return ClassList.of(range(len(self)), texts).classes
 
     @cached_property
     def _positions(self) -> dict[Label, int]:

@@ -1,6 +1,6 @@
 """Everything that a board is asked to show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cmplot.draw.colour import RGB
@@ -31,3 +31,8 @@ class Content:
     marks_listed: bool = True  # False if another part names them
     diagonal_outlined: bool = False  # where colour alone does not show it
     columns: int | None = None
+
+    def wording_sizes(self) -> Iterator[tuple[float, float]]:
+        """The width and height in ems that each wording takes, at most, in any matrix."""
+        for level in zip(*(matrix.wordings for matrix in self.matrices), strict=True):
+            yield max(wording.width for wording in level), level[0].height

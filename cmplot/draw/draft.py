@@ -101,8 +101,7 @@ class Draft:
         )
 
     def _numbers(self) -> Numbers | None:
-        levels = zip(*(matrix.wordings for matrix in self.content.matrices), strict=True)
-        sizes = ((max(w.width for w in level), level[0].height) for level in levels)
+        sizes = self.content.wording_sizes()
         numbers = choose(sizes, self.span.pitch, self.room.size, self.theme)
         if numbers is None and self.content.numbers_asked:
             self.lost.append("the numbers in the cells")

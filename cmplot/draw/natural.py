@@ -68,10 +68,8 @@ class NaturalSize:
         """Each wording's width and height in ems, and whether it says all that was asked."""
         if self._classes * FLOOR * 1.4 > (_POSTER if self._content.numbers_asked else _PAGE):
             return []
-        return [
-            ((max(wording.width for wording in level), level[0].height), not level[0].lost)
-            for level in zip(*(matrix.wordings for matrix in self._content.matrices), strict=True)
-        ]
+        whole = (not wording.lost for wording in self._content.matrices[0].wordings)
+        return list(zip(self._content.wording_sizes(), whole, strict=True))
 
     @cached_property
     def _wording(self) -> tuple[float, float] | None:

@@ -106,9 +106,9 @@ class Plot:
         kind = (given or Path(str(name)).suffix).lower().removeprefix(".")
         if kind not in self.figure.canvas.get_supported_filetypes():
             cause = f"{kind!r} is not a figure format" if kind else "The format is not known"
-            raise ValueError(
-                f'{cause}. End the file name in .png, .svg or .pdf, or pass format="png".'
-            )
+            named = given is None and name != ""
+            mend = "End the file name in .png, .svg or .pdf" if named else 'Pass format="png"'
+            raise ValueError(f"{cause}. {mend}.")
         return kind
 
     def __repr__(self) -> str:

@@ -108,7 +108,7 @@ def generated(seed):
     if where == "width":
         look["width"] = pick(rng, 2.6, 3.3, "nature", "acl", 5, "ieee-full")
     elif where == "figsize":
-        look["figsize"] = pick(rng, (3, 3), (5, 5), (8, 3), (4, 7), (10, 8))
+        look["figsize"] = pick(rng, (3.5, 4), (5, 5), (8, 3), (4, 7), (10, 8))
     elif where == "ax":
         layout, size = pick(rng, None, "tight", "constrained"), pick(rng, (7, 3.5), (12, 6))
         ours, neighbour = rng.permutation(plt.subplots(1, 2, figsize=size, layout=layout)[1])

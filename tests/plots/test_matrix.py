@@ -251,3 +251,8 @@ def test_bad_input_names_the_mend_and_leaves_no_figure(args, look, error, messag
 def test_a_weighted_matrix_has_no_intervals():
     with pytest.raises(ValueError, match="weight"):
         plot_confusion_matrix(ConfusionMatrix([[1.5, 2], [3, 4]]), ci=True)
+
+
+def test_names_that_differ_only_in_white_space_look_different():
+    plot = plot_confusion_matrix(simulated(5, ["cat", "cat ", " cat", "", "dog\n"]))
+    assert tick_texts(plot.ax.yaxis) == ["cat", "'cat '", "' cat'", "''", "dog "]
