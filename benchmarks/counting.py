@@ -19,18 +19,17 @@ from cmplot.core.metrics import METRICS
 def counters(actual: Any, predicted: Any, k: int) -> dict[str, Work]:
     expected = metrics.confusion_matrix(actual, predicted)
     assert np.array_equal(cmplot.confusion_matrix(actual, predicted).counts, expected)
-    # The others get whichever form they accept, made before the clock starts.
-    plain = (
-        (actual, predicted) if isinstance(actual, list) else map(np.asarray, (actual, predicted))
-    )
-    plain = tuple(plain)
-    columns = (
-        (actual, predicted) if isinstance(actual, pd.Series) else tuple(map(np.asarray, plain))
-    )
+    # The others take no polars columns, and get arrays made before the clock starts.
+    plain = tuple(x if isinstance(x, list) else np.asarray(x) for x in (actual, predicted))
+    columns = (actual, predicted) if isinstance(actual, pd.Series) else plain
+
+    def crosstab() -> object:
+        return pd.crosstab(*(pd.Series(x) if isinstance(x, list) else x for x in columns))
+
     works = {
         "cmplot": partial(cmplot.confusion_matrix, actual, predicted),
         "scikit-learn": partial(metrics.confusion_matrix, actual, predicted),
-        "pandas.crosstab": partial(pd.crosstab, *columns),
+        "pandas.crosstab": crosstab,
         "PyCM": partial(pycm.ConfusionMatrix, *plain, metrics_off=True),
     }
     if k <= 10 and not isinstance(actual, pd.Series | pl.Series):  # its time grows with k squared

@@ -1,5 +1,6 @@
 """Whole processes, from start-up to exit: scripts and the command."""
 
+import compileall
 import contextlib
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import numpy as np
 import polars as pl
 import psutil
 
+import cmplot
 from benchmarks.measure import COMPARISON, duration, head, labels, ratio, row
 
 TABLE = "import numpy as np; counts = np.arange(100).reshape(10, 10)\n"
@@ -49,7 +51,7 @@ CASES = {
     ),
     "`cmplot report`, 10⁴ rows": ("report small.csv -o out.png --dpi 100", None, None, None),
     "`cmplot compare`, 10⁴ rows": (
-        "compare small.csv --predicted predicted --predicted actual -o out.png --dpi 100",
+        "compare models.csv --predicted predicted --predicted other -o out.png --dpi 100",
         None,
         None,
         None,
@@ -79,11 +81,15 @@ def run(code: str) -> tuple[float, float]:
 
 def beside_peers() -> Iterator[str]:
     yield from head("A fresh process, 10 classes", *COMPARISON)
+    compileall.compile_dir(
+        cmplot.__path__[0], quiet=1
+    )  # as installing does, and has for the others
     names = pl.Series([f"class {i}" for i in np.arange(10)])
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for file, n in {"small.csv": 10**4, "large.csv": 10**7}.items():
             actual, predicted = map(names.gather, labels(n, 10))
             pl.DataFrame({"actual": actual, "predicted": predicted}).write_csv(file)
+        pl.read_csv("small.csv").with_columns(other="actual").write_csv("models.csv")
         for name, (ours, theirs, other, target) in CASES.items():
             taken, memory = run(ours)
             cells = [duration(taken), f"{memory:.0f} MB", *["–"] * 5]

@@ -126,6 +126,8 @@ class ClassList:
 
     def sources(self, labels: Sequence[Label]) -> list[int]:
         """Give each class's position among `labels`, or -1 where it is not there."""
+        if tuple(labels) == self.labels:
+            return list(range(len(labels)))
         positions = {label: at for at, label in enumerate(labels)}
         return [positions.get(label, -1) for label in self.labels]
 

@@ -46,6 +46,8 @@ class Column:
 
 def read_column(values: Any, name: str) -> Column:
     """Read labels, one-hot rows or rows of scores."""
+    if type(values) is np.ndarray and values.ndim == 1:  # on a batch, the rest would outweigh this
+        return _array_column(values, name)
     values = ordered(values, name)
     if isinstance(values, list | tuple) and not (values and _is_row(values[0])):
         book = Codebook(name)

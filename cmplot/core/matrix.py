@@ -257,6 +257,8 @@ class ConfusionMatrix(MeasuredTable):
         return self._of(cells, classes, self.values, self.weighted, whole)
 
     def _cells_on(self, classes: ClassList) -> Array:
+        if classes.classes == self.classes:
+            return self.counts
         position = {each: at for at, each in enumerate(self.classes)}
         return self._cells_from([position.get(each, -1) for each in classes.classes])
 
