@@ -6,6 +6,7 @@ import tracemalloc
 import matplotlib.image
 import numpy as np
 import pytest
+from matplotlib.backend_bases import MouseEvent, NavigationToolbar2
 from matplotlib.figure import Figure
 
 from cmplot import ConfusionMatrix, plot_confusion_matrix, plot_outcomes, plot_report
@@ -145,3 +146,19 @@ def test_right_to_left_names_do_not_turn_a_confusion_round():
 def test_two_scales_without_a_colour_bar_are_still_explained():
     texts = Reading(plot_confusion_matrix([[900, 8], [0, 700]], annot=False, colorbar=False)).texts
     assert {"Correct: count, up to 900", "Errors: count, up to 8"} <= set(texts)
+
+
+def test_the_toolbar_zooms_in_and_goes_home():
+    plot = plot_confusion_matrix(THOUSAND, metrics=True)
+    canvas, before = plot.figure.canvas, Reading(plot).texts
+    toolbar = NavigationToolbar2(canvas)
+    toolbar.zoom()
+    for name, corner in [("button_press_event", (700, 160)), ("button_release_event", (718, 178))]:
+        x, y = plot.ax.transData.transform(corner)
+        canvas.callbacks.process(name, MouseEvent(name, canvas, x, y, button=1))
+    zoomed = Reading(plot)
+    assert "class 170" in tick_texts(plot.ax.yaxis)
+    assert ["class", "710"] in map(str.split, tick_texts(plot.ax.xaxis))
+    assert "60" in [seen.text for seen, _, _ in zoomed.within(plot.ax)]
+    toolbar.home()
+    assert Reading(plot).texts == before
