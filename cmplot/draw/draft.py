@@ -27,7 +27,7 @@ from cmplot.draw.view import Span, whole_span
 
 LABEL_GAP = 0.5  # ems between an axis label and the names
 FOOTER_GAP = 0.8
-KEY_GAP = 1.2
+_KEY_GAP = 1.2
 _TILE_GAP = 1.3
 _LEAST_SIDE = 24.0  # points
 
@@ -209,7 +209,8 @@ class Draft:
         self.footer_top = self.names_down + self._label_reach(edits.xlabel, self.xlabel) * (
             not edits.xlabel_on_top
         )
-        right = self.key.width + KEY_GAP * room.size if self.key.width else 0.0
+        self.key_gap = max(_KEY_GAP * room.size, self.columns.after - self.inner.right)
+        right = self.key.width + self.key_gap if self.key.width else 0.0
         self.foot = self.footer().fit(room, self.left, tiles.columns * self.side)
         footer = self.foot.height
         bottom = self.footer_top + (footer + FOOTER_GAP * room.size if footer else 0)

@@ -72,8 +72,9 @@ def draw_marks(
         for place, (row, column, _) in enumerate(marks, start=1)
         if row in rows.inside and column in columns.inside
     )
-    framed = min(rows.pitch, columns.pitch) > 0.6 * size  # a cell large enough to outline
-    wide, tall = (span.pitch / 2 if framed else min(0.4 * size, 3.2) for span in (columns, rows))
+    pitch = min(rows.pitch, columns.pitch)
+    framed = pitch > 8  # a ring round so large a cell would reach the names
+    wide, tall = (span.pitch / 2 if framed else max(0.8 * pitch, 3.0) for span in (columns, rows))
     spacing = (theme.face.widest(text for _, _, text in shown) + 0.5) * size
     spread = _spread(
         [x - wide * framed for x, _, _ in shown], spacing, columns.start, columns.length

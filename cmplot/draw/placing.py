@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cmplot.draw import strips
-from cmplot.draw.draft import FOOTER_GAP, KEY_GAP, LABEL_GAP, Draft
+from cmplot.draw.draft import FOOTER_GAP, LABEL_GAP, Draft
 from cmplot.draw.layout import Rect
 from cmplot.draw.marks import draw_blocks, draw_brackets, draw_marks
 from cmplot.draw.names import NAME_GAP, Group
@@ -36,7 +36,7 @@ def place(page: Page, tiles: Sequence[Tile], draft: Draft, side: float, x: float
     across = squares[0].x - draft.names_left - label_gap
     ax.yaxis.set_label_coords(across, (top + bottom) / 2, page.transform)
     key = draft.key_beside(side)
-    key.place(right + draft.inner.right + KEY_GAP * size, (top + bottom - key.height) / 2)
+    key.place(right + draft.inner.right + draft.key_gap, (top + bottom - key.height) / 2)
     footer = draft.footer().fit(draft.room, draft.left, columns * side, close=all(complete))
     footer.place(x, under + draft.footer_top + FOOTER_GAP * size)
 

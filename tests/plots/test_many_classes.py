@@ -24,7 +24,7 @@ def test_a_hundred_classes_keep_their_names_and_name_their_worst_confusion():
     assert {"Correct: count", "Errors: count"} <= set(reading.texts)
     red, _, blue = reading.colour(17, 71)
     assert red > 0.4 > 0.1 > blue
-    assert reading.colour(17, 71.5).max() < 0.3  # its outline
+    assert min(reading.colour(17, x).max() for x in np.linspace(71.6, 72, 9)) < 0.5  # its ring
     assert max(reading.plot.figure.get_size_inches()) < 11.7
 
 
