@@ -64,8 +64,8 @@ class MeasuredTable(LabelledTable):
         """
         metric = lookup(name)
         also = _FROM_TWO_CLASS_RATES.get(self.values, ()) if len(self.counts) == 2 else ()
-        if metric.from_rates != self.values and metric.name not in also:
-            self._need_counts(metric.name, or_shares=metric.unit != "count")
+        if not metric.survives(self.values) and metric.name not in also:
+            self._need_counts(metric.name)
         return self._result(metric, metric.compute(self._source(metric)._tally))
 
     def fraction(self, name: str) -> tuple[Any, Any] | None:

@@ -44,7 +44,6 @@ class Metric:
     unit: Literal["share", "count", "ratio", "coefficient"] = "share"
     interval: Literal["proportion", "iou", "log", "bootstrap"] | None = "bootstrap"
     aliases: tuple[str, ...] = ()
-    lower_is_better: bool = False
     parts: Parts | None = field(default=None, repr=False)
     from_rates: Literal["true", "pred"] | None = None
 
@@ -52,6 +51,15 @@ class Metric:
     def per_class(self) -> bool:
         """Whether it has one value for each class."""
         return self.side is not None
+
+    @property
+    def asked_as(self) -> str:
+        """The alias that it was looked up by, in its plain spelling, or else its name."""
+        return next((alias for alias in self.aliases if lookup(alias) == self), self.name)
+
+    def survives(self, values: str) -> bool:
+        """Whether a table that holds these `values` has enough left to compute it."""
+        return values in ("counts", self.from_rates) or (values == "all" and self.unit != "count")
 
 
 def _quotient(name: str, label: str, formula: str, parts: Parts, **rest: Any) -> Metric:
@@ -72,10 +80,9 @@ _PER_CLASS = (
     _quotient("specificity", "Specificity", "TN / (TN + FP)", lambda t: (t.tn, t.tn + t.fp),
               side="row", aliases=("tnr",)),
     _quotient("npv", "NPV", "TN / (TN + FN)", lambda t: (t.tn, t.tn + t.fn), side="column"),
-    _quotient("fpr", "FPR", "FP / (TN + FP)", lambda t: (t.fp, t.tn + t.fp),
-              side="row", lower_is_better=True),
+    _quotient("fpr", "FPR", "FP / (TN + FP)", lambda t: (t.fp, t.tn + t.fp), side="row"),
     _quotient("fnr", "FNR", "FN / (TP + FN)", lambda t: (t.fn, t.actual),
-              side="row", lower_is_better=True, from_rates="true"),
+              side="row", from_rates="true"),
     _quotient("f1", "F1", "2 TP / (2 TP + FP + FN)", lambda t: (2 * t.tp, t.actual + t.predicted),
               side="row", interval="iou"),
     _quotient("iou", "IoU", "TP / (TP + FP + FN)", lambda t: (t.tp, t.actual + t.fp), side="row"),
@@ -86,13 +93,12 @@ _PER_CLASS = (
               side="row", unit="ratio", interval="log"),
     _quotient("lr_negative", "LR−", "fnr / specificity",
               lambda t: (divide(t.fn, t.actual), divide(t.tn, t.others)),
-              side="row", unit="ratio", interval="log", lower_is_better=True),
+              side="row", unit="ratio", interval="log"),
     _count("support", "Total", "TP + FN", lambda t: t.actual, side="row"),
     _count("predicted_count", "Total predicted", "TP + FP", lambda t: t.predicted, side="column"),
     _count("tp", "TP", "the class's diagonal cell", lambda t: t.tp, side="row"),
-    _count("fp", "FP", "the rest of its column", lambda t: t.fp,
-           side="column", lower_is_better=True),
-    _count("fn", "FN", "the rest of its row", lambda t: t.fn, side="row", lower_is_better=True),
+    _count("fp", "FP", "the rest of its column", lambda t: t.fp, side="column"),
+    _count("fn", "FN", "the rest of its row", lambda t: t.fn, side="row"),
     _count("tn", "TN", "every other cell", lambda t: t.tn, side="row"),
 )
 
@@ -142,7 +148,6 @@ def _averages(rate: Metric) -> Iterator[Metric]:
             compute,
             interval="proportion" if name in _ACCURACY else "bootstrap",
             aliases=tuple(f"{kind}_{alias}" for alias in rate.aliases),
-            lower_is_better=rate.lower_is_better,
             parts=formulas.correct if name in _ACCURACY else None,
             from_rates=rate.from_rates if kind == "macro" else None,
         )

@@ -16,7 +16,7 @@ from cmplot.draw.digits import Form
 from cmplot.draw.field import Field
 from cmplot.draw.render import Run, point_size, write
 from cmplot.draw.theme import Theme
-from cmplot.draw.typeface import CAP, FLOOR, Typeface
+from cmplot.draw.typeface import CAP, FLOOR, Typeface, quarter
 from cmplot.draw.view import Span, display_spans
 
 _LEADING = 0.55  # between the lines of a cell, in ems
@@ -94,7 +94,7 @@ def choose(
     for level, (width, height) in enumerate(sizes):
         if tightest_cell(width, height, theme.floor) <= cell:
             roomy = cell / cell_for(width, height, 1.0)
-            return Numbers(level, max(min(largest, int(roomy * 4) / 4), theme.floor))
+            return Numbers(level, max(min(largest, quarter(roomy)), theme.floor))
         if theme.fixed and tightest_cell(width, height, floor) <= cell:
             insisted = Numbers(level, theme.floor)
     return insisted

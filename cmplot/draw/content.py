@@ -20,8 +20,8 @@ class Content:
     names: Names
     palettes: tuple[Palette, Palette]  # with numbers in the cells, and without
     hue: RGB  # of the strips
-    xlabel: str = "Predicted"
-    ylabel: str = "Actual"
+    xlabel: str
+    ylabel: str
     numbers_asked: bool = False
     colorbar: bool | None = None  # None: where there is room
     threshold: float | None = None

@@ -58,7 +58,7 @@ def share(value: float, decimals: int = 1, unit: str = "%", whole: int = 100) ->
     return number(value * whole, decimals) + unit
 
 
-def change(value: float, decimals: int = 0, factor: float = 1, grouped: bool = True) -> str:
+def change(value: float, decimals: int = 0, factor: float = 1) -> str:
     """A signed difference.
 
     >>> change(0.031, 1, 100), change(-2), change(0), change(-0.001, 0, 100)
@@ -66,7 +66,7 @@ def change(value: float, decimals: int = 0, factor: float = 1, grouped: bool = T
     """
     if math.isnan(value) or value == 0:
         return number(value)
-    return ("+" if value > 0 else MINUS) + number(abs(value) * factor, decimals, grouped)
+    return ("+" if value > 0 else MINUS) + number(abs(value) * factor, decimals)
 
 
 def terse(form: Form, value: float) -> str:

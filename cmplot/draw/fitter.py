@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import os
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -67,7 +68,7 @@ class Fitter:
 
 def _depth_in_libraries() -> int:
     """The stack level of the user's own line."""
-    inside = (str(Path(__file__).parents[1] / "_")[:-1], str(Path(mpl.__file__).parent))
+    inside = (f"{Path(__file__).parents[1]}{os.sep}", str(Path(mpl.__file__).parent))
     frame, depth = inspect.currentframe(), 0
     while frame is not None and frame.f_code.co_filename.startswith(inside):
         frame, depth = frame.f_back, depth + 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cmplot.draw.layout import COST_ALL_LETTERS, COST_NAMES
 from cmplot.draw.theme import Theme
-from cmplot.draw.typeface import LINE, SLACK
+from cmplot.draw.typeface import LINE, SLACK, quarter
 from cmplot.draw.view import Span
 from cmplot.draw.wrapping import boxed, printable, share_cut, shorten
 
@@ -74,14 +74,14 @@ def select(names: Names, span: Span, size: float, theme: Theme, insist: bool = F
         return _spaced(seen, span, size, floor, theme)
     shown = span.touched[:1] if not span.inside else span.inside
     if span.pitch >= floor * theme.pitch - 1e-6 or len(shown) <= 1:
-        size = max(min(size, _quarter(span.pitch / (theme.pitch + 0.12))), floor)
+        size = max(min(size, quarter(span.pitch / (theme.pitch + 0.12))), floor)
         texts = [printable(names.texts[index]) for index in shown]
         return Labels(list(shown), texts, size, span.pitch)
     if names.groups:
-        labels = group_labels(names.groups, span, size if insist else _quarter(0.85 * size), theme)
+        labels = group_labels(names.groups, span, size if insist else quarter(0.85 * size), theme)
         if len(labels.positions) > 1 or not span.zoomed:
             return replace(labels, cost=labels.cost + COST_NAMES)
-    size = max(min(size, _quarter(size * 0.7)), floor)
+    size = max(min(size, quarter(size * 0.7)), floor)
     step = _round_step(size * _THINNED_PITCH / span.pitch)
     wanted = [*(i for i in names.pinned if i in shown), *(i for i in shown if i % step == 0)]
     kept = [int(position) for position in _apart(wanted, step)]
@@ -107,7 +107,7 @@ def _spaced(
     """Labels at uneven positions. Where they crowd, the earlier ones stay."""
     kept = _apart(list(texts), floor * theme.pitch / span.pitch - 1e-6)
     spacing = min((b - a for a, b in pairwise(kept)), default=len(span.touched)) * span.pitch
-    size = max(min(size, _quarter(spacing / (theme.pitch + 0.12))), floor)
+    size = max(min(size, quarter(spacing / (theme.pitch + 0.12))), floor)
     return Labels(kept, [printable(texts[position]) for position in kept], size, spacing)
 
 
@@ -197,7 +197,3 @@ def _round_step(least: float) -> int:
     power = 10 ** math.floor(math.log10(max(least, 1)))
     steps = (digit * power for digit in (1, 2, 2.5, 3, 4, 5, 6, 8, 10))
     return next(int(step) for step in steps if step >= least and step == int(step))
-
-
-def _quarter(size: float) -> float:
-    return int(size * 4) / 4

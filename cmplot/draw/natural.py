@@ -33,9 +33,9 @@ class NaturalSize:
 
     def columns(self, size: float) -> int:
         count = len(self._content.matrices)
-        most = self._content.columns or max(2, int(_GRID_WIDTH / self.side(size)))
         if self._content.columns:
-            return min(most, count)
+            return min(self._content.columns, count)
+        most = max(2, int(_GRID_WIDTH / self.side(size)))
         if count > 4:
             most = min(most, math.ceil(math.sqrt(1.5 * count)))
         return math.ceil(count / math.ceil(count / most))

@@ -15,7 +15,7 @@ from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_DIGIT, COST_STRIP_VALUES, Rect
 from cmplot.draw.render import SHIFT, Align
 from cmplot.draw.theme import Theme
-from cmplot.draw.typeface import LINE, Typeface
+from cmplot.draw.typeface import LINE, Typeface, quarter
 from cmplot.draw.view import Span
 from cmplot.draw.wrapping import wrap
 
@@ -104,7 +104,7 @@ def plan_strips(
     for same, own in zip(strips, levels, strict=True):
         if own is not None and not same[0].beside:
             fitted = 0.88 * cell / width(same, level)
-            value_size = max(min(value_size, int(fitted * 4) / 4), theme.floor)
+            value_size = max(min(value_size, quarter(fitted)), theme.floor)
     return [
         _plan(same[0], theme, size, None, 0, value_size)
         if own is None

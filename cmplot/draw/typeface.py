@@ -19,6 +19,11 @@ _EM = 256  # glyphs are read at this many pixels to the em
 _OWN_SIGNS = "–−…→±∞≥"
 
 
+def quarter(size: float) -> float:
+    """A fitted ``size`` rounded down to a quarter of a point."""
+    return int(size * 4) / 4
+
+
 class Typeface:
     """A list of font families, measured in ems and without a renderer."""
 

@@ -89,7 +89,7 @@ def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = 
     if metrics is False:
         metrics = ()
     names = metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
-    chosen = {_key(metric): metric for metric in map(lookup, names)}
+    chosen = {metric.asked_as: metric for metric in map(lookup, names)}
     if not chosen:
         raise ValueError("metrics is empty. Name at least one, or leave it out for the usual ones.")
 
@@ -110,17 +110,12 @@ def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = 
             per_class[each][name] = Estimate(*values)
         for kind in ("macro", "weighted"):
             average = METRICS.get(f"{kind}_{metric.name}")
-            if average and cm.values in ("counts", "all", average.from_rates):
+            if average and average.survives(cm.values):
                 averages.setdefault(kind, {})[name] = Estimate(*parts(f"{kind}_{name}"))
     if "support" in chosen:
         for row in averages.values():
             row["support"] = Estimate(cm.total)
     return Results(chosen, per_class, averages, overall, level, methods)
-
-
-def _key(metric: Metric) -> str:
-    """Keep the alias that was asked for, in its plain spelling."""
-    return next((each for each in metric.aliases if lookup(each) == metric), metric.name)
 
 
 def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) -> "pd.DataFrame":

@@ -54,20 +54,20 @@ def counted_content(
     level: float | None = None,
 ) -> Content:
     """The counts or shares of each matrix, with a strip for each per-class one of ``metrics``."""
-    together = [each.cm for each in shown]
     made = [
         strips(shown, m, level, look.get("decimals"), theme.face) for m in metrics if m.per_class
     ]
+    wordings = cell_wordings(shown, by, look, theme.face)
     matrices = [
         Matrix(
             each.field(by),
-            cell_wordings(each, together, by, look, theme.face),
+            wordings[index],
             readout(each, by),
             [same[index] for same in made],
         )
         for index, each in enumerate(shown)
     ]
-    what = quantity(by, *together)
+    what = quantity(by, *(each.cm for each in shown))
     colours = palettes([matrix.field for matrix in matrices], what, look, theme)
     return board_content(matrices, shown[0].names, colours, what.label, look, theme)
 

@@ -30,12 +30,7 @@ def chosen(metrics: object, defaults: Iterable[str], *matrices: ConfusionMatrix)
 
 def known(names: Iterable[str], *matrices: ConfusionMatrix) -> list[Metric]:
     """Those of ``names`` that need nothing which a table of rates has lost."""
-
-    def gives(cm: ConfusionMatrix, metric: Metric) -> bool:
-        proportions = cm.values == "all" and metric.unit != "count"
-        return cm.values in ("counts", metric.from_rates) or proportions
-
-    return [m for m in map(lookup, names) if all(gives(cm, m) for cm in matrices)]
+    return [m for m in map(lookup, names) if all(m.survives(cm.values) for cm in matrices)]
 
 
 def flatters(cm: ConfusionMatrix) -> bool:
@@ -121,6 +116,13 @@ def method_note(metrics: Iterable[Metric], level: float | None) -> str:
     return f"{level * 100:g}% intervals: {first}{rest}"
 
 
+def interval_note(metrics: Iterable[Metric], ci: float | bool | None, cm: ConfusionMatrix) -> str:
+    """For figures that show intervals unasked: their methods, or why there are none."""
+    if cm.weighted and ci:
+        return "Weighted counts have no intervals"
+    return method_note(metrics, default_level(ci, cm))
+
+
 def strips(
     shown: Sequence[Shown],
     metric: Metric,
@@ -149,8 +151,7 @@ def strips(
             top = max(top, float(high[np.isfinite(high)].max(initial=0)))
     if metric.unit != "share":
         scale = f"0–{formats[0].form(top)}"
-    # An alias is the label in other letters, and names the panel as it was asked for.
-    key = metric.label.lower() if metric.label.lower() in metric.aliases else metric.name
+    key = metric.asked_as
     beside, bars = metric.side == "row", metric.unit == "share" or intervals[0] is not None
     return [
         Strip(face, key, metric.label, beside, own, formats, top, scale, bars, interval, each.blank)

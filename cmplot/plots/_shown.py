@@ -68,6 +68,11 @@ class Shown:
         self.blank = None if cm.rest is None else self.position(cm.rest)
         self.names = Names(texts, blocks, pinned=() if self.blank is None else (self.blank,))
 
+    @property
+    def texts(self) -> list[str]:
+        """The classes, in the matrix's own order, and then their groups."""
+        return [*self.cm.names, *(group.name for group in self.names.groups)]
+
     def position(self, index: int) -> int:
         """Where the matrix's class at ``index`` is shown."""
         return index if self._order is None else int(np.flatnonzero(self._order == index)[0])

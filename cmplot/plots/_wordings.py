@@ -1,6 +1,7 @@
 """What the cells say under each ``annot``, from the fullest wording to the leanest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -82,31 +83,37 @@ def _without_leading_zero(form: Form, value: float) -> str:
 
 
 def cell_wordings(
-    shown: Shown, together: Sequence[ConfusionMatrix], by: By | None, look: Look, face: Typeface
-) -> list[Wording]:
-    """The wordings of one matrix, spelled alike with the others that it is ``together`` with."""
-    kind, share_by = kind_of(look, by), by or "true"
-    if kind is None:
-        return []
-    counted, shared = quantity(None, *together).label, quantity(share_by, *together).label
+    shown: Sequence[Shown], by: By | None, look: Look, face: Typeface
+) -> list[list[Wording]]:
+    """The wordings of each matrix, all spelled alike."""
+    kind, share_by, matrices = kind_of(look, by), by or "true", [each.cm for each in shown]
+    counted, shared = (quantity(each, *matrices).label.lower() for each in (None, share_by))
     counts, shares = [], []
     if kind in ("count", "both"):
-        note = f"Numbers: {counted.lower()}" if by else ""
-        for form, _ in count_spellings(together, look.get("decimals")):
-            counts.append(Wording((Line(shown.field(None), form),), face, note))
-    if kind != "count":
-        for form, bare in share_spellings(kind, together, share_by, look):
-            note = f"Numbers: {shared.lower()}{' in %' * bare}" if bare or not by else ""
-            shares.append(Wording((Line(shown.field(share_by), form),), face, note))
-    if kind != "both":
-        return counts or shares
-    note = f"Numbers: {counted.lower()} and {shared.lower()}"
+        counts = count_spellings(matrices, look.get("decimals"))
+    if kind is not None and kind != "count":
+        shares = share_spellings(kind, matrices, share_by, look)
+
+    def wordings(each: Shown) -> list[Wording]:
+        note = f"Numbers: {counted}" if by else ""
+        as_counts = [Wording((Line(each.field(None), form),), face, note) for form, _ in counts]
+        as_shares = []
+        for form, bare in shares:
+            note = f"Numbers: {shared}{' in %' * bare}" if bare or not by else ""
+            as_shares.append(Wording((Line(each.field(share_by), form),), face, note))
+        if kind != "both":
+            return as_counts or as_shares
+        return _both(as_counts, as_shares, by, f"Numbers: {counted} and {shared}")
+
+    return list(map(wordings, shown))
+
+
+def _both(counts: list[Wording], shares: list[Wording], by: By | None, note: str) -> list[Wording]:
+    """A count over its share; and, where that will not fit, what the colours show alone."""
     pairs = [(counts[0], share) for share in shares[:-1]] + [(counts[-1], shares[-2])]
-    both = [Wording((*count.lines, _with_sign(*share.lines)), face, note) for count, share in pairs]
+    both = [Wording((*c.lines, _with_sign(*s.lines)), c.face, note) for c, s in pairs]
     lost = "the counts in the cells" if by else "the percentages in the cells"
-    return both + [
-        Wording(alone.lines, face, alone.note, lost) for alone in (shares if by else counts)
-    ]
+    return both + [replace(alone, lost=lost) for alone in (shares if by else counts)]
 
 
 def _with_sign(line: Line) -> Line:

@@ -77,7 +77,7 @@ def plot_confusion_matrix(
     wanted = chosen(bool(level) if metrics is None else metrics, defaults, cm)
     if level and not any(metric.interval for metric in wanted):
         raise ValueError("ci= adds intervals to rates, but none is shown. Pass metrics=True.")
-    theme = read_theme(look, ax, [*cm.names, *(group.name for group in shown.names.groups)])
+    theme = read_theme(look, ax, shown.texts)
 
     content = with_marks(counted_content([shown], by, look, theme, wanted, level), shown, look)
     board = Board(replace(content, notes=[method_note(wanted, level)]))

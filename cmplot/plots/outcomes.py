@@ -30,8 +30,7 @@ from cmplot.plots._metrics import (
     Metrics,
     chosen,
     default_level,
-    flatters,
-    method_note,
+    interval_note,
     size_phrase,
 )
 from cmplot.plots._shown import Shown
@@ -95,9 +94,7 @@ def plot_outcomes(
     if len(cm.classes) != 2 or cm.rest is not None:
         panel.append(Legend(_sums(cm, at, look, theme), theme))
     if wanted := outcome_metrics(metrics, cm):
-        note = method_note(wanted, level) or "Weighted counts have no intervals" * bool(
-            cm.weighted and ci
-        )
+        note = interval_note(wanted, ci, cm)
         panel.append(
             estimates_table(cm, wanted, level, look, theme, panel="metrics", at=at, note=note)
         )
@@ -112,7 +109,7 @@ def plot_outcomes(
 def outcome_metrics(metrics: Metrics, cm: ConfusionMatrix) -> list[Metric]:
     defaults = ["sensitivity", "specificity", "ppv", "npv", "f1"]
     if len(cm.classes) <= 2 and cm.rest is None:
-        lopsided = flatters(cm) and cm.actual_totals.max() > 2 * cm.actual_totals.min()
+        lopsided = cm.actual_totals.max() > 2 * cm.actual_totals.min()
         beside = ["majority_accuracy", "balanced_accuracy"] if lopsided else []
         return chosen(metrics, [*defaults, "accuracy", *beside], cm)
     return [
@@ -156,7 +153,8 @@ def outcomes_content(cm: ConfusionMatrix, at: int, look: Look, theme: Theme) -> 
     """The matrix with each cell tinted as an outcome for the class at ``at``."""
     shown, two = Shown(cm), len(cm.classes) == 2 and cm.rest is None
     kinds = _Kinds(cm.counts, blank=shown.blank, positive=at)
-    wordings, tints = cell_wordings(shown, [cm], None, look, theme.face), _tints(look, theme, two)
+    (wordings,) = cell_wordings([shown], None, look, theme.face)
+    tints = _tints(look, theme, two)
     flat = Flat([tints[_OUTCOME.get(kind, kind)] for kind in range(7)])
     if two:
         wordings = _named(wordings, kinds, theme)

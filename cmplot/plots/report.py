@@ -20,7 +20,7 @@ from cmplot.draw.table import Table
 from cmplot.draw.theme import Theme, read_theme
 from cmplot.draw.words import Heading, Phrases
 from cmplot.plots._content import counted_content, heading, with_marks
-from cmplot.plots._metrics import default_level, known, method_note, size_phrase
+from cmplot.plots._metrics import default_level, interval_note, known, size_phrase
 from cmplot.plots._shown import Normalize, Shown, normalisation
 from cmplot.plots._tables import (
     class_table,
@@ -75,7 +75,7 @@ def plot_report(
     cm = as_matrix(cm)
     by, level, shown = normalisation(normalize, cm), default_level(ci, cm), Shown(cm, groups)
     at = _positive(cm, positive)
-    theme = read_theme(look, None, [*cm.names, *(group.name for group in shown.names.groups)])
+    theme = read_theme(look, None, shown.texts)
     if not theme.fixed and np.isinf(theme.ceiling):
         theme = replace(theme, size=theme.scaled(theme.size, 0.8), title_scale=1.5)
     overall, per_class = known(_OVERALL, cm), known(_PER_CLASS, cm)
@@ -118,8 +118,7 @@ def plot_report(
     facts = [f"{classes:,} class{'es' * (classes != 1)}", size_phrase(cm)]
     facts += [f"Positive class: {cm.names[at]}"] if at is not None else []
     title = heading(look, "Classification report", theme, Phrases(facts, theme, scale=1.0))
-    note = method_note([*overall, *per_class], level)
-    notes = Phrases([note or "Weighted counts have no intervals" * bool(cm.weighted and ci)], theme)
+    notes = Phrases([interval_note([*overall, *per_class], ci, cm)], theme)
     return compose(Sheet(title, *rows, notes, gap=1.2, paper=_A4), theme, look)
 
 
