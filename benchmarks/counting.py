@@ -13,7 +13,7 @@ from sklearn import metrics
 
 import cmplot
 from benchmarks.measure import COMPARISON, Work, compare, duration, head, labels, peak, row, seconds
-from cmplot.core.metrics import METRICS
+from cmplot.core.metrics.catalog import METRICS
 
 
 def counters(actual: Any, predicted: Any, k: int) -> dict[str, Work]:

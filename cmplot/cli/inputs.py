@@ -12,7 +12,7 @@ import click
 from cmplot.cli.console import Progress
 from cmplot.cli.flags import split
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.rates import MEANINGS
+from cmplot.core.tables.rates import MEANINGS
 from cmplot.io.cells import as_class
 from cmplot.io.lists import read_classes, read_groups, typed_list
 from cmplot.io.options import Options

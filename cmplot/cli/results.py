@@ -10,7 +10,7 @@ from typing import Any
 
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import lookup
+from cmplot.core.metrics.catalog import lookup
 from cmplot.draw import digits
 from cmplot.io.tables import Estimate, Results
 

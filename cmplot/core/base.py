@@ -9,7 +9,7 @@ from cmplot.core.blocks import Array, divide, frozen
 from cmplot.core.classes import ClassList
 from cmplot.core.labels import Label
 from cmplot.core.messages import check_choice, preview
-from cmplot.core.rates import AXES, MEANINGS, By, Values
+from cmplot.core.tables.rates import AXES, MEANINGS, By, Values
 from cmplot.core.text import as_text
 
 if TYPE_CHECKING:

@@ -6,11 +6,16 @@ from typing import Any
 from cmplot.core.arrays import check_amounts, to_numbers
 from cmplot.core.blocks import Array
 from cmplot.core.classes import listed
-from cmplot.core.columns import read_column, read_cut_scores
+from cmplot.core.counting.columns import read_column, read_cut_scores
+from cmplot.core.counting.naming import (
+    choose_classes,
+    label_score_columns,
+    seen_labels,
+    two_classes,
+)
+from cmplot.core.counting.pairs import Pairs
 from cmplot.core.labels import Label, canonical
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.naming import choose_classes, label_score_columns, seen_labels, two_classes
-from cmplot.core.pairs import Pairs
 
 
 def confusion_matrix(

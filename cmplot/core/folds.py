@@ -7,7 +7,7 @@ import numpy as np
 from cmplot.core.blocks import Array, divide
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.rates import By
+from cmplot.core.tables.rates import By
 
 
 def fold_statistics(

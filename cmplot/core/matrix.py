@@ -15,9 +15,9 @@ from cmplot.core.groups import members_of
 from cmplot.core.labels import Label
 from cmplot.core.measures import MeasuredTable
 from cmplot.core.messages import preview
-from cmplot.core.metrics import lookup
-from cmplot.core.rates import Values
-from cmplot.core.table import read_table
+from cmplot.core.metrics.catalog import lookup
+from cmplot.core.tables.rates import Values
+from cmplot.core.tables.table import read_table
 
 
 class ConfusionMatrix(MeasuredTable):

@@ -7,10 +7,10 @@ import numpy as np
 
 from cmplot.core.base import LabelledTable
 from cmplot.core.blocks import Array, frozen
-from cmplot.core.bootstrap import Bootstrap
-from cmplot.core.intervals import check_level, formula_interval, method_name
-from cmplot.core.metrics import Metric, lookup
-from cmplot.core.tally import Tally, tally_of
+from cmplot.core.metrics.bootstrap import Bootstrap
+from cmplot.core.metrics.catalog import Metric, lookup
+from cmplot.core.metrics.intervals import check_level, formula_interval, method_name
+from cmplot.core.metrics.tally import Tally, tally_of
 
 # With two classes, the other class's row or column gives these too.
 _FROM_TWO_CLASS_RATES = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
 from cmplot.core.blocks import Array
-from cmplot.core.rates import MEANINGS, Values
+from cmplot.core.tables.rates import MEANINGS, Values
 
 _MOST_CLASSES, _LINE, _LONGEST_NAME = 20, 120, 24
 _CORNER, _GAP = "actual \\ predicted", "..."

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from cmplot.core.headings import AXIS_WORD, Axis, axis_in, axis_of
 from cmplot.core.messages import preview
+from cmplot.core.tables.headings import AXIS_WORD, Axis, axis_in, axis_of
 
 OTHER: dict[Axis, Axis] = {"actual": "predicted", "predicted": "actual"}
 # A hint is what the rows are, and the text that says so.

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from cmplot.core.headings import AXIS_NAMES, AXIS_WORDS, axis_of, key_of
 from cmplot.core.messages import did_you_mean, preview
+from cmplot.core.tables.headings import AXIS_NAMES, AXIS_WORDS, axis_of, key_of
 from cmplot.io.cells import is_amount
 from cmplot.io.options import Options
 from cmplot.io.source import Header, NotATableError, Source, is_filler

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
-from cmplot.core.headings import axis_of, is_total, key_of, loosely, without_affix
 from cmplot.core.labels import MAX_CLASSES
+from cmplot.core.tables.headings import axis_of, is_total, key_of, loosely, without_affix
 from cmplot.io.axes import OTHER, Hint, text_hints
 from cmplot.io.cells import is_amount, is_blank, label_number, text_of
 from cmplot.io.source import HEAD_ROWS, Source, is_filler

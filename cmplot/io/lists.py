@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from cmplot.core.headings import key_of
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
+from cmplot.core.tables.headings import key_of
 from cmplot.io.cells import as_class, label_number, text_of, typed_labels
 from cmplot.io.formats import about, open_sources
 from cmplot.io.options import Options

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.blocks import Array, is_whole
-from cmplot.core.headings import Axis, is_total, key_of
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
-from cmplot.core.metrics import METRICS
+from cmplot.core.metrics.catalog import METRICS
+from cmplot.core.tables.headings import Axis, is_total, key_of
 from cmplot.io.axes import settle
 from cmplot.io.cells import Amounts, as_label, is_amount, is_blank, typed_labels
 from cmplot.io.layout import Layout, are_ids, name_key, several_tables

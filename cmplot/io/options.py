@@ -6,7 +6,7 @@ from typing import Any, Literal
 from cmplot.core.count import check_threshold
 from cmplot.core.labels import Label
 from cmplot.core.messages import check_choice
-from cmplot.core.rates import Values
+from cmplot.core.tables.rates import Values
 
 
 @dataclass(frozen=True, kw_only=True)

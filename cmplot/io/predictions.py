@@ -9,10 +9,10 @@ from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
 from cmplot.core.count import from_pairs, read_ignore
-from cmplot.core.headings import is_total, loosely
 from cmplot.core.labels import MAX_CLASSES, Label, check_few
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
+from cmplot.core.tables.headings import is_total, loosely
 from cmplot.io.cells import (
     Amounts,
     as_class,

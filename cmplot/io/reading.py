@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
-from cmplot.core.rates import Values
+from cmplot.core.tables.rates import Values
 from cmplot.io.cells import Amounts
 from cmplot.io.formats import Npy, about, open_sources
 from cmplot.io.headers import choose_columns, find_header, may_title_a_matrix, unknown_columns

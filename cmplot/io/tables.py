@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cmplot.core.coerce import as_matrix
-from cmplot.core.intervals import confidence_level, method_name
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import METRICS, Metric, lookup
+from cmplot.core.metrics.catalog import METRICS, Metric, lookup
+from cmplot.core.metrics.intervals import confidence_level, method_name
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cmplot.core.metrics import Metric
-from cmplot.core.rates import By
+from cmplot.core.metrics.catalog import Metric
+from cmplot.core.tables.rates import By
 from cmplot.draw.content import Content
 from cmplot.draw.look import Look, text_of
 from cmplot.draw.marks import Mark

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from cmplot.core.intervals import confidence_level, method_name
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import Metric, lookup
+from cmplot.core.metrics.catalog import Metric, lookup
+from cmplot.core.metrics.intervals import confidence_level, method_name
 from cmplot.draw import digits
 from cmplot.draw.digits import Form
 from cmplot.draw.strips import Format, Strip

@@ -8,7 +8,7 @@ import numpy as np
 
 from cmplot.core.groups import group_indices
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.rates import By
+from cmplot.core.tables.rates import By
 from cmplot.draw.colour import Floats
 from cmplot.draw.field import Field, Indices
 from cmplot.draw.names import Group, Names

@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import Metric
+from cmplot.core.metrics.catalog import Metric
 from cmplot.draw import digits
 from cmplot.draw.look import Look, text_of
 from cmplot.draw.palette import hues, shade

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.rates import By
+from cmplot.core.tables.rates import By
 from cmplot.draw import digits
 from cmplot.draw.cell_text import Line, Wording
 from cmplot.draw.digits import Form

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.rates import By
+from cmplot.core.tables.rates import By
 from cmplot.draw import digits
 from cmplot.draw.board import Board
 from cmplot.draw.cell_text import Line, Wording

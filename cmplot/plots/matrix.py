@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
-from cmplot.core.intervals import confidence_level
+from cmplot.core.metrics.intervals import confidence_level
 from cmplot.draw.board import Board
 from cmplot.draw.compose import compose
 from cmplot.draw.frames import Stack

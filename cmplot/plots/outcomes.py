@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import Metric
+from cmplot.core.metrics.catalog import Metric
 from cmplot.draw.board import Board
 from cmplot.draw.cell_text import Line, Wording
 from cmplot.draw.colour import RGB, Floats, mix

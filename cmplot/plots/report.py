@@ -9,7 +9,7 @@ import numpy as np
 
 from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics import Metric
+from cmplot.core.metrics.catalog import Metric
 from cmplot.draw.board import Board
 from cmplot.draw.compose import compose
 from cmplot.draw.frames import Beside, Sheet, Stack

@@ -10,8 +10,8 @@ from math import e, factorial
 import numpy as np
 
 from cmplot.core.blocks import Array, error_cells, row_blocks
-from cmplot.core.metrics import Metric
-from cmplot.core.tally import Tally, distance_sums
+from cmplot.core.metrics.catalog import Metric
+from cmplot.core.metrics.tally import Tally, distance_sums
 
 _SEED = 0
 _MOST_RESAMPLES, _FEWEST_RESAMPLES, _DRAWS = 2000, 400, 2_000_000

@@ -5,7 +5,8 @@ from typing import Any
 
 from cmplot.core.blocks import slices
 from cmplot.core.classes import ClassList, check_distinct, given_classes
-from cmplot.core.columns import Column
+from cmplot.core.counting.columns import Column
+from cmplot.core.counting.pairs import CHUNK, Pairs
 from cmplot.core.labels import (
     ROLES,
     Label,
@@ -17,7 +18,6 @@ from cmplot.core.labels import (
     natural_order,
 )
 from cmplot.core.messages import preview
-from cmplot.core.pairs import CHUNK, Pairs
 
 
 def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | None:

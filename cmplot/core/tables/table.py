@@ -7,10 +7,10 @@ import numpy as np
 from cmplot.core.arrays import check_amounts, column_names, to_numbers
 from cmplot.core.blocks import Array, is_whole, narrowed
 from cmplot.core.classes import ClassList, classes_by_position
-from cmplot.core.crosstab import read_frame
 from cmplot.core.labels import check_class_count
 from cmplot.core.messages import check_choice
-from cmplot.core.rates import AXES, By, Values, find_rates, stated_scale
+from cmplot.core.tables.crosstab import read_frame
+from cmplot.core.tables.rates import AXES, By, Values, find_rates, stated_scale
 
 
 def read_table(source: Any, rows: str, values: str) -> tuple[Array, ClassList, Values]:

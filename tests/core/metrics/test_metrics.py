@@ -8,8 +8,8 @@ import pytest
 from sklearn import metrics as sk
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core.intervals import method_name
-from cmplot.core.metrics import METRICS, lookup
+from cmplot.core.metrics.catalog import METRICS, lookup
+from cmplot.core.metrics.intervals import method_name
 
 SEDANS = ConfusionMatrix([[4252, 875], [421, 4706]])
 CANCER = ConfusionMatrix([[25, 15], [10, 50]])
@@ -162,7 +162,7 @@ def test_an_unknown_metric_gets_a_suggestion(asked, meant):
 
 
 def test_the_manual_lists_the_metrics_as_the_code_defines_them():
-    page = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "metrics.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\w+)` \|(.*?)\|(.*?)\|(.*?)\|", page, re.MULTILINE)
     documented = {
         name: (tuple(re.findall(r"`(\w+)`", others)), formula.strip(), method.strip())

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cmplot.core.blocks import Array, divide
-from cmplot.core.tally import Tally
+from cmplot.core.metrics.tally import Tally
 
 Formula: TypeAlias = Callable[[Tally], Array]
 Parts: TypeAlias = Callable[[Tally], tuple[Array, Array]]

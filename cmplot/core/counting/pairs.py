@@ -7,8 +7,8 @@ import numpy as np
 
 from cmplot.core.blocks import Array, gather, narrowed, slices
 from cmplot.core.classes import ClassList
-from cmplot.core.coding import MAX_CODES
-from cmplot.core.columns import Column
+from cmplot.core.counting.coding import MAX_CODES
+from cmplot.core.counting.columns import Column
 from cmplot.core.labels import Label
 
 CHUNK = 1 << 16

@@ -11,7 +11,7 @@ import pytest
 from sklearn import metrics as sk
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core import coding, pairs
+from cmplot.core.counting import coding, pairs
 
 TEXT = {
     "list": list,

@@ -8,9 +8,9 @@ import numpy as np
 from cmplot.core.arrays import library, to_array, to_numbers
 from cmplot.core.blocks import Array, gather, is_whole
 from cmplot.core.classes import ClassList, check_distinct, listed
-from cmplot.core.headings import Axis, axis_of, is_total, without_affix
 from cmplot.core.labels import Label, joint_order
 from cmplot.core.messages import preview
+from cmplot.core.tables.headings import Axis, axis_of, is_total, without_affix
 
 
 def read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[Label] | None]:

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core.metrics import METRICS
+from cmplot.core.metrics.catalog import METRICS
 
 GRADES = np.array([[80, 10, 10], [10, 90, 10], [20, 10, 70]])
 T, P = list("aabbbc"), list("abbbaa")

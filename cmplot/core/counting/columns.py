@@ -8,7 +8,7 @@ import numpy as np
 
 from cmplot.core.arrays import column_names, library, ordered, to_array, to_numbers
 from cmplot.core.blocks import Array, is_whole, row_blocks
-from cmplot.core.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
+from cmplot.core.counting.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
 from cmplot.core.labels import Label, canonical, check_class_count
 
 # Below this many items, a dictionary is quicker than setting up a hash table.

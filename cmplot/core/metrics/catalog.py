@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from cmplot.core import formulas
 from cmplot.core.blocks import divide
-from cmplot.core.formulas import Formula, Parts
 from cmplot.core.messages import did_you_mean
+from cmplot.core.metrics import formulas
+from cmplot.core.metrics.formulas import Formula, Parts
 
 
 @dataclass(frozen=True)
@@ -166,7 +166,7 @@ def lookup(name: str, *, beside: Iterable[str] = ()) -> Metric:
 
     Examples
     --------
-    >>> from cmplot.core.metrics import lookup
+    >>> from cmplot.core.metrics.catalog import lookup
     >>> metric = lookup("PPV")
     >>> metric.name, metric.label, metric.side
     ('precision', 'PPV', 'column')

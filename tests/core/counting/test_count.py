@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 
 from cmplot import confusion_matrix
 from cmplot.core.count import from_pairs
-from cmplot.core.pairs import CHUNK
+from cmplot.core.counting.pairs import CHUNK
 
 
 def cells(*args, **options):

@@ -6,9 +6,9 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core import bootstrap
-from cmplot.core.intervals import confidence_level
-from cmplot.core.metrics import METRICS
+from cmplot.core.metrics import bootstrap
+from cmplot.core.metrics.catalog import METRICS
+from cmplot.core.metrics.intervals import confidence_level
 
 GRADES = ConfusionMatrix([[80, 10, 10], [10, 90, 10], [20, 10, 70]])
 BOOTSTRAPPED = [name for name, metric in METRICS.items() if metric.interval == "bootstrap"]

@@ -6,8 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from cmplot.core.blocks import Array, divide
-from cmplot.core.metrics import Metric, lookup
-from cmplot.core.tally import Tally
+from cmplot.core.metrics.catalog import Metric, lookup
+from cmplot.core.metrics.tally import Tally
 
 # The methods for each kind of interval, the default first.
 _METHODS = {
@@ -23,7 +23,7 @@ def method_name(name: str, method: str | None = None) -> str | None:
 
     Examples
     --------
-    >>> from cmplot.core.intervals import method_name
+    >>> from cmplot.core.metrics.intervals import method_name
     >>> method_name("recall"), method_name("recall", "exact"), method_name("mcc")
     ('Wilson', 'exact', 'bootstrap')
     """
@@ -47,7 +47,7 @@ def confidence_level(ci: float | bool | None) -> float | None:
 
     Examples
     --------
-    >>> from cmplot.core.intervals import confidence_level
+    >>> from cmplot.core.metrics.intervals import confidence_level
     >>> confidence_level(True), confidence_level(0.9), confidence_level(False)
     (0.95, 0.9, None)
     """

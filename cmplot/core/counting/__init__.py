@@ -1,0 +1,1 @@
+"""Turn labels into counts."""

@@ -1,0 +1,1 @@
+"""The table of metrics, their formulas and their intervals."""

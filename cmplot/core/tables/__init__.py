@@ -1,0 +1,1 @@
+"""Turn a ready table into counts: the rules for totals, margins, orientation and rates."""
