@@ -1,26 +1,39 @@
-"""The confusion matrix, and the ways to make one from another."""
+"""The confusion matrix."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from numbers import Number
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from cmplot.core.blocks import Array, divide, gather, narrowed, pool
+from cmplot.core.blocks import Array, divide, frozen, gather, narrowed, pool
 from cmplot.core.classes import ClassList, classes_by_position, classes_over, union
 from cmplot.core.cluster import cluster_order
 from cmplot.core.confusions import Confusion, check_how_many, largest_errors, most_confused
 from cmplot.core.groups import members_of
 from cmplot.core.labels import Label
-from cmplot.core.measures import MeasuredTable
-from cmplot.core.messages import preview
-from cmplot.core.metrics.catalog import lookup
-from cmplot.core.tables.rates import Values
+from cmplot.core.messages import check_choice, preview
+from cmplot.core.metrics.bootstrap import Bootstrap
+from cmplot.core.metrics.catalog import Metric, lookup
+from cmplot.core.metrics.intervals import check_level, formula_interval, method_name
+from cmplot.core.metrics.tally import Tally, tally_of
+from cmplot.core.tables.rates import AXES, MEANINGS, By, Values
 from cmplot.core.tables.table import read_table
+from cmplot.core.text import as_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# With two classes, the other class's row or column gives these too.
+_FROM_TWO_CLASS_RATES = {
+    "true": ("specificity", "fpr", "lr_positive", "lr_negative"),
+    "pred": ("npv",),
+}
 
 
-class ConfusionMatrix(MeasuredTable):
+class ConfusionMatrix:
     """How often each actual class (row) was predicted as each class (column). Immutable.
 
     To count labels, use `confusion_matrix`. Matrices add, with ``+`` or ``sum``, aligned by class.
@@ -60,6 +73,12 @@ class ConfusionMatrix(MeasuredTable):
     ill                      20  100
     """
 
+    counts: Array
+    values: Values
+    weighted: bool
+    _classes: ClassList
+    _whole: Any
+
     def __init__(
         self,
         counts: Any,
@@ -81,6 +100,273 @@ class ConfusionMatrix(MeasuredTable):
         if positive is not None:
             counts = counts._on(counts._classes.with_positive(counts._one_class(positive)))
         vars(self).update(vars(counts))
+
+    @classmethod
+    def _of(
+        cls,
+        counts: Array,
+        classes: ClassList,
+        values: Values = "counts",
+        weighted: bool = False,
+        whole: Self | None = None,
+    ) -> Self:
+        """Wrap an array that is already checked and that nobody else can write to."""
+        self = cls.__new__(cls)
+        vars(self).update(
+            counts=frozen(counts),
+            values=values,
+            weighted=weighted or (values == "counts" and counts.dtype.kind == "f"),
+            _classes=classes,
+            _whole=whole,
+        )
+        return self
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        """The classes in order: their names if they were given any, else their labels."""
+        return self._classes.classes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes as distinct strings."""
+        return self._classes.names
+
+    @property
+    def positive(self) -> Label:
+        """The positive class, or None if it is not known."""
+        return self._classes.positive
+
+    @property
+    def whole(self) -> Self:
+        """The matrix that a focused one came from; otherwise this one."""
+        whole: Self = self if self._whole is None else self._whole
+        return whole
+
+    @property
+    def rest(self) -> int | None:
+        """The position of a focused matrix's "other" row and column; otherwise None."""
+        return None if self._whole is None else len(self.counts) - 1
+
+    @cached_property
+    def actual_totals(self) -> Array:
+        """The sum of each row."""
+        return frozen(self.counts.sum(axis=1))
+
+    @cached_property
+    def predicted_totals(self) -> Array:
+        """The sum of each column."""
+        return frozen(self.counts.sum(axis=0))
+
+    @property
+    def total(self) -> float:
+        """The sum of all cells: an int, unless some are fractional."""
+        total: float = self.actual_totals.sum().item()
+        return total
+
+    def index(self, c: Label) -> int:
+        """Give the position of a class, by its name or by its label in the data.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> cm = confusion_matrix([3, 7], [3, 3], classes={3: "cat", 7: "dog"})
+        >>> cm.index("dog"), cm.index(7)
+        (1, 1)
+        """
+        return self._classes.index(c)
+
+    def find(self, c: Label) -> int | None:
+        """Like `index`, but give None if there is no such class.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> cm = confusion_matrix(["cat", "dog"], ["cat", "cat"])
+        >>> cm.find("dog"), cm.find("fox")
+        (1, None)
+        """
+        return self._classes.find(c)
+
+    def positive_index(self, positive: Label = None) -> int:
+        """Give the position of this class, or else of the matrix's own positive class.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> confusion_matrix([0, 1], [0, 1], classes=[1, 0]).positive_index()
+        0
+        """
+        if positive is None and self.positive is None:
+            raise ValueError(
+                f"Nothing says which of {preview(self.classes)} is the positive class. "
+                f"Pass positive=, such as positive={self.classes[-1]!r}."
+            )
+        return self.index(self.positive if positive is None else positive)
+
+    def totals(self, by: By) -> Array:
+        """Give what `normalized` divides by, shaped to broadcast against `counts`.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix([[3, 1], [0, 2]]).totals("true").tolist()
+        [[4], [2]]
+        """
+        check_choice("by", by, tuple(AXES))
+        if self.values != by:
+            self._need_counts(f"Normalising by {by!r}", or_shares=True)
+        if by == "all":
+            sums = np.array([[self.total]])
+        else:
+            sums = self.actual_totals[:, None] if by == "true" else self.predicted_totals[None, :]
+        # Rates stay as they were given, even where rounding keeps them from summing to 1.
+        return (sums > 0).astype(np.float64) if self.values == by else sums
+
+    def normalized(self, by: By = "true") -> Array:
+        """Give each cell as a share.
+
+        Parameters
+        ----------
+        by : {"true", "pred", "all"}
+            Of its row (the actual class), of its column, or of all items.
+
+        Returns
+        -------
+        numpy.ndarray
+            NaN along a row or column that has nothing to take a share of.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix([[3, 1], [0, 0]]).normalized("true").tolist()
+        [[0.75, 0.25], [nan, nan]]
+        """
+        return divide(self.counts, self.totals(by))
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Copy the cells into a pandas DataFrame, with the classes as index and columns.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> int(ConfusionMatrix([[3, 1], [0, 2]], ["cat", "dog"]).to_frame().loc["cat", "dog"])
+        1
+        """
+        import pandas as pd
+
+        index, columns = (pd.Index(self.classes, name=name) for name in ("Actual", "Predicted"))
+        return pd.DataFrame(self.counts, index, columns, copy=True)
+
+    @property
+    def tp(self) -> Array:
+        """For each class, its items that were predicted as it."""
+        return frozen(self.metric("tp"))
+
+    @property
+    def fp(self) -> Array:
+        """For each class, the items of other classes that were predicted as it."""
+        return frozen(self.metric("fp"))
+
+    @property
+    def fn(self) -> Array:
+        """For each class, its items that were predicted as another."""
+        return frozen(self.metric("fn"))
+
+    @property
+    def tn(self) -> Array:
+        """For each class, the items that neither are it nor were predicted as it."""
+        return frozen(self.metric("tn"))
+
+    def metric(self, name: str) -> Any:
+        """Compute a metric.
+
+        Parameters
+        ----------
+        name : str
+            Such as "recall", "precision", "f1", "accuracy", "macro_f1", "kappa" or "mcc".
+
+        Returns
+        -------
+        numpy.ndarray or float
+            One value a class, or one overall. NaN where it is undefined.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> cm = ConfusionMatrix([[3, 1], [0, 4]])
+        >>> cm.metric("recall").tolist(), cm.metric("accuracy")
+        ([0.75, 1.0], 0.875)
+        """
+        metric = lookup(name)
+        also = _FROM_TWO_CLASS_RATES.get(self.values, ()) if len(self.counts) == 2 else ()
+        if not metric.survives(self.values) and metric.name not in also:
+            self._need_counts(metric.name)
+        return self._result(metric, metric.compute(self._source(metric)._tally))
+
+    def fraction(self, name: str) -> tuple[Any, Any] | None:
+        """Give the numerator and denominator of a proportion.
+
+        Returns
+        -------
+        tuple or None
+            Each shaped like the metric. None if the metric is not a plain proportion, or the
+            matrix holds rates.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix([[3, 1], [0, 4]]).fraction("accuracy")
+        (7, 8)
+        """
+        metric = lookup(name)
+        if metric.interval != "proportion" or metric.parts is None or self.values != "counts":
+            return None
+        parts = metric.parts(self._source(metric)._tally)
+        numerator, denominator = (p.copy() if metric.per_class else p.item() for p in parts)
+        return numerator, denominator
+
+    def interval(
+        self, name: str, level: float = 0.95, method: str | None = None
+    ) -> tuple[Any, Any]:
+        """Compute a metric's confidence interval, taking the items as independent.
+
+        Parameters
+        ----------
+        name : str
+            Any metric but a count.
+        level : float
+            The confidence level, between 0 and 1.
+        method : {"wilson", "exact", "log", "bootstrap"}, optional
+            By default Wilson for proportions and F1, log for likelihood ratios, and a seeded
+            bootstrap for the rest. "exact" is Clopper-Pearson, in place of Wilson.
+
+        Returns
+        -------
+        low, high
+            Each shaped like the metric.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> low, high = ConfusionMatrix([[6, 0], [0, 4]]).interval("accuracy")
+        >>> round(low, 2), high
+        (0.72, 1.0)
+        """
+        metric, level, method = lookup(name), check_level(level), method_name(name, method)
+        if method is None:
+            raise ValueError(f"{name} is a count, and has no interval. Ask for a rate's.")
+        self._need_counts("An interval")
+        if self.weighted:
+            raise ValueError(
+                "A weighted matrix has no intervals, because its cells are not numbers of items. "
+                "Count without the weights."
+            )
+        source = self._source(metric)
+        if method == "bootstrap":
+            low, high = source._bootstrap.interval(metric, level)
+        else:
+            low, high = formula_interval(metric, source._tally, level, method)
+        return self._result(metric, low), self._result(metric, high)
 
     def one_vs_rest(self, c: Label) -> Self:
         """Give ``[[TN, FP], [FN, TP]]`` for one class, which becomes the positive class.
@@ -300,3 +586,64 @@ class ConfusionMatrix(MeasuredTable):
         if old.stated is not None and (at := old.index(old.stated)) in sources:
             new = replace(new, stated=new.classes[sources.index(at)])
         return self._of(self._cells_from(sources), new, self.values, self.weighted)
+
+    @cached_property
+    def _tally(self) -> Tally:
+        actual, predicted = self.actual_totals, self.predicted_totals
+        if self.values == "true":
+            actual = self.totals("true").ravel()
+        elif self.values == "pred":
+            predicted = self.totals("pred").ravel()
+        return tally_of(self.counts, actual, predicted)
+
+    @cached_property
+    def _bootstrap(self) -> Bootstrap:
+        return Bootstrap(self.counts, self._tally)
+
+    def _source(self, metric: Metric) -> "ConfusionMatrix":
+        # Focusing pools the other classes, which turns the errors among them into hits.
+        return self if metric.per_class else self.whole
+
+    def _result(self, metric: Metric, value: Array) -> Any:
+        if not metric.per_class:
+            return float(value)
+        value = value.copy()
+        if self.rest is not None and metric.unit != "count":
+            value[self.rest] = np.nan
+        return value
+
+    def _need_counts(self, task: str, *, or_shares: bool = False) -> None:
+        """Refuse a task on rates. With `or_shares`, shares of all items are enough for it."""
+        if self.values != "counts" and not (or_shares and self.values == "all"):
+            raise ValueError(
+                f"{task} needs counts, but this matrix holds rates ({MEANINGS[self.values]}), "
+                "which have lost them. Start from the counts or the labels; or, if these are "
+                'weighted counts, use ConfusionMatrix(table, values="counts").'
+            )
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.counts, dtype=dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return as_text(self.counts, self.names, self.values, self.weighted)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ConfusionMatrix):
+            return NotImplemented
+        return self._facts() == other._facts() and np.array_equal(self.counts, other.counts)
+
+    def __hash__(self) -> int:
+        return hash((self._facts(), self.total))
+
+    def _facts(self) -> tuple[Any, ...]:
+        return self.classes, self.values, self.weighted, self.positive, self._whole
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Caches are left behind, and the array, which unpickles writable, is frozen again.
+        return self._of, (self.counts, self._classes, self.values, self.weighted, self._whole)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A {type(self).__name__} cannot be changed. Make a new one instead.")
+
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
