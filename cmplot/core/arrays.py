@@ -9,7 +9,7 @@ from cmplot.core.blocks import Array
 from cmplot.core.messages import preview
 
 
-def library(values: object) -> str:
+def find_library(values: object) -> str:
     """Name the data-frame library that an object, or a class it derives from, belongs to."""
     for kind in type(values).__mro__:
         if (name := kind.__module__.partition(".")[0]) in ("pandas", "polars", "pyarrow"):
@@ -19,12 +19,12 @@ def library(values: object) -> str:
 
 def column_names(values: Any) -> list[Any] | None:
     """Give the column names of a data frame, or None for anything else."""
-    if not library(values) or len(getattr(values, "shape", ())) != 2:
+    if not find_library(values) or len(getattr(values, "shape", ())) != 2:
         return None
-    return list(values.column_names if library(values) == "pyarrow" else values.columns)
+    return list(values.column_names if find_library(values) == "pyarrow" else values.columns)
 
 
-def ordered(values: Any, name: str) -> Any:
+def to_sequence(values: Any, name: str) -> Any:
     """Refuse what has no items in order, and read an iterator into a list."""
     if isinstance(values, list | np.ndarray):
         return values
@@ -41,7 +41,7 @@ def ordered(values: Any, name: str) -> Any:
 
 def to_array(values: Any, name: str) -> Array:
     """View the values as a numpy array, copying only if their library must."""
-    values = ordered(values, name)
+    values = to_sequence(values, name)
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         return np.array(values.tolist(), dtype=object)  # masked items become None
     if hasattr(values, "detach"):  # a torch tensor

@@ -22,7 +22,7 @@ def row_blocks(rows: int, width: int) -> Iterator[slice]:
     return slices(rows, max(1, BLOCK_CELLS // max(1, width)))
 
 
-def frozen(array: Array) -> Array:
+def freeze(array: Array) -> Array:
     """Make an array read-only. A view is returned, because its flag cannot be set back."""
     array.flags.writeable = False
     if isinstance(array.base, np.ndarray):
@@ -37,7 +37,7 @@ def is_whole(array: Array) -> bool:
     return all((array[rows] == np.rint(array[rows])).all() for rows in row_blocks(*array.shape))
 
 
-def narrowed(table: Array) -> Array:
+def narrow_to_integers(table: Array) -> Array:
     """Turn a float64 table of whole numbers into int64, overwriting it to save a copy."""
     if table.dtype.kind != "f" or not is_whole(table) or table.sum() >= 2.0**62:
         return table

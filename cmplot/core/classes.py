@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from cmplot.core.arrays import library, ordered, to_array
+from cmplot.core.arrays import find_library, to_array, to_sequence
 from cmplot.core.labels import (
     Label,
-    canonical,
     check_class_count,
     is_number,
     joint_order,
     natural_order,
+    to_label,
 )
 from cmplot.core.messages import did_you_mean, preview
 
@@ -85,7 +85,7 @@ class ClassList:
     def find(self, wanted: Label) -> int | None:
         """Give the position of a class, by class or by label, or None."""
         try:
-            return self._positions.get(canonical(wanted))
+            return self._positions.get(to_label(wanted))
         except TypeError:
             raise TypeError(
                 f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."
@@ -108,7 +108,7 @@ class ClassList:
 
     def indices(self, wanted: Any, name: str) -> list[int]:
         """Give the positions of a list of classes, none of them twice."""
-        positions = [self.index(each) for each in listed(wanted, name)]
+        positions = [self.index(each) for each in read_labels(wanted, name)]
         check_distinct([self.classes[at] for at in positions], name)
         return positions
 
@@ -149,12 +149,12 @@ class ClassList:
         return close.strip() or f"Add it to classes, which has {preview(self.labels)}."
 
 
-def listed(values: Any, name: str) -> list[Label]:
+def read_labels(values: Any, name: str) -> list[Label]:
     """Read a sequence of labels or names."""
-    values = ordered(values, name)
+    values = to_sequence(values, name)
     if not isinstance(values, list | tuple | range):
         values = to_array(values, name).tolist()
-    labels = [canonical(value) for value in values]
+    labels = [to_label(value) for value in values]
     if not labels:
         raise ValueError(f"{name} is empty. Give at least one class.")
     for at, label in enumerate(labels):
@@ -172,16 +172,16 @@ def check_distinct(labels: Sequence[Label], name: str) -> None:
         raise ValueError(f"{name} has {label!r} {uses} times. List each class once.")
 
 
-def given_classes(classes: Any, *, over_numbers: bool) -> ClassList:
+def read_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     """Read `classes` for labels that are numbers, or are not."""
     if not isinstance(classes, Mapping):
-        items = listed(classes, "classes")
+        items = read_labels(classes, "classes")
         if over_numbers and all(isinstance(item, str) for item in items):
             _check_not_indexed(classes)
             return ClassList.of(range(len(items)), items)
         check_distinct(items, "classes")
         return ClassList.of(items)
-    labels, names = listed(classes.keys(), "classes"), listed(classes.values(), "classes")
+    labels, names = read_labels(classes.keys(), "classes"), read_labels(classes.values(), "classes")
     by_name = set(map(type, labels)) == {str} and set(map(type, names)) == {int}
     if by_name:
         labels, names = names, labels
@@ -193,7 +193,7 @@ def given_classes(classes: Any, *, over_numbers: bool) -> ClassList:
 
 def _check_not_indexed(names: Any) -> None:
     """Refuse a pandas Series whose index and order would give the names different ids."""
-    index = names.index.tolist() if library(getattr(names, "index", None)) else []
+    index = names.index.tolist() if find_library(getattr(names, "index", None)) else []
     if all(map(is_number, index)) and index != list(range(len(index))):
         raise ValueError(
             f"classes is a Series with the index {preview(index)}. Pass .to_dict() "
@@ -201,19 +201,19 @@ def _check_not_indexed(names: Any) -> None:
         )
 
 
-def classes_by_position(classes: Any, size: int) -> ClassList:
+def read_classes_by_position(classes: Any, size: int) -> ClassList:
     """Read `classes` for the rows of a bare table, or the columns of a bare array."""
     if classes is None:
         return replace(ClassList.of(range(size)), unnamed=True)
     if isinstance(classes, Mapping):
-        result = given_classes(classes, over_numbers=True)
+        result = read_classes(classes, over_numbers=True)
         if not all(map(is_number, result.labels)):
             raise ValueError(
                 f"The table has no labels to match the keys of classes ({preview(classes)}). "
                 "Pass a list of names in the table's order, or {position: name}."
             )
     else:
-        names = listed(classes, "classes")
+        names = read_labels(classes, "classes")
         _check_not_indexed(classes)
         # Positions are not labels: which name is second must not decide the positive class.
         result = ClassList.of(ClassList.of(range(len(names)), names).classes)
@@ -226,9 +226,9 @@ def classes_by_position(classes: Any, size: int) -> ClassList:
     return result
 
 
-def classes_over(classes: Any, used: Collection[Label]) -> ClassList:
+def read_classes_by_label(classes: Any, used: Collection[Label]) -> ClassList:
     """Read `classes` for a table whose rows have labels, of which `used` hold items."""
-    result = given_classes(classes, over_numbers=all(map(is_number, used)))
+    result = read_classes(classes, over_numbers=all(map(is_number, used)))
     if strays := natural_order(set(used) - set(result.labels)):
         raise ValueError(
             f"The matrix has labels that are not in classes: {preview(strays)}. "
@@ -238,7 +238,7 @@ def classes_over(classes: Any, used: Collection[Label]) -> ClassList:
     return result
 
 
-def union(lists: Sequence[ClassList]) -> ClassList:
+def join_classes(lists: Sequence[ClassList]) -> ClassList:
     """Join the classes of several matrices by name."""
     if all(each == lists[0] for each in lists[1:]):
         return lists[0]

@@ -9,7 +9,7 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 
 from cmplot.core.blocks import Array
-from cmplot.core.confusions import largest
+from cmplot.core.confusions import find_largest
 
 _MOST_LINKS, _FEWEST_LINKS_A_CLASS = 60_000, 12
 
@@ -50,7 +50,7 @@ def _links(counts: Array) -> list[dict[int, float]]:
     for a, row in enumerate(counts):
         filled = np.flatnonzero(row != 0)
         errors = filled[filled != a]
-        errors = errors[largest(row[errors], most)]
+        errors = errors[find_largest(row[errors], most)]
         shares = row[errors] / row[filled].sum()
         for b, share in zip(errors.tolist(), shares.tolist(), strict=True):
             links[a][b] = links[b][a] = links[a].get(b, 0) + share

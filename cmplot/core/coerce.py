@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.classes import union
+from cmplot.core.classes import join_classes
 from cmplot.core.matrix import ConfusionMatrix
 
 
@@ -48,7 +48,7 @@ def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
     """
     if not matrices:
         raise ValueError("There are no matrices. Pass at least one.")
-    classes = union([cm._classes for cm in matrices])
+    classes = join_classes([cm._classes for cm in matrices])
     if all(cm.classes == classes.classes for cm in matrices):
         return list(matrices)
     for cm in matrices:

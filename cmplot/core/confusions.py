@@ -37,7 +37,7 @@ def check_how_many(n: object, name: str) -> int:
     return int(n)
 
 
-def largest(values: Array, n: int) -> Array:
+def find_largest(values: Array, n: int) -> Array:
     """Give the positions of the n largest values, largest first and earliest first in a tie."""
     among = np.arange(len(values))
     if len(values) > n:
@@ -46,27 +46,27 @@ def largest(values: Array, n: int) -> Array:
     return among[np.argsort(-values[among], kind="stable")[:n]]
 
 
-def largest_errors(counts: Array, n: int) -> list[tuple[int, int]]:
+def find_largest_errors(counts: Array, n: int) -> list[tuple[int, int]]:
     """Give the row and column of the n largest cells off the diagonal."""
     best = [np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, counts.dtype)]
     for cells in error_cells(counts):
         floor = best[2][-1] if len(best[2]) == n else 0
         rivals = np.flatnonzero(cells[2] > floor)
         joined = [np.concatenate([old, new[rivals]]) for old, new in zip(best, cells, strict=True)]
-        kept = largest(joined[2], n)
+        kept = find_largest(joined[2], n)
         best = [each[kept] for each in joined]
     return list(zip(best[0].tolist(), best[1].tolist(), strict=True))
 
 
-def most_confused(counts: Array, n: int) -> list[int]:
+def choose_most_confused(counts: Array, n: int) -> list[int]:
     """Choose n classes, taking first the pairs with the most errors between them."""
-    pairs = {(min(cell), max(cell)) for cell in largest_errors(counts, 1000 + 20 * n)}
+    pairs = {(min(cell), max(cell)) for cell in find_largest_errors(counts, 1000 + 20 * n)}
     chosen: set[int] = set()
     for pair in sorted(pairs, key=lambda pair: (-counts[pair] - counts[pair[::-1]], pair)):
         if len(chosen) + sum(each not in chosen for each in pair) <= n:
             chosen.update(pair)
     if len(chosen) < n:
         errors = counts.sum(axis=0) + counts.sum(axis=1) - 2 * counts.diagonal()
-        spare = [at for at in largest(errors, len(errors)).tolist() if at not in chosen]
+        spare = [at for at in find_largest(errors, len(errors)).tolist() if at not in chosen]
         chosen.update(spare[: n - len(chosen)])
     return sorted(chosen)

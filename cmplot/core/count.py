@@ -5,16 +5,16 @@ from typing import Any
 
 from cmplot.core.arrays import check_amounts, to_numbers
 from cmplot.core.blocks import Array
-from cmplot.core.classes import listed
+from cmplot.core.classes import read_labels
 from cmplot.core.counting.columns import read_column, read_cut_scores
 from cmplot.core.counting.naming import (
     choose_classes,
+    choose_two_classes,
+    find_seen_labels,
     label_score_columns,
-    seen_labels,
-    two_classes,
 )
 from cmplot.core.counting.pairs import Pairs
-from cmplot.core.labels import Label, canonical
+from cmplot.core.labels import Label, to_label
 from cmplot.core.matrix import ConfusionMatrix
 
 
@@ -104,7 +104,7 @@ def from_pairs(
 
 def check_threshold(threshold: Any) -> float:
     """Read a threshold as a Python float, which numpy compares at the scores' own precision."""
-    value = canonical(threshold)
+    value = to_label(threshold)
     if value is None:
         raise ValueError(f"threshold is {threshold!r}. Pass a number, such as 0.5.")
     if not isinstance(value, Real) or isinstance(value, bool):
@@ -148,8 +148,8 @@ def read_ignore(ignore: Any) -> set[Label]:
     if ignore is None:
         return set()
     if isinstance(ignore, list | tuple | set | frozenset | range):
-        return set(map(canonical, ignore))
-    return set(listed(ignore, "ignore")) if getattr(ignore, "ndim", 0) else {canonical(ignore)}
+        return set(map(to_label, ignore))
+    return set(read_labels(ignore, "ignore")) if getattr(ignore, "ndim", 0) else {to_label(ignore)}
 
 
 def _count(
@@ -158,14 +158,14 @@ def _count(
     sides = pairs.actual, pairs.predicted
     known = label_score_columns(sides if threshold is None else sides[:1], classes)
     seen = [
-        (side, seen_labels(pairs, side, codes))
+        (side, find_seen_labels(pairs, side, codes))
         for side, codes in zip(sides, pairs.survey(), strict=True)
     ]
     if threshold is None:
         found = choose_classes(pairs, seen, classes, known).with_positive(positive)
     else:
         found = choose_classes(pairs, seen[:1], classes, known)
-        found = two_classes(found, canonical(positive), fixed=classes is not None)
+        found = choose_two_classes(found, to_label(positive), fixed=classes is not None)
         above = found.index(found.positive)
         pairs.predicted.labels = [found.labels[1 - above], found.labels[above], None]
     return ConfusionMatrix._of(pairs.table(found), found, weighted=weighted)

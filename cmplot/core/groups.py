@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
-from cmplot.core.labels import Label, canonical
+from cmplot.core.labels import Label, to_label
 
 if TYPE_CHECKING:
     from cmplot.core.matrix import ConfusionMatrix
@@ -26,11 +26,11 @@ def group_indices(cm: "ConfusionMatrix", groups: Mapping[Any, Any]) -> dict[str,
     >>> group_indices(cm, {"animal": ["dog", "cat"], "vehicle": ["car"]})
     {'animal': array([1, 2]), 'vehicle': array([0])}
     """
-    members = members_of(cm._classes, groups, cm.whole._classes)
+    members = find_members(cm._classes, groups, cm.whole._classes)
     return dict(zip(ClassList.of(list(members)).names, members.values(), strict=True))
 
 
-def members_of(classes: ClassList, groups: Any, whole: ClassList) -> dict[Label, Array]:
+def find_members(classes: ClassList, groups: Any, whole: ClassList) -> dict[Label, Array]:
     """Give each group's positions in `classes`, which may be a focused part of `whole`."""
     group_of: dict[int, Label] = {}
     unknown = []
@@ -68,6 +68,6 @@ def _memberships(groups: Any) -> Iterator[tuple[Label, Label]]:
         )
     for key, value in items:
         group, members = (key, value) if is_list[0] else (value, [key])
-        if canonical(group) is None:
+        if to_label(group) is None:
             raise ValueError(f"The group of {members!r} is missing ({group!r}). Give it a name.")
-        yield from ((member, canonical(group)) for member in members)
+        yield from ((member, to_label(group)) for member in members)

@@ -21,7 +21,7 @@ ROLES = {"y_true": "actual", "y_pred": "predicted"}
 _NUMBER = re.compile(r"(^-?\d+(?:\.\d+)?$|^-\d+|\d+)")
 
 
-def canonical(label: Any) -> Label:
+def to_label(label: Any) -> Label:
     """Give a label's plain Python form: 1.0 is 1, bytes are text, and a missing one is None."""
     if type(label) in (int, str, bool):
         return label
@@ -97,7 +97,7 @@ def check_not_scores(labels: Iterable[Label], name: str) -> None:
         )
 
 
-def check_few(labels: Collection[Label], name: str) -> None:
+def check_label_count(labels: Collection[Label], name: str) -> None:
     """Refuse more distinct labels than there can be classes, as scores if they are fractions."""
     if len(labels) > MAX_CLASSES:
         check_not_scores(labels, name)

@@ -8,20 +8,30 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from cmplot.core.blocks import Array, divide, frozen, gather, narrowed, pool
-from cmplot.core.classes import ClassList, classes_by_position, classes_over, union
+from cmplot.core.blocks import Array, divide, freeze, gather, narrow_to_integers, pool
+from cmplot.core.classes import (
+    ClassList,
+    join_classes,
+    read_classes_by_label,
+    read_classes_by_position,
+)
 from cmplot.core.cluster import cluster_order
-from cmplot.core.confusions import Confusion, check_how_many, largest_errors, most_confused
-from cmplot.core.groups import members_of
+from cmplot.core.confusions import (
+    Confusion,
+    check_how_many,
+    choose_most_confused,
+    find_largest_errors,
+)
+from cmplot.core.groups import find_members
 from cmplot.core.labels import Label
 from cmplot.core.messages import check_choice, preview
 from cmplot.core.metrics.bootstrap import Bootstrap
 from cmplot.core.metrics.catalog import Metric, lookup
 from cmplot.core.metrics.intervals import check_level, formula_interval, method_name
-from cmplot.core.metrics.tally import Tally, tally_of
+from cmplot.core.metrics.tally import Tally, make_tally
 from cmplot.core.tables.rates import AXES, MEANINGS, By, Values
 from cmplot.core.tables.table import read_table
-from cmplot.core.text import as_text
+from cmplot.core.text import format_matrix
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -113,7 +123,7 @@ class ConfusionMatrix:
         """Wrap an array that is already checked and that nobody else can write to."""
         self = cls.__new__(cls)
         vars(self).update(
-            counts=frozen(counts),
+            counts=freeze(counts),
             values=values,
             weighted=weighted or (values == "counts" and counts.dtype.kind == "f"),
             _classes=classes,
@@ -150,12 +160,12 @@ class ConfusionMatrix:
     @cached_property
     def actual_totals(self) -> Array:
         """The sum of each row."""
-        return frozen(self.counts.sum(axis=1))
+        return freeze(self.counts.sum(axis=1))
 
     @cached_property
     def predicted_totals(self) -> Array:
         """The sum of each column."""
-        return frozen(self.counts.sum(axis=0))
+        return freeze(self.counts.sum(axis=0))
 
     @property
     def total(self) -> float:
@@ -260,22 +270,22 @@ class ConfusionMatrix:
     @property
     def tp(self) -> Array:
         """For each class, its items that were predicted as it."""
-        return frozen(self.metric("tp"))
+        return freeze(self.metric("tp"))
 
     @property
     def fp(self) -> Array:
         """For each class, the items of other classes that were predicted as it."""
-        return frozen(self.metric("fp"))
+        return freeze(self.metric("fp"))
 
     @property
     def fn(self) -> Array:
         """For each class, its items that were predicted as another."""
-        return frozen(self.metric("fn"))
+        return freeze(self.metric("fn"))
 
     @property
     def tn(self) -> Array:
         """For each class, the items that neither are it nor were predicted as it."""
-        return frozen(self.metric("tn"))
+        return freeze(self.metric("tn"))
 
     def metric(self, name: str) -> Any:
         """Compute a metric.
@@ -442,7 +452,7 @@ class ConfusionMatrix:
         """
         self._need_counts("Merging", or_shares=True)
         self._need_whole("merged")
-        members = members_of(self._classes, groups, self._classes)
+        members = find_members(self._classes, groups, self._classes)
         return self._like(pool(self.counts, list(members.values())), ClassList.of(list(members)))
 
     def focus(self, classes_or_n: Any) -> Self:
@@ -469,7 +479,7 @@ class ConfusionMatrix:
             n = check_how_many(classes_or_n, "focus")
             if n >= len(whole.counts):
                 return whole  # in clustered order, its weighted kappas would change
-            kept = most_confused(whole.counts, n)
+            kept = choose_most_confused(whole.counts, n)
             kept = [kept[at] for at in cluster_order(gather(whole.counts, kept, kept))]
         else:
             kept = whole._classes.indices(classes_or_n, "The argument of focus")
@@ -501,7 +511,7 @@ class ConfusionMatrix:
         [Confusion(actual='dog', predicted='cat', count=4, share=0.4)]
         """
         real = slice(self.rest)
-        cells = largest_errors(self.counts[real, real], check_how_many(n, "top_confusions"))
+        cells = find_largest_errors(self.counts[real, real], check_how_many(n, "top_confusions"))
         totals = np.zeros(len(self.counts)) if self.values == "pred" else self.totals("true")[:, 0]
         return [
             Confusion(
@@ -522,8 +532,8 @@ class ConfusionMatrix:
         for each in (self, other):
             each._need_counts("Adding")
             each._need_whole("added")
-        classes = union([self._classes, other._classes])
-        cells = narrowed(self._cells_on(classes) + other._cells_on(classes))
+        classes = join_classes([self._classes, other._classes])
+        cells = narrow_to_integers(self._cells_on(classes) + other._cells_on(classes))
         return self._of(cells, classes, weighted=self.weighted or other.weighted)
 
     # Makes `array + cm` come here too. numpy would add by position, and spread a batch that saw
@@ -539,7 +549,7 @@ class ConfusionMatrix:
         return c
 
     def _like(self, cells: Array, classes: ClassList, whole: Self | None = None) -> Self:
-        cells = narrowed(cells) if self.values == "counts" else cells
+        cells = narrow_to_integers(cells) if self.values == "counts" else cells
         return self._of(cells, classes, self.values, self.weighted, whole)
 
     def _cells_on(self, classes: ClassList) -> Array:
@@ -571,10 +581,12 @@ class ConfusionMatrix:
             position = dict(zip(whole._classes.labels, whole.classes, strict=True))
             return whole.focus([position.get(label, label) for label in old.labels[:-1]])
         if old.unnamed:
-            new = classes_by_position(classes, len(old))
+            new = read_classes_by_position(classes, len(old))
             return self._of(self.counts, new, self.values, self.weighted)
         occurs = self._tally.occurs
-        new = classes_over(classes, [old.labels[at] for at in np.flatnonzero(occurs)] or old.labels)
+        new = read_classes_by_label(
+            classes, [old.labels[at] for at in np.flatnonzero(occurs)] or old.labels
+        )
         moved = dict(zip(new.classes, new.labels, strict=True))
         before = dict(zip(old.classes, old.labels, strict=True))
         if not isinstance(classes, Mapping) and moved.keys() == before.keys() and moved != before:
@@ -594,7 +606,7 @@ class ConfusionMatrix:
             actual = self.totals("true").ravel()
         elif self.values == "pred":
             predicted = self.totals("pred").ravel()
-        return tally_of(self.counts, actual, predicted)
+        return make_tally(self.counts, actual, predicted)
 
     @cached_property
     def _bootstrap(self) -> Bootstrap:
@@ -625,7 +637,7 @@ class ConfusionMatrix:
         return np.array(self.counts, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return as_text(self.counts, self.names, self.values, self.weighted)
+        return format_matrix(self.counts, self.names, self.values, self.weighted)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ConfusionMatrix):

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import column_names, library, ordered, to_numbers
+from cmplot.core.arrays import column_names, find_library, to_numbers, to_sequence
 from cmplot.core.blocks import Array, row_blocks
-from cmplot.core.classes import ClassList, check_distinct, given_classes, listed
+from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
 from cmplot.core.count import check_threshold
-from cmplot.core.labels import Label, canonical, check_one_kind, is_number, natural_order
+from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 
@@ -91,22 +91,22 @@ def multilabel_confusion_matrices(
 
 
 def _read(values: Any, name: str) -> _Side:
-    values = ordered(values, name)
+    values = to_sequence(values, name)
     header = column_names(values)
-    is_column = header is None and (library(values) or getattr(values, "dtype", None) == "O")
+    is_column = header is None and (find_library(values) or getattr(values, "dtype", None) == "O")
     as_lists = bool(is_column) or isinstance(values, list | tuple)
     if as_lists:
         to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
         values = list(values) if to_list is None else to_list()
         if _are_sets(values, name):
-            return _Side(name, sets=[set(map(canonical, row)) for row in values])
+            return _Side(name, sets=[set(map(to_label, row)) for row in values])
     table = to_numbers(values, name)
     if table.ndim != 2:
         raise ValueError(
             f"{name} has shape {table.shape}, not a row for each item. For one label an item, "
             "use confusion_matrix."
         )
-    names = [] if header is None else listed(header, f"The header of {name}")
+    names = [] if header is None else read_labels(header, f"The header of {name}")
     check_distinct(names, f"The header of {name}")
     doubtful = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
     return _Side(name, table, () if names == list(range(len(names))) else names, (), doubtful)
@@ -144,7 +144,7 @@ def _are_sets(rows: Sequence[Any], name: str) -> bool:
         return True
     if len(rows[0]) == 1 or all(isinstance(v, int) for row in rows for v in row):
         # Equally long lists of ids, such as top-3 predictions, repeat no id and go beyond 1.
-        ids = [set(map(canonical, row)) for row in rows]
+        ids = [set(map(to_label, row)) for row in rows]
         distinct = all(len(each) == len(rows[0]) for each in ids)
         return distinct and any(type(v) is int and v > 1 for each in ids for v in each)
     return False
@@ -159,7 +159,7 @@ def _choose_labels(sides: Sequence[_Side], header: Sequence[Label], classes: Any
     widths = [side.table.shape[1] for side in sides if side.table is not None]
     over_numbers = all(map(is_number, met or header))
     if classes is not None:
-        return given_classes(classes, over_numbers=over_numbers)
+        return read_classes(classes, over_numbers=over_numbers)
     if header or (widths and over_numbers):
         return ClassList.of(header or range(widths[0]))
     if widths or not met:

@@ -10,7 +10,7 @@ _MOST_CLASSES, _LINE, _LONGEST_NAME = 20, 120, 24
 _CORNER, _GAP = "actual \\ predicted", "..."
 
 
-def as_text(counts: Array, names: Sequence[str], values: Values, weighted: bool) -> str:
+def format_matrix(counts: Array, names: Sequence[str], values: Values, weighted: bool) -> str:
     """Give a heading and the table, without its middle classes if it would not fit a screen."""
     size = len(names)
     if values != "counts":

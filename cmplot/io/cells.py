@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from unicodedata import normalize
 
-from cmplot.core.labels import Label, canonical
+from cmplot.core.labels import Label, to_label
 from cmplot.core.matrix import ConfusionMatrix
 
 _MISSING = re.compile(r"|[-–—?.]|-?inf|#?n/?a|-?nan|null|none|<na>|#[a-z/0]+[!?]", re.IGNORECASE)
@@ -30,7 +30,7 @@ def text_of(cell: Any) -> str:
     if isinstance(cell, str):
         text = " ".join(_INVISIBLE.sub("", cell).split())
         return normalize("NFKC" if _WIDE_NUMBER.fullmatch(text) else "NFC", text)
-    value = canonical(cell)
+    value = to_label(cell)
     if value is None:
         return ""
     if isinstance(value, float):
@@ -54,7 +54,7 @@ def label_number(text: str) -> Label:
     if not _LABEL_NUMBER.fullmatch(text):
         return _BOOLS.get(text.casefold())
     whole = text.lstrip("+-").isdecimal()
-    return int(text) if whole else canonical(float(text.replace(",", ".")))
+    return int(text) if whole else to_label(float(text.replace(",", ".")))
 
 
 def typed_labels(texts: Collection[str]) -> dict[str, Label]:

@@ -7,7 +7,7 @@ import narwhals.stable.v2 as nw
 import numpy as np
 
 from cmplot.core.count import check_threshold, from_pairs
-from cmplot.core.labels import Label, canonical, check_few
+from cmplot.core.labels import Label, check_label_count, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import did_you_mean, preview
 
@@ -154,5 +154,5 @@ def _fetch(groups: Any) -> Any:
     if len(pairs) < _MANY_PAIRS:
         return pairs
     for role, name in (("actual", "y_true"), ("predicted", "y_pred")):
-        check_few(list(map(canonical, pairs[role].unique().to_list())), name)
+        check_label_count(list(map(to_label, pairs[role].unique().to_list())), name)
     return groups.lazy().collect()

@@ -9,7 +9,7 @@ from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
 from cmplot.core.count import from_pairs, read_ignore
-from cmplot.core.labels import MAX_CLASSES, Label, check_few
+from cmplot.core.labels import MAX_CLASSES, Label, check_label_count
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 from cmplot.core.tables.headings import is_total, loosely
@@ -161,7 +161,7 @@ class Predictions:
     def _check_few(self, raw: Collection[tuple[Any, Any]]) -> None:
         for side, name in enumerate(("y_true", "y_pred")):
             cells = {pair[side] for pair in raw}
-            check_few(typed_labels(set(map(text_of, cells))).values(), name)
+            check_label_count(typed_labels(set(map(text_of, cells))).values(), name)
 
     def _labels(
         self, actual: set[str], predicted: set[Any]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.blocks import Array, row_blocks
-from cmplot.core.labels import MAX_CLASSES, Label, canonical, check_few
+from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, to_label
 
 # Above the limit on classes, to leave room for labels that are then ignored; within uint16.
 MAX_CODES = 2 * MAX_CLASSES
@@ -45,13 +45,13 @@ class Codebook:
         for item in dict.fromkeys(items):
             if item in self._codes:
                 continue
-            label = canonical(item)
+            label = to_label(item)
             if label not in self._codes:
                 self._codes[label] = len(self.labels)
                 self.labels.append(label)
             self._codes[item] = self._codes[label]
             if len(self.labels) > MAX_CODES:
-                check_few(self.labels, self.name)
+                check_label_count(self.labels, self.name)
 
     def pandas(self, column: Any) -> Array:
         """Code a pandas extension array with its own factorising."""

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import column_names, library, ordered, to_array, to_numbers
+from cmplot.core.arrays import column_names, find_library, to_array, to_numbers, to_sequence
 from cmplot.core.blocks import Array, is_whole, row_blocks
 from cmplot.core.counting.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
-from cmplot.core.labels import Label, canonical, check_class_count
+from cmplot.core.labels import Label, check_class_count, to_label
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000
@@ -48,7 +48,7 @@ def read_column(values: Any, name: str) -> Column:
     """Read labels, one-hot rows or rows of scores."""
     if type(values) is np.ndarray and values.ndim == 1:  # on a batch, the rest would outweigh this
         return _array_column(values, name)
-    values = ordered(values, name)
+    values = to_sequence(values, name)
     if isinstance(values, list | tuple) and not (values and _is_row(values[0])):
         book = Codebook(name)
         return Column(name, len(values), book.labels, lambda part: book.objects(values[part]))
@@ -93,7 +93,7 @@ def _is_row(item: object) -> bool:
 
 def _frame_column(values: Any, name: str) -> Column | None:
     """Let a frame library code the columns that numpy would have to copy into objects."""
-    source = library(values)
+    source = find_library(values)
     book = Codebook(name)
     declared = []
     if source == "pandas" and not isinstance(values.dtype, np.dtype):
@@ -101,7 +101,7 @@ def _frame_column(values: Any, name: str) -> Column | None:
         if len(values) and _is_row(values[0]):
             return None
         if hasattr(values, "categories"):
-            categories = [canonical(each) for each in values.categories.tolist()]
+            categories = [to_label(each) for each in values.categories.tolist()]
             codes = values.codes
             return Column(
                 name,
@@ -118,7 +118,7 @@ def _frame_column(values: Any, name: str) -> Column | None:
     elif source == "pyarrow" and hasattr(values.type, "index_type"):
         values = values.combine_chunks() if hasattr(values, "combine_chunks") else values
         code = book.arrow
-        declared = [canonical(each) for each in values.dictionary.drop_null().to_pylist()]
+        declared = [to_label(each) for each in values.dictionary.drop_null().to_pylist()]
     elif source == "pyarrow" and str(values.type) in ("string", "large_string"):
         code = book.arrow
     else:
@@ -163,7 +163,7 @@ def _score_rows(rows: Array, header: list[Any] | None, name: str) -> Column:
         # argmax stops at a NaN, so a row that has one is found here.
         return np.where(np.isnan(run[np.arange(len(run)), best]), width, best)
 
-    names = [canonical(each) for each in header or ()]
+    names = [to_label(each) for each in header or ()]
     declared = () if names == list(range(width)) else names
     return Column(name, size, [*range(width), None], codes, declared, width)
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from cmplot.core.blocks import slices
-from cmplot.core.classes import ClassList, check_distinct, given_classes
+from cmplot.core.classes import ClassList, check_distinct, read_classes
 from cmplot.core.counting.columns import Column
 from cmplot.core.counting.pairs import CHUNK, Pairs
 from cmplot.core.labels import (
@@ -36,7 +36,7 @@ def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | No
             met = [label for label in side.labels if label is not None]
     over_numbers = all(map(is_number, met))
     if classes is not None:
-        known = given_classes(classes, over_numbers=over_numbers)
+        known = read_classes(classes, over_numbers=over_numbers)
     elif header := _shared_header(scored, met):
         known = ClassList.of(header)
     elif over_numbers:
@@ -81,7 +81,7 @@ def _shared_header(scored: Sequence[Column], met: Sequence[Label]) -> list[Label
     return joint_order([list(dict.fromkeys(header)) for header in headers])
 
 
-def seen_labels(pairs: Pairs, side: Column, codes: Sequence[int]) -> list[Label]:
+def find_seen_labels(pairs: Pairs, side: Column, codes: Sequence[int]) -> list[Label]:
     """Give the labels of the codes that occur, none of which may be missing."""
     labels = [side.labels[code] for code in codes]
     if None in labels:
@@ -101,7 +101,7 @@ def choose_classes(
     check_one_kind(used, "The labels")
     if known is None and classes is not None:
         met = used or [label for label in pairs.actual.labels if label is not None]
-        known = given_classes(classes, over_numbers=all(map(is_number, met)))
+        known = read_classes(classes, over_numbers=all(map(is_number, met)))
     _check_ignored(pairs, used, known)
     if known is None:
         for side, labels in seen:
@@ -159,7 +159,7 @@ def _check_ignored(pairs: Pairs, used: Collection[Label], known: ClassList | Non
         check_one_kind([given, *used], "The labels and ignore")
 
 
-def two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:
+def choose_two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:
     """Give the two classes that a threshold chooses between, with the positive one known."""
     if len(found) == 1 and not fixed:
         (label,) = found.labels

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cmplot.core.blocks import Array, gather, narrowed, slices
+from cmplot.core.blocks import Array, gather, narrow_to_integers, slices
 from cmplot.core.classes import ClassList
 from cmplot.core.counting.coding import MAX_CODES
 from cmplot.core.counting.columns import Column
@@ -56,7 +56,7 @@ class Pairs:
             columns = classes.sources(self.predicted.labels)
             in_place = rows == columns == list(range(len(table))) and len(table) == table.shape[1]
             table = table if in_place else gather(table, rows, columns)
-            return narrowed(table.astype(self._dtype, copy=False))
+            return narrow_to_integers(table.astype(self._dtype, copy=False))
         position = {label: at for at, label in enumerate(classes.labels)}
         row_of, column_of = (
             np.array([position.get(label, -1) for label in side.labels])
@@ -65,7 +65,7 @@ class Pairs:
         table = np.zeros((len(classes), len(classes)), self._dtype)
         for items, actual, predicted in self._kept_runs():
             self._add(table, row_of.take(actual), column_of.take(predicted), items)
-        return narrowed(table)
+        return narrow_to_integers(table)
 
     def describe(self, side: Column, labels: Collection[Label]) -> tuple[int, Label, str]:
         """Find items with these labels: how many, the first one's label, and where it is."""

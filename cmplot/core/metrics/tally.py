@@ -67,7 +67,7 @@ def distance_sums(rows: Array, columns: Array, amounts: Array) -> Array:
     return np.stack([np.einsum("...i,i", amounts, apart**power) for power in (1, 2)], axis=-1)
 
 
-def tally_of(counts: Array, actual: Array, predicted: Array) -> Tally:
+def make_tally(counts: Array, actual: Array, predicted: Array) -> Tally:
     """Tally a matrix whose margins are known."""
 
     def distances() -> Array:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import library, to_array, to_numbers
+from cmplot.core.arrays import find_library, to_array, to_numbers
 from cmplot.core.blocks import Array, gather, is_whole
-from cmplot.core.classes import ClassList, check_distinct, listed
+from cmplot.core.classes import ClassList, check_distinct, read_labels
 from cmplot.core.labels import Label, joint_order
 from cmplot.core.messages import preview
 from cmplot.core.tables.headings import Axis, axis_of, is_total, without_affix
@@ -15,7 +15,7 @@ from cmplot.core.tables.headings import Axis, axis_of, is_total, without_affix
 
 def read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[Label] | None]:
     """Align a frame's rows and columns by name."""
-    is_pandas = library(frame) == "pandas"
+    is_pandas = find_library(frame) == "pandas"
     index = list(frame.index) if is_pandas and not _is_default(frame.index) else None
     down, across = (frame.index.name, frame.columns.name) if is_pandas else (None, None)
     cells = to_array(frame, "The matrix")
@@ -26,8 +26,8 @@ def read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[La
     numbered = is_pandas and _is_default(frame.columns)
     if not table.size or (index is None and numbered):
         return table, None
-    columns = listed(header, "The table's header")
-    names = listed(range(len(table)) if index is None else index, "The table's index")
+    columns = read_labels(header, "The table's header")
+    names = read_labels(range(len(table)) if index is None else index, "The table's index")
     table, names, columns = _without_totals(table, names, columns)
     if is_pandas and (index is None or numbered):
         _check_not_shuffled(names, columns)

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.arrays import check_amounts, column_names, to_numbers
-from cmplot.core.blocks import Array, is_whole, narrowed
-from cmplot.core.classes import ClassList, classes_by_position
+from cmplot.core.blocks import Array, is_whole, narrow_to_integers
+from cmplot.core.classes import ClassList, read_classes_by_position
 from cmplot.core.labels import check_class_count
 from cmplot.core.messages import check_choice
 from cmplot.core.tables.crosstab import read_frame
@@ -27,7 +27,7 @@ def read_table(source: Any, rows: str, values: str) -> tuple[Array, ClassList, V
     table = np.array(
         table.T if rows == "predicted" else table, np.int64 if fits_int else np.float64, order="C"
     )
-    found = classes_by_position(labels, len(table))
+    found = read_classes_by_position(labels, len(table))
     table, held = _interpret(table, values)
     return table, found, held
 
@@ -67,7 +67,7 @@ def _interpret(table: Array, values: Any) -> tuple[Array, Values]:
     else:
         rates = None if values == "counts" or is_whole(table) else find_rates(table, candidates)
     if rates is None:
-        return narrowed(table), "counts"
+        return narrow_to_integers(table), "counts"
     table = table.astype(np.float64, copy=False)
     table /= rates[1]
     return table, rates[0]
