@@ -10,7 +10,7 @@ from matplotlib.testing.compare import compare_images
 from nbclient import NotebookClient
 
 from cmplot import ConfusionMatrix, plot_confusion_matrix, read
-from cmplot.draw import digits
+from cmplot.core import digits
 from gallery.build import EXAMPLES, GALLERY, INTRODUCTION, name_of, run, section
 from tests.probe import Reading
 

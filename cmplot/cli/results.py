@@ -8,10 +8,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from cmplot.core import digits
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.catalog import lookup
-from cmplot.draw import digits
 from cmplot.io.tables import Estimate, Results
 
 _LATEX = str.maketrans(

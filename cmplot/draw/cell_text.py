@@ -10,9 +10,9 @@ from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 
+from cmplot.core.digits import Form
 from cmplot.draw.cells import Cells
 from cmplot.draw.colour import BLACK, ENOUGH, MIDDLE, RGB, WHITE, Floats, contrast, luminance
-from cmplot.draw.digits import Form
 from cmplot.draw.field import Field
 from cmplot.draw.render import Run, point_size, write
 from cmplot.draw.theme import Theme

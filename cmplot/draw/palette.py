@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.colors import is_color_like
 from numpy.typing import ArrayLike, NDArray
 
+from cmplot.core.digits import tick
 from cmplot.draw.colour import RGB, Floats, as_rgb, mix
-from cmplot.draw.digits import tick
 from cmplot.draw.field import Extent, Field
 from cmplot.draw.look import Look
 from cmplot.draw.scale import STEPS, Scale, ramp

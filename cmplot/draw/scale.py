@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.colors import Colormap, LinearSegmentedColormap, is_color_like
 from numpy.typing import ArrayLike
 
+from cmplot.core.digits import Form
 from cmplot.draw.colour import RGB, Floats
-from cmplot.draw.digits import Form
 
 STEPS = np.linspace(0, 1, 256)
 _LOG_START = 0.1  # where the least value sits on a log scale, clear of the colour of 0

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
+from cmplot.core.digits import Form
 from cmplot.draw.cell_text import cell_for, tightest_cell
 from cmplot.draw.colour import RGB, Floats, mix, readable
-from cmplot.draw.digits import Form
 from cmplot.draw.ink import Ink
 from cmplot.draw.layout import COST_DIGIT, COST_STRIP_VALUES, Rect
 from cmplot.draw.render import SHIFT, Align

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from cmplot.core import digits
+from cmplot.core.digits import Form
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.catalog import Metric, lookup
 from cmplot.core.metrics.intervals import confidence_level, method_name
-from cmplot.draw import digits
-from cmplot.draw.digits import Form
 from cmplot.draw.strips import Format, Strip
 from cmplot.draw.typeface import Typeface
 from cmplot.plots._shown import Shown

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from cmplot.core import digits
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.catalog import Metric
-from cmplot.draw import digits
 from cmplot.draw.look import Look, text_of
 from cmplot.draw.palette import hues, shade
 from cmplot.draw.table import Column, Graph, Table

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from cmplot.core import digits
+from cmplot.core.digits import Form
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.rates import By
-from cmplot.draw import digits
 from cmplot.draw.cell_text import Line, Wording
-from cmplot.draw.digits import Form
 from cmplot.draw.look import Look
 from cmplot.draw.typeface import Typeface
 from cmplot.plots._shown import Shown, quantity

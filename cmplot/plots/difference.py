@@ -7,10 +7,10 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
+from cmplot.core import digits
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.rates import By
-from cmplot.draw import digits
 from cmplot.draw.board import Board
 from cmplot.draw.cell_text import Line, Wording
 from cmplot.draw.compose import compose

@@ -8,11 +8,11 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
+from cmplot.core import digits
 from cmplot.core.coerce import as_matrix
 from cmplot.core.folds import fold_statistics
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.rates import By
-from cmplot.draw import digits
 from cmplot.draw.board import Board
 from cmplot.draw.cell_text import Line, Wording
 from cmplot.draw.colour import Floats

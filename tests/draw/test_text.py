@@ -8,7 +8,7 @@ import pytest
 from matplotlib.textpath import text_to_path
 
 from cmplot import plot_confusion_matrix
-from cmplot.draw import digits
+from cmplot.core import digits
 from cmplot.draw.typeface import typeface
 from cmplot.draw.wrapping import Roster, shorten, wrap
 from tests.plots.samples import simulated
