@@ -1,8 +1,12 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import shutil
+import stat
 from pathlib import Path
+
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
@@ -16,6 +20,11 @@ def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
     target = given.resolve()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"The folder {given.parent} does not exist. Create it first.")
+    # Replacing needs only the folder's permission, so the file's own is checked here.
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & _WRITABLE):
+        raise PermissionError(
+            errno.EACCES, "The file is read-only. Allow writing, or use another name", str(given)
+        )
     draft = target.with_name(f".{os.urandom(8).hex()}.part")
     try:
         draft.write_bytes(data)
