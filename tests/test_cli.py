@@ -287,8 +287,7 @@ def test_codes_that_are_equal_as_numbers_can_be_listed():
     [
         ("y_true,y_pred\n0,0.2\n1,0.9", "", "predicted labels look like scores.*in --classes"),
         ("y_true,y_pred\n1,1\n2,3", "--classes a,b,c", "give --classes a JSON file"),
-        ("y_true,y_pred\na,b\nb,c", "--classes a,b", "Add it to --classes"),
-        ("y_true,y_pred\na,0\nb,1", "", "bad.csv: The labels mix"),
+        ("y_true,y_pred\na,b\nc,b", "--classes a,b", "Add it to --classes"),
         ("y_true,score\n0,0.1\n1,0.2\n2,0.3", "--threshold 0.5", "--threshold chooses"),
         ("y_true,y_pred\na,b", "--metrics false", "Name at least one"),
         (",a,b\na,5,1\nb,2,7", "--classes x,y", "give --classes a JSON file"),

@@ -1,6 +1,7 @@
 """Turn tensors, columns and frames into numpy arrays, importing none of their libraries."""
 
 from collections.abc import Iterator, Mapping, MappingView, Set
+from enum import EnumType
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def to_sequence(values: Any, name: str) -> Any:
     """Refuse what has no items in order, and read an iterator into a list."""
     if isinstance(values, list | np.ndarray):
         return values
-    if isinstance(values, Iterator | MappingView):
+    if isinstance(values, Iterator | MappingView | EnumType):
         return list(values)  # type: ignore[arg-type]
     sized = hasattr(values, "__len__") or hasattr(values, "__array__")
     if not sized or isinstance(values, str | bytes | Mapping | Set | np.generic):
@@ -57,12 +58,20 @@ def to_array(values: Any, name: str) -> Array:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(
-            f"The rows of {name} differ in length. Join batches with np.concatenate; for several "
-            "labels an item, pass sets to multilabel_confusion_matrices."
+            f"The rows of {name} differ in length. {advise_joining(name)} For several labels an "
+            "item, pass sets to multilabel_confusion_matrices."
         ) from error
     if array.dtype == object and array.ndim == 1 and len(array) and np.ndim(array[0]) == 1:
         return to_array(array.tolist(), name)  # a column that holds one row in each cell
     return array
+
+
+def advise_joining(name: str) -> str:
+    """Say how to turn the batches, sentences or masks in an argument into one run of items."""
+    return (
+        f"If they are batches or sentences, pass np.concatenate(list({name})); if they are masks, "
+        f"np.concatenate(list({name}), axis=None)."
+    )
 
 
 def to_numbers(values: Any, name: str) -> Array:

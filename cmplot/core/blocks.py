@@ -10,6 +10,8 @@ Array: TypeAlias = NDArray[Any]
 Positions: TypeAlias = Sequence[int] | Array
 
 BLOCK_CELLS = 1 << 17
+# From this total up, counts are floats: twice the total must fit an int64.
+MOST_ITEMS = 2**62
 
 
 def slices(size: int, step: int) -> Iterator[slice]:
@@ -39,12 +41,17 @@ def is_whole(array: Array) -> bool:
 
 def narrow_to_integers(table: Array) -> Array:
     """Turn a float64 table of whole numbers into int64, overwriting it to save a copy."""
-    if table.dtype.kind != "f" or not is_whole(table) or table.sum() >= 2.0**62:
+    if table.dtype.kind != "f" or not is_whole(table) or table.sum() >= MOST_ITEMS:
         return table
     whole = table.view(np.int64)
     for rows in row_blocks(*table.shape):
         whole[rows] = table[rows].astype(np.int64)
     return whole
+
+
+def add_tables(first: Array, second: Array, total: float) -> Array:
+    """Add two tables whose cells sum to `total`, in floats if integers could overflow."""
+    return narrow_to_integers(first + second if total < MOST_ITEMS else first + second * 1.0)
 
 
 def gather(table: Array, rows: Positions, columns: Positions) -> Array:
@@ -58,14 +65,14 @@ def gather(table: Array, rows: Positions, columns: Positions) -> Array:
     return result
 
 
-def pool(table: Array, groups: Sequence[Array]) -> Array:
+def pool(table: Array, groups: Sequence[Positions]) -> Array:
     """Sum the rows and the columns of each group of positions. No group may be empty."""
     columns = np.concatenate(groups)
     starts = np.cumsum([0, *map(len, groups[:-1])])
     result = np.zeros((len(groups), len(groups)), table.dtype)
     for row, members in zip(result, groups, strict=True):
         for part in row_blocks(len(members), len(table)):
-            row += np.add.reduceat(table[members[part]].sum(axis=0)[columns], starts)
+            row += np.add.reduceat(table[np.asarray(members[part])].sum(axis=0)[columns], starts)
     return result
 
 

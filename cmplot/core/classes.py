@@ -1,21 +1,38 @@
 """The classes of a matrix, and what the argument `classes` means."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
-from typing import Any, Self
+from operator import length_hint
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from cmplot.core.arrays import find_library, to_array, to_sequence
 from cmplot.core.labels import (
     Label,
     check_class_count,
     is_number,
-    joint_order,
     natural_order,
     to_label,
 )
 from cmplot.core.messages import did_you_mean, preview
+
+Role: TypeAlias = Literal["class", "background", "abstain", "other"]
+ROLE_MEANINGS: dict[Role, str] = {
+    "class": "a class",
+    "background": "the background",
+    "abstain": "the column for no valid answer",
+    "other": "all that focus left out",
+}
+
+
+class Scores(NamedTuple):
+    """How scores were read: the label of each column, or those below and above a threshold."""
+
+    labels: tuple[Label, ...]
+    threshold: float | None = None
 
 
 @dataclass(frozen=True)
@@ -32,12 +49,34 @@ class ClassList:
         The classes are only the row numbers of a bare table.
     stated
         The class that the user called positive.
+    roles
+        What each position is. Averages cover only those that are "class".
+    split
+        If rows and columns are different things, how many leading classes are the rows.
+    members
+        Where classes were pooled, the label that each label in the data now falls under.
+    scores
+        How scores in the data became labels, if they did.
+    ignored
+        The actual labels whose items were left out.
+    fallback
+        The label that a prediction with no position was counted as, if `abstain=` allowed any.
     """
 
     labels: tuple[Label, ...]
     classes: tuple[Label, ...]
     unnamed: bool = False
     stated: Label = None
+    roles: tuple[Role, ...] = ()
+    split: int | None = None
+    members: Mapping[Label, Label] | None = field(default=None, compare=False)
+    scores: Scores | None = field(default=None, compare=False)
+    ignored: frozenset[Label] = field(default=frozenset(), compare=False)
+    fallback: Label = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.roles:
+            object.__setattr__(self, "roles", ("class",) * len(self.classes))
 
     @classmethod
     def of(cls, labels: Sequence[Label], names: Sequence[Label] | None = None) -> Self:
@@ -78,9 +117,27 @@ class ClassList:
         """The positive class, or None if nothing settles it."""
         if self.stated is not None:
             return self.stated
-        if len(self) <= 2 and set(self.labels) in ({1}, {0, 1}, {-1, 1}):
-            return self.classes[self.labels.index(1)]
-        return None
+        real = self.having("class")
+        if "background" in self.roles or "other" in self.roles:
+            return self.classes[real[0]] if len(real) == 1 and "other" not in self.roles else None
+        by_label = {self.labels[at]: self.classes[at] for at in real[:3]}
+        is_binary = set(by_label) in ({1}, {0, 1}, {-1, 1}) and self.split is None
+        return by_label[1] if is_binary else None
+
+    def having(self, *roles: Role) -> list[int]:
+        """Give the positions that have any of these roles."""
+        return [at for at, role in enumerate(self.roles) if role in roles]
+
+    def last(self, role: Role) -> Label:
+        """Give the last class that has this role, or None."""
+        return self.classes[self.having(role)[-1]] if role in self.roles else None
+
+    def locate_labels(self) -> dict[Label, int]:
+        """Give the position that each label in the data is counted at."""
+        position = {label: at for at, label in enumerate(self.labels)}
+        if self.members is None:
+            return position
+        return {raw: position[label] for raw, label in self.members.items() if label in position}
 
     def find(self, wanted: Label) -> int | None:
         """Give the position of a class, by class or by label, or None."""
@@ -106,6 +163,36 @@ class ClassList:
             )
         )
 
+    def index_of_real(self, wanted: Label) -> int:
+        """Give the position of a class that must exist, and have no other role."""
+        at = self.index(wanted)
+        if (role := self.roles[at]) != "class":
+            real = [self.classes[each] for each in self.having("class")]
+            raise ValueError(
+                f"{wanted!r} is not one class, but {ROLE_MEANINGS[role]}. "
+                f"Name a class: {preview(real)}."
+            )
+        return at
+
+    def index_of_positive(self, wanted: Label) -> int:
+        """Give the position of this class, or else of the positive one."""
+        if wanted is not None or self.positive is not None:
+            return self.index_of_real(self.positive if wanted is None else wanted)
+        real = self.take(self.having("class") or range(len(self)))
+        if len(real) > 1:
+            raise ValueError(
+                f"Nothing says which of {preview(real.classes)} is the positive class. "
+                f"Pass positive=, such as positive={real.classes[-1]!r}."
+            )
+        (label,) = real.labels
+        if label in (0, -1):
+            pair = [label, type(label)(1)]
+            raise ValueError(f"The class {pair[1]} never occurs. Pass classes={pair}.")
+        raise ValueError(
+            f"The only class is {real.classes[0]!r}. List both in classes=, and name the "
+            "positive one in positive=."
+        )
+
     def indices(self, wanted: Any, name: str) -> list[int]:
         """Give the positions of a list of classes, none of them twice."""
         positions = [self.index(each) for each in read_labels(wanted, name)]
@@ -116,13 +203,36 @@ class ClassList:
         """State the positive class. None changes nothing."""
         if positive is None:
             return self
-        return replace(self, stated=self.classes[self.index(positive)])
+        return replace(self, stated=self.classes[self.index_of_real(positive)])
+
+    def with_role(self, at: int, role: Role) -> Self:
+        """Give one position a role."""
+        return replace(self, roles=(*self.roles[:at], role, *self.roles[at + 1 :]))
+
+    def with_last(self, label: Label, name: Label, role: Role) -> Self:
+        """Add a position at the end."""
+        return replace(
+            self,
+            labels=(*self.labels, label),
+            classes=(*self.classes, name),
+            roles=(*self.roles, role),
+        )
+
+    def counted_like(self, old: "ClassList") -> Self:
+        """Take over from another list how the items were read."""
+        return replace(self, scores=old.scores, ignored=old.ignored, fallback=old.fallback)
 
     def take(self, positions: Sequence[int]) -> "ClassList":
         """Keep these classes, in this order."""
         classes = tuple(self.classes[at] for at in positions)
-        stated = self.stated if self.stated in classes else None
-        return ClassList(tuple(self.labels[at] for at in positions), classes, stated=stated)
+        return replace(
+            self,
+            labels=tuple(self.labels[at] for at in positions),
+            classes=classes,
+            roles=tuple(self.roles[at] for at in positions),
+            unnamed=False,
+            stated=self.stated if self.stated in classes else None,
+        )
 
     def sources(self, labels: Sequence[Label]) -> list[int]:
         """Give each class's position among `labels`, or -1 where it is not there."""
@@ -136,7 +246,7 @@ class ClassList:
         if is_number(stray) and self.labels == tuple(range(len(self))) != self.classes:
             mend = f"A list of {len(self)} names stands for the ids 0 to {len(self) - 1}."
             if len(seen) > len(self):
-                return f"{mend} Name every id, or drop its items with ignore={stray!r}."
+                return f"{mend} Name every id."
             pairs = [f"{i!r}: {n!r}" for i, n in zip(sorted(seen), self.classes, strict=False)]
             shown = ", ".join(pairs if len(pairs) == len(self) <= 6 else [*pairs[:3], "..."])
             return f"{mend} For other ids write a mapping, such as classes={{{shown}}}."
@@ -152,6 +262,7 @@ class ClassList:
 def read_labels(values: Any, name: str) -> list[Label]:
     """Read a sequence of labels or names."""
     values = to_sequence(values, name)
+    check_class_count(length_hint(values))
     if not isinstance(values, list | tuple | range):
         values = to_array(values, name).tolist()
     labels = [to_label(value) for value in values]
@@ -175,7 +286,11 @@ def check_distinct(labels: Sequence[Label], name: str) -> None:
 def read_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     """Read `classes` for labels that are numbers, or are not."""
     if not isinstance(classes, Mapping):
+        classes = to_sequence(classes, "classes")
         items = read_labels(classes, "classes")
+        if isinstance(classes, list | tuple) and all(isinstance(each, Enum) for each in classes):
+            check_distinct(items, "classes")
+            return ClassList.of(items, [each.name for each in classes])
         if over_numbers and all(isinstance(item, str) for item in items):
             _check_not_indexed(classes)
             return ClassList.of(range(len(items)), items)
@@ -185,6 +300,8 @@ def read_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     by_name = set(map(type, labels)) == {str} and set(map(type, names)) == {int}
     if by_name:
         labels, names = names, labels
+    elif over_numbers and all(re.fullmatch(r"-?\d+", str(label)) for label in labels):
+        labels = [int(x) if isinstance(x, str) else x for x in labels]  # JSON keys are always text
     check_distinct(labels, "classes")
     if all(map(is_number, labels)):
         labels, names = map(list, zip(*sorted(zip(labels, names, strict=True)), strict=True))
@@ -213,6 +330,7 @@ def read_classes_by_position(classes: Any, size: int) -> ClassList:
                 "Pass a list of names in the table's order, or {position: name}."
             )
     else:
+        classes = to_sequence(classes, "classes")
         names = read_labels(classes, "classes")
         _check_not_indexed(classes)
         # Positions are not labels: which name is second must not decide the positive class.
@@ -236,33 +354,3 @@ def read_classes_by_label(classes: Any, used: Collection[Label]) -> ClassList:
             + ("" if is_number(strays[0]) else " To rename classes, pass {label: name}.")
         )
     return result
-
-
-def join_classes(lists: Sequence[ClassList]) -> ClassList:
-    """Join the classes of several matrices by name."""
-    if all(each == lists[0] for each in lists[1:]):
-        return lists[0]
-    classes = joint_order([each.classes for each in lists])
-    for each in lists:
-        if each.unnamed and len(each) != len(classes):
-            other = next(other for other in lists if not set(other.classes) <= set(each.classes))
-            raise ValueError(
-                f"A table of shape {len(each)} x {len(each)} without class names cannot be aligned "
-                f"with one of shape {len(other)} x {len(other)} ({preview(other.classes)}). "
-                "Name the classes of each: ConfusionMatrix(table, classes)."
-            )
-    kinds = {frozenset(map(is_number, each.classes)): each for each in lists}
-    numbers, text = kinds.get(frozenset([True])), kinds.get(frozenset([False]))
-    if numbers and text:
-        raise TypeError(
-            f"One matrix has numbers as classes ({preview(numbers.classes)}) and another has "
-            f"names ({preview(text.classes)}). Count both with the same classes."
-        )
-    pairs = {pair for each in lists for pair in zip(each.classes, each.labels, strict=True)}
-    label_of = dict(pairs)
-    agree = len(pairs) == len(classes) == len(set(label_of.values()))
-    labels = [label_of[each] for each in classes] if agree else classes
-    positives = {each.stated if agree else each.positive for each in lists} - {None}
-    stated = positives.pop() if len(positives) == 1 else None
-    check_class_count(len(classes))
-    return ClassList(tuple(labels), tuple(classes), stated=stated)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.classes import join_classes
+from cmplot.core.joining import join_classes
 from cmplot.core.matrix import ConfusionMatrix
 
 
@@ -53,7 +53,7 @@ def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
         return list(matrices)
     for cm in matrices:
         # A class that one focused matrix lacks is inside its "other", not absent.
-        if len(cm.classes) != len(classes) or cm.classes[-1] != classes.classes[-1]:
+        if len(cm.classes) != len(classes):
             cm._need_whole("aligned with a matrix of other classes")
     return [
         cm._on(classes if cm._classes.stated is None else replace(classes, stated=cm.positive))

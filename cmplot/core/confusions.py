@@ -46,12 +46,14 @@ def find_largest(values: Array, n: int) -> Array:
     return among[np.argsort(-values[among], kind="stable")[:n]]
 
 
-def find_largest_errors(counts: Array, n: int) -> list[tuple[int, int]]:
-    """Give the row and column of the n largest cells off the diagonal."""
+def find_largest_errors(counts: Array, n: int, skipped: int | None = None) -> list[tuple[int, int]]:
+    """Give the row and column of the n largest errors, outside the `skipped` row and column."""
     best = [np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, counts.dtype)]
     for cells in error_cells(counts):
         floor = best[2][-1] if len(best[2]) == n else 0
         rivals = np.flatnonzero(cells[2] > floor)
+        if skipped is not None:
+            rivals = rivals[(cells[0][rivals] != skipped) & (cells[1][rivals] != skipped)]
         joined = [np.concatenate([old, new[rivals]]) for old, new in zip(best, cells, strict=True)]
         kept = find_largest(joined[2], n)
         best = [each[kept] for each in joined]

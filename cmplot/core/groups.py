@@ -44,7 +44,7 @@ def find_members(classes: ClassList, groups: Any, whole: ClassList) -> dict[Labe
             )
     ungrouped = [at for at in range(len(classes)) if at not in group_of]
     # A taxonomy may cover more classes than the data has. Beside a class left out, it is a typo.
-    if unknown and any(whole.find(classes.classes[at]) is not None for at in ungrouped):
+    if unknown and any(classes.roles[at] == "class" for at in ungrouped):
         whole.index(unknown[0])
     members: dict[Label, list[int]] = {}
     for at, group in [*group_of.items(), *((at, classes.classes[at]) for at in ungrouped)]:

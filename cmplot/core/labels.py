@@ -1,7 +1,8 @@
 """What makes two labels the same, and the order that labels come in."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from numbers import Real
@@ -15,29 +16,50 @@ from cmplot.core.messages import preview
 Label: TypeAlias = Any
 
 MAX_CLASSES = 25_000
-ROLES = {"y_true": "actual", "y_pred": "predicted"}
+# Rounding takes some probabilities a little over 1.
+_MOST_PROBABILITY = 1.01
 
 # A minus counts as a sign only at the start, so that "class-2" comes before "class-10".
 _NUMBER = re.compile(r"(^-?\d+(?:\.\d+)?$|^-\d+|\d+)")
+_EDGE = r"\s*([-+]?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?))\s*"
+_BIN = re.compile(rf"[(\[]{_EDGE},{_EDGE}[)\]]")  # as pandas and R write one: (-5.0, 0.5]
 
 
 def to_label(label: Any) -> Label:
-    """Give a label's plain Python form: 1.0 is 1, bytes are text, and a missing one is None."""
+    """Give a label's plain Python form, which equal labels of other types share.
+
+    1.0 is 1, bytes are text, midnight is its date, and a missing label is None.
+    """
     if type(label) in (int, str, bool):
         return label
     if isinstance(label, np.datetime64 | np.timedelta64):
-        return None if np.isnat(label) else label
+        return _to_python_time(label)
     if isinstance(label, Enum) and isinstance(label, int | str):
         label = label.value
     elif getattr(label, "ndim", None) == 0:  # a numpy scalar, or a tensor of one value
         label = label.item()
     if is_missing(label):
         return None
+    if isinstance(label, datetime) and label == datetime.combine(label.date(), time()):
+        return label.date()
     if isinstance(label, bytes):
         return label.decode(errors="backslashreplace")
     if isinstance(label, Real | Decimal) and not isinstance(label, bool):
         return int(label) if float(label).is_integer() else float(label)  # type: ignore[arg-type]
     return label
+
+
+def _to_python_time(label: Any) -> Label:
+    if np.datetime_data(label.dtype)[0] == "ns":  # finer than Python's own types
+        rounded = label.astype(f"{label.dtype.kind}8[us]")
+        label = rounded if rounded == label else label
+    plain = label.item()
+    return label if isinstance(plain, int) else to_label(plain)
+
+
+def name_members(label: Any) -> dict[Label, str]:
+    """Name all the members of the Enum that a label is from, in declared order, if it is."""
+    return {to_label(each): each.name for each in type(label)} if isinstance(label, Enum) else {}
 
 
 def is_number(label: Label) -> bool:
@@ -51,11 +73,16 @@ def natural_order(labels: Collection[Label]) -> list[Label]:
     if kinds <= {int, float, bool}:
         # True beside 2 is the number 1.
         return sorted(labels if kinds == {bool} else (label + 0 for label in labels))
+    if len(kinds) == 1 and issubclass(kinds.pop(), timedelta):
+        return sorted(labels)
     return sorted(labels, key=_natural_key)
 
 
 def _natural_key(label: Label) -> tuple[list[str | float], str]:
-    parts: list[Any] = _NUMBER.split(str(label).casefold())
+    text = str(label).casefold()
+    if edges := _BIN.fullmatch(text):
+        return ["", float(edges[1]), "", float(edges[2])], text
+    parts: list[Any] = _NUMBER.split(text)
     parts[1::2] = map(float, parts[1::2])
     return parts, str(label)
 
@@ -83,16 +110,33 @@ def check_one_kind(labels: Collection[Label], where: str) -> None:
         )
 
 
-def check_not_scores(labels: Iterable[Label], name: str) -> None:
-    """Refuse fractions as labels."""
-    if scores := [round(label, 4) for label in labels if isinstance(label, float)]:
-        mend = (
-            "Pass threshold=0.5 to cut them."
-            if name == "y_pred"
-            else "Swap actual and predicted, and pass threshold=0.5."
+def describe_labels(name: str, *, one: bool = False) -> str:
+    """Say in a message whose labels an argument holds: the actual ones, or a model's."""
+    noun = "label" if one else "labels"
+    if name in ("y_true", "y_pred"):
+        return f"{'actual' if name == 'y_true' else 'predicted'} {noun}"
+    return f"{noun} predicted by the model {name!r}"
+
+
+def advise_threshold(scores: Collection[float]) -> str:
+    """Say where to cut scores, going by their range."""
+    if min(scores) < 0:
+        return "Some are negative, as logits are. Pass threshold=0 to cut them."
+    if max(scores) > _MOST_PROBABILITY:
+        return (
+            f"They run from {min(scores):.4g} to {max(scores):.4g}. To cut them, pass as "
+            "threshold= the score above which an item is positive."
         )
+    return "Pass threshold=0.5 to cut them."
+
+
+def check_not_scores(labels: Collection[Label], name: str, known: Collection[Label] = ()) -> None:
+    """Refuse fractions as labels, unless they are among the `known` ones."""
+    if scores := [round(x, 4) for x in labels if isinstance(x, float) and x not in known]:
+        swap = "Swap actual and predicted. " if name == "y_true" else ""
         raise ValueError(
-            f"The {ROLES[name]} labels look like scores ({preview(scores, 3)}). {mend} "
+            f"The {describe_labels(name)} look like scores ({preview(scores, 3)}). {swap}"
+            f"{advise_threshold(list(filter(is_number, labels)))} "
             "If they are labels, list them in classes."
         )
 

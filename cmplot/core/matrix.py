@@ -1,46 +1,36 @@
 """The confusion matrix."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
-from numbers import Number
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
-from cmplot.core.blocks import Array, divide, freeze, gather, narrow_to_integers, pool
-from cmplot.core.classes import (
-    ClassList,
-    join_classes,
-    read_classes_by_label,
-    read_classes_by_position,
-)
-from cmplot.core.cluster import cluster_order
-from cmplot.core.confusions import (
-    Confusion,
-    check_how_many,
-    choose_most_confused,
-    find_largest_errors,
-)
-from cmplot.core.groups import find_members
+from cmplot.core import rearrange
+from cmplot.core.blocks import Array, add_tables, divide, freeze, narrow_to_integers
+from cmplot.core.classes import ClassList, Role
+from cmplot.core.confusions import Confusion, check_how_many, find_largest_errors
+from cmplot.core.counting.locating import find_items
+from cmplot.core.joining import join_classes
 from cmplot.core.labels import Label
-from cmplot.core.messages import check_choice, preview
-from cmplot.core.metrics.bootstrap import Bootstrap
+from cmplot.core.messages import check_choice
 from cmplot.core.metrics.catalog import Metric, lookup
-from cmplot.core.metrics.intervals import check_level, formula_interval, method_name
-from cmplot.core.metrics.tally import Tally, make_tally
-from cmplot.core.tables.rates import AXES, MEANINGS, By, Values
+from cmplot.core.metrics.intervals import check_level, method_name
+from cmplot.core.metrics.measure import Measures, need_counts, need_diagonal
+from cmplot.core.metrics.tally import make_tally
+from cmplot.core.roles import (
+    add_abstain_row,
+    drop_background,
+    mark_evident_background,
+    mark_table,
+    read_roles,
+)
+from cmplot.core.tables.rates import AXES, By, Values
 from cmplot.core.tables.table import read_table
 from cmplot.core.text import format_matrix
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# With two classes, the other class's row or column gives these too.
-_FROM_TWO_CLASS_RATES = {
-    "true": ("specificity", "fpr", "lr_positive", "lr_negative"),
-    "pred": ("npv",),
-}
 
 
 class ConfusionMatrix:
@@ -62,6 +52,11 @@ class ConfusionMatrix:
         "auto" takes fractions that sum to 1 or 100 as rates.
     positive : label or name, optional
         The positive class.
+    background : label or name, or False, optional
+        The class that means "nothing", which no average covers. If `classes` leaves it out, it
+        is the last. By default, a class named "background" whose own cell is 0.
+    abstain : label or name, optional
+        The column for "no valid answer". The table need not have a row for it.
 
     Attributes
     ----------
@@ -97,19 +92,30 @@ class ConfusionMatrix:
         rows: Literal["actual", "predicted"] = "actual",
         values: Values | Literal["auto"] = "auto",
         positive: Label = None,
+        background: Label = None,
+        abstain: Label = None,
     ) -> None:
-        if not isinstance(counts, ConfusionMatrix):
-            counts = self._of(*read_table(counts, rows, values))
+        named = read_roles(background, abstain)
+        is_table = not isinstance(counts, ConfusionMatrix)
+        if is_table:
+            table = add_abstain_row(counts, rows) if "abstain" in named else counts
+            counts = self._of(*read_table(table, rows, values))
         elif rows != "actual" or values not in ("auto", counts.values):
             raise ValueError(
                 f"rows={rows!r} and values={values!r} describe a table, but this is a "
                 "ConfusionMatrix already. Pass its .to_frame() to read it another way."
             )
+        is_bare = counts._classes.unnamed
         if classes is not None:
-            counts = counts._renamed(classes)
-        if positive is not None:
-            counts = counts._on(counts._classes.with_positive(counts._one_class(positive)))
-        vars(self).update(vars(counts))
+            counts = counts._renamed(classes, list(named.values()))
+        if named or background is False:
+            counts._need_whole("given a background or an abstain column")
+        found = drop_background(counts._classes) if background is False else counts._classes
+        found = mark_table(counts.counts, found, named, by_position=is_bare)
+        if background is None and (is_table or is_bare):
+            found = mark_evident_background(counts.counts, found)
+        found = found.with_positive(positive)
+        vars(self).update(vars(counts if found is counts._classes else counts._with(found)))
 
     @classmethod
     def _of(
@@ -155,7 +161,27 @@ class ConfusionMatrix:
     @property
     def rest(self) -> int | None:
         """The position of a focused matrix's "other" row and column; otherwise None."""
-        return None if self._whole is None else len(self.counts) - 1
+        return None if self._whole is None else self.roles.index("other")
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """What each position is: "class", "background", "abstain" (or ignored), or "other"."""
+        return self._classes.roles
+
+    @property
+    def background(self) -> Label:
+        """The class that means "nothing", or None."""
+        return self._classes.last("background")
+
+    @property
+    def abstain(self) -> Label:
+        """The column for no valid answer, or None. An ignored label that has a column is one."""
+        return self._classes.last("abstain")
+
+    @property
+    def disjoint(self) -> bool:
+        """Whether rows and columns are different things, such as species and clusters."""
+        return self._classes.split is not None
 
     @cached_property
     def actual_totals(self) -> Array:
@@ -206,12 +232,8 @@ class ConfusionMatrix:
         >>> confusion_matrix([0, 1], [0, 1], classes=[1, 0]).positive_index()
         0
         """
-        if positive is None and self.positive is None:
-            raise ValueError(
-                f"Nothing says which of {preview(self.classes)} is the positive class. "
-                f"Pass positive=, such as positive={self.classes[-1]!r}."
-            )
-        return self.index(self.positive if positive is None else positive)
+        need_diagonal(self._classes, "A positive class")
+        return self._classes.index_of_positive(positive)
 
     def totals(self, by: By) -> Array:
         """Give what `normalized` divides by, shaped to broadcast against `counts`.
@@ -308,10 +330,7 @@ class ConfusionMatrix:
         ([0.75, 1.0], 0.875)
         """
         metric = lookup(name)
-        also = _FROM_TWO_CLASS_RATES.get(self.values, ()) if len(self.counts) == 2 else ()
-        if not metric.survives(self.values) and metric.name not in also:
-            self._need_counts(metric.name)
-        return self._result(metric, metric.compute(self._source(metric)._tally))
+        return self._measuring(metric).compute(metric)
 
     def fraction(self, name: str) -> tuple[Any, Any] | None:
         """Give the numerator and denominator of a proportion.
@@ -329,11 +348,7 @@ class ConfusionMatrix:
         (7, 8)
         """
         metric = lookup(name)
-        if metric.interval != "proportion" or metric.parts is None or self.values != "counts":
-            return None
-        parts = metric.parts(self._source(metric)._tally)
-        numerator, denominator = (p.copy() if metric.per_class else p.item() for p in parts)
-        return numerator, denominator
+        return self._measuring(metric).find_fraction(metric)
 
     def interval(
         self, name: str, level: float = 0.95, method: str | None = None
@@ -346,14 +361,20 @@ class ConfusionMatrix:
             Any metric but a count.
         level : float
             The confidence level, between 0 and 1.
-        method : {"wilson", "exact", "log", "bootstrap"}, optional
-            By default Wilson for proportions and F1, log for likelihood ratios, and a seeded
-            bootstrap for the rest. "exact" is Clopper-Pearson, in place of Wilson.
+        method : {"wilson", "exact", "newcombe", "log", "bootstrap"}, optional
+            By default Wilson for proportions and F-scores, Newcombe for Youden's J, log for
+            likelihood ratios, and a seeded bootstrap for the rest. "exact" is Clopper-Pearson,
+            in place of Wilson.
 
         Returns
         -------
         low, high
             Each shaped like the metric.
+
+        Raises
+        ------
+        ValueError
+            With the reason that `why_no_interval` gives, if it gives one.
 
         Examples
         --------
@@ -363,23 +384,48 @@ class ConfusionMatrix:
         (0.72, 1.0)
         """
         metric, level, method = lookup(name), check_level(level), method_name(name, method)
-        if method is None:
-            raise ValueError(f"{name} is a count, and has no interval. Ask for a rate's.")
-        self._need_counts("An interval")
-        if self.weighted:
-            raise ValueError(
-                "A weighted matrix has no intervals, because its cells are not numbers of items. "
-                "Count without the weights."
-            )
-        source = self._source(metric)
-        if method == "bootstrap":
-            low, high = source._bootstrap.interval(metric, level)
-        else:
-            low, high = formula_interval(metric, source._tally, level, method)
-        return self._result(metric, low), self._result(metric, high)
+        if reason := self.why_no_interval(name):
+            raise ValueError(reason)
+        assert method is not None
+        return self._measuring(metric).find_interval(metric, level, method)
+
+    def why_no_interval(self, name: str) -> str | None:
+        """Say in a sentence why a metric has no interval here, or give None if it has one.
+
+        Examples
+        --------
+        >>> import numpy as np
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix(2 * np.eye(500)).why_no_interval("macro_f1")
+        'Too many classes have too few items for the interval of this average to hold.'
+        """
+        metric = lookup(name)
+        return self._measuring(metric).why_no_interval(metric)
+
+    def where(self, y_true: Any, y_pred: Any, actual: Label, predicted: Label) -> Array:
+        """Give the positions of the items in one cell.
+
+        Parameters
+        ----------
+        y_true, y_pred
+            The labels or scores, as they were given to `confusion_matrix`.
+        actual, predicted : label or name
+            The cell's row and column. After `merge` or `focus`, they may be a group or "other".
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> y_true, y_pred = [0, 1, 1, 0, 1], [0, 0, 1, 0, 0]
+        >>> cm = confusion_matrix(y_true, y_pred, ["cat", "dog"])
+        >>> cm.where(y_true, y_pred, "dog", "cat").tolist()
+        [1, 4]
+        """
+        return find_items(y_true, y_pred, self._classes, self.index(actual), self.index(predicted))
 
     def one_vs_rest(self, c: Label) -> Self:
         """Give ``[[TN, FP], [FN, TP]]`` for one class, which becomes the positive class.
+
+        Abstentions keep a third column.
 
         Examples
         --------
@@ -391,14 +437,11 @@ class ConfusionMatrix:
         not A                  18  3
         A                       2  8
         """
-        at = self.index(self._one_class(c))
-        if len(self.counts) == 2 and self.rest is None:
+        at = self.positive_index(c)
+        if len(self.counts) == 2 and self.rest is None and self.abstain is None:
             return self._on(self._classes.take([1 - at, at]).with_positive(self.classes[at]))
         self._need_counts("one_vs_rest", or_shares=True)
-        t, rest = self._tally, f"not {self.names[at]}"
-        pair = ClassList((rest, self._classes.labels[at]), (rest, self.classes[at]))
-        cells = np.array([[t.tn[at], t.fp[at]], [t.fn[at], t.tp[at]]])
-        return self._like(cells, pair.with_positive(self.classes[at]))
+        return self._like(*rearrange.oppose_class(self._measures.tally, self._classes, at))
 
     def reorder(self, by: Any) -> Self:
         """Put the classes in another order.
@@ -407,7 +450,8 @@ class ConfusionMatrix:
         ----------
         by : sequence or str
             Every class, in the new order; or a per-class metric, lowest first; or "cluster",
-            which puts classes that are confused with each other side by side.
+            which puts classes that are confused with each other side by side. A background or
+            an abstain column that is not listed goes last.
 
         Examples
         --------
@@ -416,24 +460,19 @@ class ConfusionMatrix:
         >>> cm.reorder("recall").classes, cm.reorder("cluster").classes
         (('dog', 'cat', 'car'), ('cat', 'dog', 'car'))
         """
-        real = slice(self.rest)
         if not isinstance(by, str):
-            order = [at for at in self._classes.indices(by, "The order") if at != self.rest]
-            if left := sorted(set(range(len(self.counts))[real]).difference(order)):
-                raise ValueError(
-                    f"The order leaves out {preview(self.classes[at] for at in left)}. "
-                    "List every class, or use focus to keep only some."
-                )
+            order = rearrange.read_order(self._classes, by)
         elif by == "cluster":
-            order = cluster_order(self.counts[real, real])
+            order = rearrange.order_by_cluster(self.counts, self._classes)
         elif lookup(by, beside=["cluster"]).per_class:
-            order = np.argsort(self.metric(by)[real], kind="stable").tolist()
+            real = np.array(self._classes.having("class"), np.intp)
+            order = real[np.argsort(self.metric(by)[real], kind="stable")].tolist()
         else:
             raise ValueError(
                 f"{by} is one number for the whole matrix, so it cannot order the classes. "
                 "Use a per-class metric, such as 'recall', or 'cluster'."
             )
-        return self._on(self._classes.take(order if self.rest is None else [*order, self.rest]))
+        return self._on(rearrange.put_in_order(self._classes, order))
 
     def merge(self, groups: Mapping[Any, Any]) -> Self:
         """Pool classes into groups. A class in no group stays as it is.
@@ -452,13 +491,13 @@ class ConfusionMatrix:
         """
         self._need_counts("Merging", or_shares=True)
         self._need_whole("merged")
-        members = find_members(self._classes, groups, self._classes)
-        return self._like(pool(self.counts, list(members.values())), ClassList.of(list(members)))
+        return self._like(*rearrange.merge_classes(self.counts, self._classes, groups))
 
     def focus(self, classes_or_n: Any) -> Self:
-        """Keep a few classes, and pool the rest into a last row and column named "other".
+        """Keep a few classes, and pool the rest into a row and column named "other".
 
-        The kept classes' metrics and the overall metrics stay those of the whole matrix.
+        The kept classes' metrics and the overall metrics stay those of the whole matrix. A
+        background and an abstain column are kept too.
 
         Parameters
         ----------
@@ -475,25 +514,14 @@ class ConfusionMatrix:
         True
         """
         whole = self.whole
-        if isinstance(classes_or_n, Number):
-            n = check_how_many(classes_or_n, "focus")
-            if n >= len(whole.counts):
-                return whole  # in clustered order, its weighted kappas would change
-            kept = choose_most_confused(whole.counts, n)
-            kept = [kept[at] for at in cluster_order(gather(whole.counts, kept, kept))]
-        else:
-            kept = whole._classes.indices(classes_or_n, "The argument of focus")
-        classes = whole._classes.take(kept)
-        if len(kept) == len(whole.counts):
-            return whole._on(classes)
+        need_diagonal(whole._classes, "focus")
+        kept = rearrange.choose_focus(whole.counts, whole._classes, classes_or_n)
+        if kept == list(range(len(whole.counts))):
+            return whole
+        if set(kept).issuperset(whole._classes.having("class")):
+            return whole._on(rearrange.put_in_order(whole._classes, kept))
         self._need_counts("Focusing", or_shares=True)
-        other = "other"
-        while whole._classes.find(other) is not None:
-            other = f"all {other}"
-        stated = whole.positive if whole.positive in classes.classes else None
-        classes = ClassList((*classes.labels, other), (*classes.classes, other), stated=stated)
-        groups = [*np.array(kept)[:, None], np.delete(np.arange(len(whole.counts)), kept)]
-        return self._like(pool(whole.counts, groups), classes, whole)
+        return self._like(*rearrange.pool_others(whole.counts, whole._classes, kept), whole)
 
     def top_confusions(self, n: int = 15) -> list[Confusion]:
         """List the n largest cells off the diagonal, or as many as are not zero.
@@ -510,8 +538,8 @@ class ConfusionMatrix:
         >>> ConfusionMatrix([[8, 2], [4, 6]], ["cat", "dog"]).top_confusions(1)
         [Confusion(actual='dog', predicted='cat', count=4, share=0.4)]
         """
-        real = slice(self.rest)
-        cells = find_largest_errors(self.counts[real, real], check_how_many(n, "top_confusions"))
+        need_diagonal(self._classes, "Finding confusions")
+        cells = find_largest_errors(self.counts, check_how_many(n, "top_confusions"), self.rest)
         totals = np.zeros(len(self.counts)) if self.values == "pred" else self.totals("true")[:, 0]
         return [
             Confusion(
@@ -533,7 +561,8 @@ class ConfusionMatrix:
             each._need_counts("Adding")
             each._need_whole("added")
         classes = join_classes([self._classes, other._classes])
-        cells = narrow_to_integers(self._cells_on(classes) + other._cells_on(classes))
+        first, second = (rearrange.move_cells(m.counts, m._classes, classes) for m in (self, other))
+        cells = add_tables(first, second, self.total + other.total)
         return self._of(cells, classes, weighted=self.weighted or other.weighted)
 
     # Makes `array + cm` come here too. numpy would add by position, and spread a batch that saw
@@ -543,101 +572,63 @@ class ConfusionMatrix:
     def __radd__(self, other: Any) -> Self:
         return self if isinstance(other, int) and other == 0 else self + other  # sum starts at 0
 
-    def _one_class(self, c: Label) -> Label:
-        if self.index(c) == self.rest:
-            raise ValueError(f"{c!r} is not one class, but all that focus left out. Name a class.")
-        return c
-
     def _like(self, cells: Array, classes: ClassList, whole: Self | None = None) -> Self:
+        """Wrap new cells that hold what these do."""
         cells = narrow_to_integers(cells) if self.values == "counts" else cells
         return self._of(cells, classes, self.values, self.weighted, whole)
 
-    def _cells_on(self, classes: ClassList) -> Array:
-        if classes.classes == self.classes:
-            return self.counts
-        position = {each: at for at, each in enumerate(self.classes)}
-        return self._cells_from([position.get(each, -1) for each in classes.classes])
-
-    def _cells_from(self, sources: Sequence[int]) -> Array:
-        same = sources == list(range(len(self.counts)))
-        return self.counts if same else gather(self.counts, sources, sources)
+    def _with(self, classes: ClassList) -> Self:
+        """Give the same cells another list of classes."""
+        return self._of(self.counts, classes, self.values, self.weighted, self._whole)
 
     def _on(self, classes: ClassList) -> Self:
         """Rearrange onto a list that has every class of this matrix."""
-        return self._of(self._cells_on(classes), classes, self.values, self.weighted, self._whole)
+        cells = rearrange.move_cells(self.counts, self._classes, classes)
+        return self._of(cells, classes, self.values, self.weighted, self._whole)
 
-    def _need_whole(self, verb: str) -> None:
-        if self.rest is not None:
-            raise ValueError(
-                f"A focused matrix cannot be {verb}, as {self.classes[-1]!r} is not one class. "
-                "Use its .whole, and focus afterwards."
-            )
-
-    def _renamed(self, classes: Any) -> Self:
-        """Apply `classes` as if it had been given when counting."""
+    def _renamed(self, classes: Any, extras: Sequence[Label] = ()) -> Self:
+        """Apply `classes` as if it had been given when counting. It may leave out `extras`."""
         old = self._classes
         if self.rest is not None:
             whole = self.whole._renamed(classes)
-            position = dict(zip(whole._classes.labels, whole.classes, strict=True))
-            return whole.focus([position.get(label, label) for label in old.labels[:-1]])
+            name_of = dict(zip(whole._classes.labels, whole.classes, strict=True))
+            kept = [old.labels[at] for at in old.having("class")]
+            return whole.focus([name_of.get(label, label) for label in kept])
         if old.unnamed:
-            new = read_classes_by_position(classes, len(old))
-            return self._of(self.counts, new, self.values, self.weighted)
-        occurs = self._tally.occurs
-        new = read_classes_by_label(
-            classes, [old.labels[at] for at in np.flatnonzero(occurs)] or old.labels
-        )
-        moved = dict(zip(new.classes, new.labels, strict=True))
-        before = dict(zip(old.classes, old.labels, strict=True))
-        if not isinstance(classes, Mapping) and moved.keys() == before.keys() and moved != before:
-            raise ValueError(
-                f"classes ({preview(new.classes)}) would move the matrix's own names to other "
-                "rows. To change the order, use cm.reorder(classes); to rename, pass {id: name}."
-            )
-        sources = new.sources(old.labels)
-        if old.stated is not None and (at := old.index(old.stated)) in sources:
-            new = replace(new, stated=new.classes[sources.index(at)])
-        return self._of(self._cells_from(sources), new, self.values, self.weighted)
+            return self._with(rearrange.rename_rows(old, classes, extras))
+        occurs = (self.actual_totals > 0) | (self.predicted_totals > 0)
+        cells, new = rearrange.rename_labels(self.counts, old, classes, occurs, extras)
+        return self._of(cells, new, self.values, self.weighted)
 
     @cached_property
-    def _tally(self) -> Tally:
+    def _measures(self) -> Measures:
         actual, predicted = self.actual_totals, self.predicted_totals
         if self.values == "true":
             actual = self.totals("true").ravel()
         elif self.values == "pred":
             predicted = self.totals("pred").ravel()
-        return make_tally(self.counts, actual, predicted)
+        tally = make_tally(self.counts, self._classes, actual, predicted)
+        return Measures(self.counts, self._classes, self.values, self.weighted, tally)
 
-    @cached_property
-    def _bootstrap(self) -> Bootstrap:
-        return Bootstrap(self.counts, self._tally)
-
-    def _source(self, metric: Metric) -> "ConfusionMatrix":
+    def _measuring(self, metric: Metric) -> Measures:
         # Focusing pools the other classes, which turns the errors among them into hits.
-        return self if metric.per_class else self.whole
-
-    def _result(self, metric: Metric, value: Array) -> Any:
-        if not metric.per_class:
-            return float(value)
-        value = value.copy()
-        if self.rest is not None and metric.unit != "count":
-            value[self.rest] = np.nan
-        return value
+        return (self if metric.per_class else self.whole)._measures
 
     def _need_counts(self, task: str, *, or_shares: bool = False) -> None:
-        """Refuse a task on rates. With `or_shares`, shares of all items are enough for it."""
-        if self.values != "counts" and not (or_shares and self.values == "all"):
+        need_counts(self.values, task, or_shares=or_shares)
+
+    def _need_whole(self, verb: str) -> None:
+        if self.rest is not None:
             raise ValueError(
-                f"{task} needs counts, but this matrix holds rates ({MEANINGS[self.values]}), "
-                "which have lost them. Start from the counts or the labels; or, if these are "
-                'weighted counts, use ConfusionMatrix(table, values="counts").'
+                f"A focused matrix cannot be {verb}, as {self.classes[self.rest]!r} is not one "
+                "class. Use its .whole, and focus afterwards."
             )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.counts, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        return format_matrix(self.counts, self.names, self.values, self.weighted)
+        return format_matrix(self.counts, self._classes, self.values, self.weighted)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ConfusionMatrix):
@@ -648,7 +639,8 @@ class ConfusionMatrix:
         return hash((self._facts(), self.total))
 
     def _facts(self) -> tuple[Any, ...]:
-        return self.classes, self.values, self.weighted, self.positive, self._whole
+        kinds = self.roles, self.disjoint, self.values, self.weighted
+        return self.classes, kinds, self.positive, self._whole
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Caches are left behind, and the array, which unpickles writable, is frozen again.

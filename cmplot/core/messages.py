@@ -1,8 +1,17 @@
 """Pieces of error messages."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
+
+# Control characters but for white space, and the marks that reverse the direction of text.
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def escape_controls(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def preview(values: Iterable[object], most: int = 6) -> str:
@@ -11,10 +20,10 @@ def preview(values: Iterable[object], most: int = 6) -> str:
     return ", ".join([*shown[:most], "..."] if len(shown) > most else shown)
 
 
-def did_you_mean(value: object, choices: Iterable[object]) -> str:
+def did_you_mean(value: object, choices: Iterable[object], likeness: float = 0.6) -> str:
     """Give a sentence, with a leading space, that names the closest choice; or nothing."""
     by_text = {str(choice).casefold(): choice for choice in choices}
-    close = get_close_matches(str(value).casefold(), by_text, n=1)
+    close = get_close_matches(str(value).casefold(), by_text, 1, likeness)
     return f" Did you mean {by_text[close[0]]!r}?" if close else ""
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from cmplot.core.arrays import column_names, find_library, to_numbers, to_sequence
 from cmplot.core.blocks import Array, row_blocks
 from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
-from cmplot.core.count import check_threshold
+from cmplot.core.counting.threshold import check_threshold
 from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview

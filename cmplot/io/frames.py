@@ -6,7 +6,8 @@ from typing import Any
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from cmplot.core.count import check_threshold, from_pairs
+from cmplot.core.count import from_pairs
+from cmplot.core.counting.threshold import check_threshold
 from cmplot.core.labels import Label, check_label_count, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import did_you_mean, preview

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cmplot.core.count import check_threshold
+from cmplot.core.counting.threshold import check_threshold
 from cmplot.core.labels import Label
 from cmplot.core.messages import check_choice
 from cmplot.core.tables.rates import Values

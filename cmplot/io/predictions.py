@@ -8,7 +8,8 @@ from itertools import repeat
 from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
-from cmplot.core.count import from_pairs, read_ignore
+from cmplot.core.count import from_pairs
+from cmplot.core.counting.options import read_ignore
 from cmplot.core.labels import MAX_CLASSES, Label, check_label_count
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview

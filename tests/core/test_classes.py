@@ -62,8 +62,8 @@ def test_the_default_order_is_natural(order):
     [
         ([1, 2], ["a", "b"], r"ids 0 to 1.*classes=\{1: 'a', 2: 'b'\}"),
         ([-1, 1], ["a", "b"], r"classes=\{-1: 'a', 1: 'b'\}"),
-        ([0, 1, 255], ["a", "b"], "ignore=255"),
-        ([0, 1], {"0": "a", "1": "b"}, r"type int, and classes has '0' \(str\)"),
+        ([0, 1, 255], ["a", "b"], "255.* Name every id"),
+        ([0, 1], {"x": "a", "y": "b"}, r"type int, and classes has 'x' \(str\)"),
         (["a"], ["a", "a"], "'a' 2 times"),
         ([0], {"a": 0, "b": 0}, "0 2 times"),
         ([0], [], "classes is empty"),

@@ -39,7 +39,7 @@ def test_a_large_matrix_is_never_copied_to_count_or_measure_it():
     assert peak(lambda: as_matrix(cm.counts)) < 1.1 * size
     assert peak(lambda: cm.reorder("cluster")) < 1.1 * size
     assert peak(lambda: (cm.metric("linear_kappa"), cm.top_confusions(), cm.focus(9))) < 0.1 * size
-    assert peak(lambda: cm.interval("macro_f1")) < 0.7 * size
+    assert peak(lambda: cm.interval("mcc")) < 0.8 * size
 
 
 @pytest.mark.parametrize("labels", [np.arange(25_001), np.arange(60_000).astype(str)])

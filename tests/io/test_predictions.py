@@ -242,9 +242,9 @@ def test_errors_name_the_file_the_cause_and_the_mend(saved, text, options, messa
         read(saved(text), **options)
 
 
-def test_names_against_ids_are_refused(saved):
-    with pytest.raises(TypeError, match="mix numbers and text"):
-        read(saved("actual,predicted\ncat,0\ndog,1\n"))
+def test_names_against_ids_have_no_accuracy(saved):
+    with pytest.raises(ValueError, match="no class is both a row"):
+        read(saved("actual,predicted\ncat,0\ndog,1\n")).metric("accuracy")
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,15 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.blocks import Array, row_blocks
-from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, to_label
+from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, name_members, to_label
 
 # Above the limit on classes, to leave room for labels that are then ignored; within uint16.
 MAX_CODES = 2 * MAX_CLASSES
 _SLOT_BITS = 18
+
+
+def _is_array_of_one(item: object) -> bool:
+    return getattr(item, "ndim", None) == 0 and not isinstance(item, np.generic)
 
 
 class Codebook:
@@ -22,6 +26,8 @@ class Codebook:
     def __init__(self, name: str) -> None:
         self.name = name
         self.labels: list[Label] = []
+        # The name of each member, in declared order, if the labels are those of an Enum.
+        self.names: dict[Label, str] = {}
         self._codes: dict[Any, int] = {}
 
     def objects(self, items: Sequence[Any]) -> Array:
@@ -35,6 +41,8 @@ class Codebook:
                 self._learn(items)
                 codes = look_up(self._codes)
         except TypeError as error:
+            if any(map(_is_array_of_one, items)):
+                return self.objects([to_label(item) for item in items])
             raise TypeError(
                 f"{self.name} must hold one label an item ({error}). For several labels an item, "
                 "use multilabel_confusion_matrices."
@@ -46,6 +54,8 @@ class Codebook:
             if item in self._codes:
                 continue
             label = to_label(item)
+            if not self.names:
+                self.names.update(name_members(item))
             if label not in self._codes:
                 self._codes[label] = len(self.labels)
                 self.labels.append(label)

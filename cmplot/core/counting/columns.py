@@ -1,15 +1,23 @@
 """Read `y_true` or `y_pred`, of any kind, as a column of integer codes."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import column_names, find_library, to_array, to_numbers, to_sequence
+from cmplot.core.arrays import (
+    advise_joining,
+    column_names,
+    find_library,
+    to_array,
+    to_numbers,
+    to_sequence,
+)
 from cmplot.core.blocks import Array, is_whole, row_blocks
 from cmplot.core.counting.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
-from cmplot.core.labels import Label, check_class_count, to_label
+from cmplot.core.counting.threshold import find_score_type, round_threshold
+from cmplot.core.labels import Label, check_class_count, name_members, to_label
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000
@@ -34,6 +42,8 @@ class Column:
         The classes that the column says it has, in order, as a categorical does.
     width
         The number of columns, for one-hot rows or rows of scores.
+    names
+        The name of each label, if they are members of an Enum. It may grow as `labels` does.
     """
 
     name: str
@@ -42,6 +52,12 @@ class Column:
     codes: Callable[[slice], Array]
     declared: Sequence[Label] = ()
     width: int | None = None
+    names: Mapping[Label, str] = field(default_factory=dict)
+
+    @property
+    def order(self) -> Sequence[Label]:
+        """The classes that a categorical or an Enum declares, in order."""
+        return self.declared or list(self.names)
 
 
 def read_column(values: Any, name: str) -> Column:
@@ -50,8 +66,7 @@ def read_column(values: Any, name: str) -> Column:
         return _array_column(values, name)
     values = to_sequence(values, name)
     if isinstance(values, list | tuple) and not (values and _is_row(values[0])):
-        book = Codebook(name)
-        return Column(name, len(values), book.labels, lambda part: book.objects(values[part]))
+        return _object_column(name, len(values), values.__getitem__)
     header = column_names(values)
     if header is not None and len(header) == 1:
         return read_column(values[header[0]], name)
@@ -62,33 +77,37 @@ def read_column(values: Any, name: str) -> Column:
         # From a list, numpy would have turned the numbers and NaNs among strings into text.
         is_text = isinstance(values, list | tuple) and array.dtype.kind == "U"
         array = (np.array(values, dtype=object) if is_text else array)[:, 0]
-    if array.ndim == 1:
-        return _array_column(array, name)
+    if array.ndim <= 1:  # squeezing a batch of one item leaves no axis
+        return _array_column(array.reshape(-1), name)
     if array.ndim == 2 and array.size and not isinstance(array.flat[0], str | bytes):
         return _score_rows(to_numbers(array, name), header, name)
     raise _not_labels(array, name)
 
 
-def read_cut_scores(values: Any, threshold: float) -> Column:
-    """Read one column of scores as code 0 up to the threshold and 1 above it."""
-    scores = to_numbers(values, "y_pred, given a threshold,")
-    if scores.ndim == 2 and scores.shape[1] == 1:
-        scores = scores[:, 0]
+def read_predictions(values: Any, name: str, threshold: float | None) -> Column:
+    """Read predictions. With a threshold they are scores: code 0 up to it, and 1 above it."""
+    if threshold is None:
+        return read_column(values, name)
+    values = to_sequence(values, name)
+    scores = to_numbers(values, f"{name}, given a threshold,")
+    if scores.ndim == 0 or scores.shape[1:] == (1,):
+        scores = scores.reshape(-1)
     if scores.ndim != 1:
         raise ValueError(
-            f"threshold cuts one column of scores, but y_pred has shape {scores.shape}. Pass the "
-            "positive class's column, such as y_pred[:, 1]; or drop threshold to take each row's "
+            f"threshold cuts one column of scores, but {name} has shape {scores.shape}. Pass the "
+            f"positive class's column, such as {name}[:, 1]; or drop threshold to take each row's "
             "highest score; or use multilabel_confusion_matrices."
         )
+    cut = round_threshold(threshold, find_score_type(values, scores))
 
     def codes(part: slice) -> Array:
-        return (scores[part] > threshold) + np.isnan(scores[part]) * np.uint8(2)
+        return (scores[part] > cut) + np.isnan(scores[part]) * np.uint8(2)
 
-    return Column("y_pred", len(scores), [False, True, None], codes)
+    return Column(name, len(scores), [False, True, None], codes)
 
 
 def _is_row(item: object) -> bool:
-    return isinstance(item, list | tuple) or hasattr(item, "detach") or type(item) is np.ndarray
+    return isinstance(item, list | tuple) or hasattr(item, "detach") or getattr(item, "ndim", 0) > 0
 
 
 def _frame_column(values: Any, name: str) -> Column | None:
@@ -109,6 +128,7 @@ def _frame_column(values: Any, name: str) -> Column | None:
                 [None, *categories],
                 lambda part: np.add(codes[part], 1, dtype=np.intp),
                 categories,
+                names=name_members(next(iter(values.categories), None)),
             )
     elif source == "polars" and str(values.dtype.base_type()) in ("String", "Categorical", "Enum"):
         book = PolarsCodebook(name)
@@ -143,9 +163,13 @@ def _array_column(array: Array, name: str) -> Column:
     if kind in "iufSU" and size >= _FEW_ITEMS:
         hashed = ArrayCodebook(name, array)
         return Column(name, size, hashed.labels, lambda part: hashed.array(array[part]))
-    book = Codebook(name)
     unpack = list if kind in "mM" else np.ndarray.tolist  # tolist makes integers of some dates
-    return Column(name, size, book.labels, lambda part: book.objects(unpack(array[part])))
+    return _object_column(name, size, lambda part: unpack(array[part]))
+
+
+def _object_column(name: str, size: int, items: Callable[[slice], Sequence[Any]]) -> Column:
+    book = Codebook(name)
+    return Column(name, size, book.labels, lambda part: book.objects(items(part)), names=book.names)
 
 
 def _score_rows(rows: Array, header: list[Any] | None, name: str) -> Column:
@@ -175,14 +199,13 @@ def _check_one_hot(rows: Array, name: str) -> None:
             at = int((marks != 1).argmax())
             raise ValueError(
                 f"{name} is not one-hot: row {part.start + at} marks {marks[at]:.0f} classes. For "
-                "several labels an item, use multilabel_confusion_matrices; for masks, pass "
-                "y_true.ravel() and y_pred.ravel()."
+                f"several labels an item, use multilabel_confusion_matrices. {advise_joining(name)}"
             )
 
 
 def _not_labels(array: Array, name: str) -> ValueError:
     return ValueError(
-        f"{name} has shape {array.shape}, and is neither one label nor one row of scores an item. "
-        "For masks, pass y_true.ravel() and y_pred.ravel(), after argmax over any axis of scores; "
-        "for several labels an item, use multilabel_confusion_matrices."
+        f"{name} has shape {array.shape}, and its rows are neither labels nor scores. "
+        f"{advise_joining(name)} Take the argmax over any axis of scores first. For several "
+        "labels an item, use multilabel_confusion_matrices."
     )

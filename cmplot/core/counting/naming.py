@@ -1,14 +1,23 @@
 """Decide the classes of a count from its columns and the user's arguments."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from dataclasses import replace
 
-from cmplot.core.blocks import slices
-from cmplot.core.classes import ClassList, check_distinct, read_classes
-from cmplot.core.counting.columns import Column
-from cmplot.core.counting.pairs import CHUNK, Pairs
+from cmplot.core.classes import ClassList, read_classes
+from cmplot.core.counting.checks import (
+    Seen,
+    check_all_known,
+    check_answers,
+    check_background,
+    check_ignored,
+    check_no_abstaining_item,
+    check_not_missing,
+    check_not_respelt,
+)
+from cmplot.core.counting.options import Options
+from cmplot.core.counting.pairs import Pairs
+from cmplot.core.counting.scores import complete_pair, label_score_columns, label_threshold_sides
 from cmplot.core.labels import (
-    ROLES,
     Label,
     check_class_count,
     check_not_scores,
@@ -18,169 +27,164 @@ from cmplot.core.labels import (
     natural_order,
 )
 from cmplot.core.messages import preview
+from cmplot.core.roles import assign_role, mark_ignored
 
 
-def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | None:
-    """Say which class each column of scores stands for, and give the classes if that fixes them.
-
-    A data frame's column names are used when they are recognisably the classes. Otherwise
-    column j is class j.
-    """
-    scored = [side for side in sides if side.width]
-    if not scored:
-        return None
-    met: list[Label] = []
-    for side in sides:
-        if not side.width:
-            side.codes(next(slices(side.size, CHUNK)))  # labels are learnt by coding them
-            met = [label for label in side.labels if label is not None]
-    over_numbers = all(map(is_number, met))
-    if classes is not None:
-        known = read_classes(classes, over_numbers=over_numbers)
-    elif header := _shared_header(scored, met):
-        known = ClassList.of(header)
-    elif over_numbers:
-        known = ClassList.of(range(scored[0].width or 0))
-    else:
-        raise ValueError(
-            f"{scored[0].name} has {scored[0].width} columns, and nothing says which of "
-            f"{preview(met)} each stands for. Pass classes in column order, such as model.classes_."
-        )
-    for side in scored:
-        side.labels = [*_column_labels(side, known, scored[0].declared), None]
-    return known
-
-
-def _column_labels(side: Column, known: ClassList, first: Sequence[Label]) -> Sequence[Label]:
-    """Match columns to classes by name, or else by position if no name speaks against that."""
-    named = [at for name in side.declared if (at := known.find(name)) is not None]
-    if len(named) == side.width:
-        check_distinct([known.classes[at] for at in named], f"The header of {side.name}")
-        return [known.labels[at] for at in named]
-    if len(known) != side.width:
-        raise ValueError(
-            f"{side.name} has {side.width} columns, but there are {len(known)} classes "
-            f"({preview(known.classes)}). Give one column for each class."
-        )
-    in_first = {name: at for at, name in enumerate(first)}
-    for at, name in enumerate(side.declared):
-        if known.find(name) not in (None, at) or in_first.get(name, at) != at:
-            raise ValueError(
-                f"The columns of {side.name} ({preview(side.declared)}) are not all named as "
-                f"classes ({preview(known.classes)}), and {name!r} is out of place. Rename them, "
-                "or pass .to_numpy() to go by position."
-            )
-    return known.labels
-
-
-def _shared_header(scored: Sequence[Column], met: Sequence[Label]) -> list[Label]:
-    headers = [side.declared for side in scored if side.declared]
-    others = met or (headers[-1] if headers else ())
-    if not headers or set(headers[0]).isdisjoint(others):
-        return []
-    return joint_order([list(dict.fromkeys(header)) for header in headers])
-
-
-def find_seen_labels(pairs: Pairs, side: Column, codes: Sequence[int]) -> list[Label]:
-    """Give the labels of the codes that occur, none of which may be missing."""
-    labels = [side.labels[code] for code in codes]
-    if None in labels:
-        count, _, where = pairs.describe(side, {None})
-        raise ValueError(
-            f"{_counted(count, side)} missing (None or NaN){where and ', the first' + where}. "
-            "Drop those items, or give them a label of their own."
-        )
-    return labels
-
-
-def choose_classes(
-    pairs: Pairs, seen: Sequence[tuple[Column, list[Label]]], classes: Any, known: ClassList | None
-) -> ClassList:
-    """Give the classes in order, and refuse any label that they leave out."""
-    used = dict.fromkeys(label for _, labels in seen for label in labels)
-    check_one_kind(used, "The labels")
-    if known is None and classes is not None:
-        met = used or [label for label in pairs.actual.labels if label is not None]
-        known = read_classes(classes, over_numbers=all(map(is_number, met)))
-    _check_ignored(pairs, used, known)
+def choose_classes(models: Sequence[Pairs], options: Options) -> ClassList:
+    """Survey the items of each model, and give the classes that they all are counted on."""
+    is_cut = options.threshold is not None
+    columns = [models[0].actual, *(pairs.predicted for pairs in models if not is_cut)]
+    known = label_score_columns(columns, options.classes, options.background)
+    actual, *predicted = _survey(models, may_be_missing=options.abstain is not None)
+    seen = [actual] if is_cut else [actual, *predicted]
+    if known is None and options.classes is not None:
+        known = _read_given(seen[:1] if options.abstain is not None else seen, options)
+    invalid: set[Label] = set()
+    if options.abstain is not None:
+        seen, invalid = _drop_invalid(seen, known, options)
     if known is None:
-        for side, labels in seen:
-            check_not_scores(
-                set(labels).difference(*(each.declared for each, _ in seen)), side.name
-            )
-        check_class_count(len(used))
-        return _inferred(seen, used, pairs.ignored)
-    for side, labels in seen:
-        if strays := set(labels).difference(known.labels):
-            if not any(isinstance(label, float) for label in known.labels):
-                check_not_scores(strays, side.name)
-            count, first, where = pairs.describe(side, strays)
-            advice = known.advice(first, used)
-            if classes is None:
-                advice = f"The columns of scores stand for {preview(known.labels)}. Pass classes."
-            raise ValueError(
-                f"{_counted(count, side)} not in classes, the first {first!r}{where}. {advice}"
-            )
-    return known
+        found = _find_disjoint(seen, options) or _infer(seen, options)
+    else:
+        used = _list_used(seen)
+        check_ignored(actual.pairs, used, known)
+        check_all_known(seen, known, options)
+        found = known
+    if is_cut and options.classes is None:
+        found = complete_pair(found, options.positive)
+    found = _mark(found, options)
+    if options.abstain is not None:
+        check_no_abstaining_item(actual, found, options.abstain)
+        found = replace(found, fallback=found.labels[found.index(options.abstain)])
+    if options.threshold is not None:
+        found = label_threshold_sides(found, options.threshold)
+        for pairs in models:
+            pairs.predicted.labels = [*found.scores.labels, None]  # type: ignore[union-attr]
+    if options.ignored:
+        found = replace(mark_ignored(found, options.ignored), ignored=frozenset(options.ignored))
+    if known is None and invalid:
+        # Remembered, so that adding a batch in which one of them is a class can be refused.
+        pooled = dict.fromkeys(invalid, found.fallback)
+        found = replace(found, members={label: label for label in found.labels} | pooled)
+    return found
 
 
-def _inferred(
-    seen: Sequence[tuple[Column, list[Label]]], used: Collection[Label], ignored: Collection[Label]
-) -> ClassList:
-    orders = [
-        [label for label in side.declared if label in used or label not in ignored]
-        for side, _ in seen
-        if side.declared
-    ]
+def _survey(models: Sequence[Pairs], *, may_be_missing: bool) -> list[Seen]:
+    """Find the labels that occur: the actual ones, then each model's."""
+    seen = []
+    for pairs in models:
+        for side, codes in zip((pairs.actual, pairs.predicted), pairs.survey(), strict=True):
+            if side is pairs.predicted or pairs is models[0]:
+                seen.append(Seen(pairs, side, [side.labels[code] for code in codes]))
+    for each in seen[:1] if may_be_missing else seen:
+        check_not_missing(each)
+    return seen
+
+
+def _list_used(seen: Sequence[Seen]) -> dict[Label, None]:
+    used = dict.fromkeys(label for each in seen for label in each.labels)
+    check_one_kind(used, "The labels" if len(seen) < 3 else _describe_odd_model(seen))
+    return used
+
+
+def _describe_odd_model(seen: Sequence[Seen]) -> str:
+    kinds = [{isinstance(label, str) for label in each.labels} for each in seen]
+    odd = [each.side.name for each, kind in zip(seen, kinds, strict=True) if kind != kinds[0]]
+    return f"The labels of {' and '.join(['y_true', *odd])}"
+
+
+def _read_given(seen: Sequence[Seen], options: Options) -> ClassList:
+    met = [label for each in seen for label in each.labels]
+    met = met or [label for label in seen[0].side.labels if label is not None]
+    known = read_classes(options.classes, over_numbers=all(map(is_number, met)))
+    return known if options.background is None else _add_background(known, options.background)
+
+
+def _add_background(classes: ClassList, background: Label) -> ClassList:
+    check_background(classes, background)
+    return assign_role(classes, background, "background")
+
+
+def _mark(classes: ClassList, options: Options) -> ClassList:
+    if options.background is not None:
+        classes = _add_background(classes, options.background)
+    if options.abstain is not None:
+        classes = assign_role(classes, options.abstain, "abstain")
+    return classes.with_positive(options.positive)
+
+
+def _drop_invalid(
+    seen: Sequence[Seen], known: ClassList | None, options: Options
+) -> tuple[list[Seen], set[Label]]:
+    """Take out of each model's labels those that go to the abstain column, and give them too."""
+    actual, *models = seen
+    if known is not None:
+        valid = set(known.labels)
+    else:
+        valid = {*actual.labels, *actual.side.order, *options.ignored, options.background}
+        if all(map(is_number, actual.labels)):  # an id is a class, even if no item is of it
+            valid.update(x for each in models for x in each.labels if isinstance(x, int))
+        valid -= {options.abstain, None}
+    kept, invalid = [actual], set()
+    for each in models:
+        answers = [label for label in each.labels if label in valid]
+        others = set(each.labels) - valid - {options.abstain, None}
+        check_answers(each, answers, others, known or ClassList.of(actual.labels))
+        kept.append(each._replace(labels=answers))
+        invalid |= others
+    return kept, invalid
+
+
+def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:
+    """List rows, then columns, if they are different things, such as species and clusters."""
+    if len(seen) != 2 or options.abstain is not None or options.background is not None:
+        return None
+    rows, columns = ({*each.labels, *each.side.order} for each in seen)
+    if not rows.isdisjoint(columns) or not columns.isdisjoint(options.ignored) or not rows:
+        return None
+    kinds = [(is_number(x), isinstance(x, str)) for x in (next(iter(rows)), next(iter(columns)))]
+    if kinds[0] == kinds[1]:
+        # A model that is merely wrong on a few items can share no label with them by chance.
+        is_few = kinds[0][0] and seen[0].pairs.size <= len(rows) + len(columns)
+        if min(len(rows), len(columns)) < 2 or is_few:
+            return None
+    sides = [_infer([each], options) for each in seen]
+    check_not_respelt(*(each.labels for each in sides))
+    labels, names = ((*sides[0].labels, *sides[1].labels), (*sides[0].classes, *sides[1].classes))
+    return replace(ClassList.of(labels, names), split=len(sides[0]))
+
+
+def _infer(seen: Sequence[Seen], options: Options) -> ClassList:
+    """Give the labels that occur, in the order that a column declares or else in natural order."""
+    used = _list_used(seen)
+    if seen[0].side is seen[0].pairs.actual:
+        check_ignored(seen[0].pairs, used, None)
+    # With abstain, the categories of the predictions are whatever was answered.
+    declaring = seen if options.abstain is None else seen[:1]
+    orders = [each.side.order for each in declaring if each.side.order]
+    declared = set().union(*orders)
+    for each in seen:
+        check_not_scores(each.labels, each.side.name, declared)
+    check_class_count(len(used))
+    order = _put_in_order(seen, used, orders, options.ignored)
+    names = {label: name for each in seen for label, name in each.side.names.items()}
+    return ClassList.of(order, [names.get(label, label) for label in order] if names else None)
+
+
+def _put_in_order(
+    seen: Sequence[Seen],
+    used: Collection[Label],
+    declared: Sequence[Sequence[Label]],
+    ignored: Collection[Label],
+) -> list[Label]:
+    orders = [[x for x in order if x in used or x not in ignored] for order in declared]
     if not used and not any(orders):
         raise ValueError(
             f"Every item is ignored (ignore={preview(ignored)}). Pass classes for an empty matrix."
         )
     if not orders:
         # `used` keeps only the first of True and 1, but bools on one side alone give numbers.
-        order = natural_order(used if len(used) > 2 else [*seen[0][1], *seen[-1][1]])
-        return ClassList.of(list(dict.fromkeys(order)))
+        every = used if len(used) > 2 else [label for each in seen for label in each.labels]
+        return list(dict.fromkeys(natural_order(every)))
     order = joint_order(orders)
-    if extra := set(used).difference(order):
-        order = joint_order([order, natural_order(extra)])
-    return ClassList.of(order)
-
-
-def _check_ignored(pairs: Pairs, used: Collection[Label], known: ClassList | None) -> None:
-    """Refuse a class's name, or ignore="255" over numbers: it would silently ignore nothing."""
-    for given in pairs.ignored:
-        if given in pairs.actual.labels:
-            continue
-        if known and (at := known.find(given)) is not None and known.labels[at] != given:
-            raise ValueError(
-                f"Items are ignored by their label, and {given!r} is only the name of the label "
-                f"{known.labels[at]!r}. Pass ignore={known.labels[at]!r}."
-            )
-        check_one_kind([given, *used], "The labels and ignore")
-
-
-def choose_two_classes(found: ClassList, positive: Label, *, fixed: bool) -> ClassList:
-    """Give the two classes that a threshold chooses between, with the positive one known."""
-    if len(found) == 1 and not fixed:
-        (label,) = found.labels
-        if positive is not None and found.find(positive) is None:
-            found = ClassList.of(natural_order([label, positive]))
-        elif label in (-1, 0, 1):
-            found = ClassList.of([label if label == -1 else type(label)(0), type(label)(1)])
-    if len(found) != 2:
-        raise ValueError(
-            f"threshold chooses between two classes, but there "
-            f"{'is 1' if len(found) == 1 else f'are {len(found)}'} ({preview(found.classes)}). "
-            "Name both in classes; for more, pass one column of scores a class and no threshold."
-        )
-    found = found.with_positive(positive)
-    if found.positive is None:
-        raise ValueError(
-            f"Nothing says which of {preview(found.classes)} a high score stands for. "
-            f"Pass positive=, such as positive={found.classes[1]!r}."
-        )
-    return found
-
-
-def _counted(count: int, side: Column) -> str:
-    return f"{count:,} {ROLES[side.name]} {'label is' if count == 1 else 'labels are'}"
+    extra = set(used).difference(order)
+    return joint_order([order, natural_order(extra)]) if extra else order

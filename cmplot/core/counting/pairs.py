@@ -27,10 +27,18 @@ class Pairs:
     predicted: Column
     weights: Array | None = None
     ignored: Collection[Label] = ()
+    abstain: Label = None
     # Each pair stands for as many items as its weight, and its position means nothing.
     grouped: bool = False
     _by_code: Array | None = field(default=None, init=False)
     _keeps: Array = field(default_factory=lambda: np.empty(0, bool), init=False)
+
+    @property
+    def size(self) -> float:
+        """The number of items."""
+        if self.grouped and self.weights is not None:
+            return float(self.weights.sum())
+        return self.actual.size
 
     def survey(self) -> tuple[list[int], list[int]]:
         """Find the actual and the predicted codes that occur among the items not ignored."""
@@ -49,23 +57,34 @@ class Pairs:
         return rows.nonzero()[0].tolist(), columns.nonzero()[0].tolist()
 
     def table(self, classes: ClassList) -> Array:
-        """Give the counts, in the order of classes that cover every surveyed label."""
-        if self._by_code is not None:
-            table = self._by_code
-            rows = classes.sources(self.actual.labels)
-            columns = classes.sources(self.predicted.labels)
-            in_place = rows == columns == list(range(len(table))) and len(table) == table.shape[1]
-            table = table if in_place else gather(table, rows, columns)
-            return narrow_to_integers(table.astype(self._dtype, copy=False))
+        """Give the counts. A predicted label that has no position goes to the abstain column."""
+        if self._by_code is None:
+            table: Array = np.zeros((len(classes), len(classes)), self._dtype)
+            for items, actual, predicted in self.locate(classes):
+                self._add(table, actual, predicted, items)
+            return narrow_to_integers(table)
+        by_code = self._by_code
+        rows = classes.sources(self.actual.labels)
+        columns = classes.sources(self.predicted.labels)
+        if rows == columns == list(range(len(by_code))) and len(by_code) == by_code.shape[1]:
+            return narrow_to_integers(by_code.astype(self._dtype, copy=False))
+        table = gather(by_code, rows, columns).astype(self._dtype, copy=False)
+        if self.abstain is not None:
+            invalid = np.delete(by_code, [code for code in columns if code >= 0], axis=1)
+            by_row = np.append(invalid.sum(axis=1, dtype=self._dtype), 0)  # 0 for the code -1
+            table[:, classes.index(self.abstain)] += by_row[rows]
+        return narrow_to_integers(table)
+
+    def locate(self, classes: ClassList) -> Iterator[tuple[slice | Array, Array, Array]]:
+        """Yield each run of items that are not ignored, with their rows and their columns."""
         position = {label: at for at, label in enumerate(classes.labels)}
+        invalid = -1 if self.abstain is None else classes.index(self.abstain)
         row_of, column_of = (
-            np.array([position.get(label, -1) for label in side.labels])
+            np.array([position.get(label, invalid) for label in side.labels])
             for side in (self.actual, self.predicted)
         )
-        table = np.zeros((len(classes), len(classes)), self._dtype)
         for items, actual, predicted in self._kept_runs():
-            self._add(table, row_of.take(actual), column_of.take(predicted), items)
-        return narrow_to_integers(table)
+            yield items, row_of.take(actual), column_of.take(predicted)
 
     def describe(self, side: Column, labels: Collection[Label]) -> tuple[int, Label, str]:
         """Find items with these labels: how many, the first one's label, and where it is."""

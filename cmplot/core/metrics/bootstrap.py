@@ -1,138 +1,118 @@
-"""Intervals by resampling the cells of a matrix.
+"""Intervals by resampling, for a metric of one model or its difference between two."""
 
-Each non-zero cell is redrawn from a Poisson distribution with its own count as the mean. That
-resamples the items at a cost that depends on the number of cells, not of items.
-"""
-
-from dataclasses import dataclass
-from math import e, factorial
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from cmplot.core.blocks import Array, error_cells, row_blocks
+from cmplot.core.blocks import Array, divide, row_blocks
 from cmplot.core.metrics.catalog import Metric
-from cmplot.core.metrics.tally import Tally, distance_sums
+from cmplot.core.metrics.resampling import SEED, Cells, Resamples, resample
+from cmplot.core.metrics.tally import Tally
+from cmplot.core.metrics.unseen import draw_unseen, draw_unseen_by_class
 
-_SEED = 0
 _MOST_RESAMPLES, _FEWEST_RESAMPLES, _DRAWS = 2000, 400, 2_000_000
-_MOST_CELLS = 30_000
-# A resample can only repeat what was seen, so 10 right of 10 would get no width. As in the
-# Agresti-Coull interval, each resample also draws about this many right and wrong items.
-_UNSEEN = 2.0
-# The Poisson distribution of mean 1, as 65,536 equally likely values.
-_POISSON_OF_ONE = np.repeat(
-    np.arange(9, dtype=np.uint8), [round(65536 / (e * factorial(n))) for n in range(9)]
-)
-
-
-@dataclass(frozen=True)
-class _Draws:
-    """For each resample, the amounts by class on the diagonal and off it, and their distances."""
-
-    tp: Array
-    fn: Array
-    fp: Array
-    distances: Array
-
-    def tally(self, part: slice, extra: "_Draws | None" = None) -> Tally:
-        tp, fn, fp, distances = (
-            mine[part] if extra is None else mine[part] + getattr(extra, name)[part]
-            for name, mine in vars(self).items()
-        )
-        return Tally(tp, tp + fn, tp + fp, lambda: distances)
+# Found by simulation, with benchmarks/coverage.py: see `find_small_classes`.
+_MOST_BIAS = 1.0
 
 
 class Bootstrap:
-    """One seeded set of resamples, which every metric of a matrix shares."""
+    """One seeded set of resamples, which every metric shares.
 
-    def __init__(self, counts: Array, observed: Tally) -> None:
+    With two models, each interval is that of the second's value less the first's.
+
+    Parameters
+    ----------
+    observed
+        Each model's tally.
+    right
+        The items of each class that every model got right.
+    errors
+        The other items.
+    """
+
+    def __init__(self, observed: Sequence[Tally], right: Array, errors: Cells) -> None:
         self._observed = observed
-        rng = np.random.default_rng(_SEED)
-        rows, columns, amounts = _errors(counts, int(observed.fn.sum()))
-        cells = len(amounts) + len(counts)
-        resamples = int(np.clip(_DRAWS // cells, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
-        self._seen = _draw(rng, resamples, observed.tp, rows, columns, amounts)
-        if amounts.dtype.kind == "f":
-            # Sampled cells give the right scatter, but about margins that are not quite ours.
-            for drawn, true, side in (
-                (self._seen.fn, observed.fn, rows),
-                (self._seen.fp, observed.fp, columns),
-            ):
-                drawn += np.rint(true - np.bincount(side, amounts, len(true))).astype(np.int64)
-                np.maximum(drawn, 0, out=drawn)
-        self._unseen = _draw_unseen(rng, resamples, observed)
+        rng = np.random.default_rng(SEED)
+        cells = len(errors.amounts) + len(right)
+        self._size = int(np.clip(_DRAWS // cells, _FEWEST_RESAMPLES, _MOST_RESAMPLES))
+        self._unseen = draw_unseen(rng, self._size, errors, observed)
+        self._seen = resample(rng, self._size, right, errors, observed)
 
     def interval(self, metric: Metric, level: float) -> tuple[Array, Array]:
-        """Give a percentile interval, shifted to undo the bias of resampling."""
-        estimate = metric.compute(self._observed)
-        plain, smoothed = (self._values(metric, extra) for extra in (None, self._unseen))
-        if np.isnan(estimate) or not len(plain):
-            return np.array(np.nan), np.array(np.nan)
-        # Small classes lose their only hits in a resample, which drags macro averages down.
-        bias = plain.mean() - estimate
-        low, high = np.quantile(smoothed, [(1 - level) / 2, (1 + level) / 2]) - bias
-        floor = -1 if metric.unit == "coefficient" else 0
-        return np.minimum(max(low, floor), estimate), np.maximum(min(high, 1), estimate)
+        """Give a percentile interval, which also reaches as far as the estimate may be biased."""
+        estimate = _contrast([metric.compute(tally) for tally in self._observed])
+        unseen = self._unseen_by_class if metric.per_class else self._unseen
+        plain = self._compute(metric, lambda model, part: self._seen[model].take(part))
+        smoothed = self._compute(
+            metric, lambda model, part: self._seen[model].take(part) + unseen[model].take(part)
+        )
+        # An average over small classes is biased, and its resamples are biased as much again.
+        drift = _mean(plain) - estimate
+        low, high = _quantiles(smoothed, level) - drift
+        if metric.class_weights is not None:
+            fixed = _mean(self._compute(metric, self._take_with_fixed_sizes)) - estimate
+            low, high = low - max(drift, fixed, 0), high - min(drift, fixed, 0)
+        low, high = np.clip([low, high], *self._bounds(metric))
+        return np.minimum(low, estimate), np.maximum(high, estimate)
 
-    def _values(self, metric: Metric, extra: _Draws | None) -> Array:
-        parts = row_blocks(*self._seen.tp.shape)
-        values = np.concatenate([metric.compute(self._seen.tally(part, extra)) for part in parts])
-        return np.asarray(values[~np.isnan(values)])
+    def _bounds(self, metric: Metric) -> tuple[float, float]:
+        low, high = {"coefficient": (-1, 1), "ratio": (0, np.inf)}.get(metric.unit, (0, 1))
+        return (low, high) if len(self._observed) == 1 else (low - high, high - low)
 
+    def _compute(self, metric: Metric, take: Callable[[int, slice], Resamples]) -> Array:
+        """Compute a metric in each resample, a block of them at a time."""
+        values = []
+        for part in row_blocks(self._size, len(self._observed[0].tp)):
+            tallies = (take(at, part).tally(t.roles) for at, t in enumerate(self._observed))
+            values.append(_contrast([metric.compute(tally) for tally in tallies]))
+        return np.concatenate(values)
 
-def _errors(counts: Array, total: int) -> tuple[Array, Array, Array]:
-    """List the cells that hold errors; if there are too many, a sample that stands for them."""
-    many = np.count_nonzero(counts) - np.count_nonzero(counts.diagonal()) > _MOST_CELLS
-    rng = np.random.default_rng(_SEED + 1)
-    found = []
-    for rows, columns, amounts in error_cells(counts):
-        if many:
-            # Keep a cell in proportion to its count, and scale it up by as much.
-            chance = np.minimum(amounts * (_MOST_CELLS / total), 1)
-            kept = np.flatnonzero(rng.random(len(chance)) < chance)
-            rows, columns, amounts = rows[kept], columns[kept], amounts[kept] / chance[kept]
-        found.append((rows, columns, amounts))
-    rows, columns, amounts = map(np.concatenate, zip(*found, strict=True))
-    return rows, columns, amounts
+    @cached_property
+    def _unseen_by_class(self) -> list[Resamples]:
+        return draw_unseen_by_class(np.random.default_rng(SEED + 2), self._size, self._observed[0])
 
+    @cached_property
+    def _hits_with_fixed_sizes(self) -> list[Array]:
+        """Redraw each class's hits as in a test set whose class sizes were chosen beforehand."""
+        shape = self._seen[0].tp.shape
+        return [
+            np.random.default_rng(SEED + 3).binomial(t.actual, t.tp / t.actual.clip(1), shape)
+            for t in self._observed
+        ]
 
-def _draw(
-    rng: np.random.Generator, resamples: int, tp: Array, rows: Array, columns: Array, means: Array
-) -> _Draws:
-    fn, fp = np.empty((2, resamples, len(tp)), np.int64)
-    distances = np.empty((resamples, 2))
-    # Most errors of a large matrix are alone in their cell, and a table draws those far faster.
-    order = np.argsort(means != 1, kind="stable")
-    rows, columns, means, lone = rows[order], columns[order], means[order], (means == 1).sum()
-    for part in row_blocks(resamples, len(means)):
-        size = part.stop - part.start
-        drawn = np.empty((size, len(means)))
-        drawn[:, :lone] = _POISSON_OF_ONE.take(rng.integers(1 << 16, size=(size, lone), dtype="u2"))
-        drawn[:, lone:] = rng.poisson(means[lone:], (size, len(means) - lone))
-        fn[part] = [np.bincount(rows, each, len(tp)) for each in drawn]
-        fp[part] = [np.bincount(columns, each, len(tp)) for each in drawn]
-        distances[part] = distance_sums(rows, columns, drawn)
-    return _Draws(rng.poisson(tp, fn.shape), fn, fp, distances)
+    def _take_with_fixed_sizes(self, model: int, part: slice) -> Resamples:
+        hits = self._hits_with_fixed_sizes[model][part]
+        return replace(
+            self._seen[model].take(part), tp=hits, fn=self._observed[model].actual - hits
+        )
 
 
-def _draw_unseen(rng: np.random.Generator, resamples: int, observed: Tally) -> _Draws:
-    """Draw a few items for each resample, right or wrong, spread evenly over the classes."""
-    size = len(observed.tp)
-    tp, fn, fp = np.zeros((3, resamples, size), np.uint8)
-    distances = np.zeros((resamples, 2))
-    supported = np.flatnonzero(observed.actual)
-    if not len(supported):
-        return _Draws(tp, fn, fp, distances)
-    right, wrong = (
-        np.repeat(np.arange(resamples), n) for n in rng.poisson(_UNSEEN, (2, resamples))
-    )
-    rows = rng.choice(supported, len(wrong))
-    np.add.at(tp, (right, rng.choice(supported, len(right))), 1)
-    np.add.at(fn, (wrong, rows), 1)
-    if size > 1:
-        targets = np.flatnonzero(observed.occurs) if observed.occurs.sum() > 1 else np.arange(size)
-        steps = rng.integers(1, len(targets), len(wrong))
-        columns = targets[(np.searchsorted(targets, rows) + steps) % len(targets)]
-        np.add.at(fp, (wrong, columns), 1)
-        np.add.at(distances, wrong, np.abs(rows - columns)[:, None] ** [1, 2])
-    return _Draws(tp, fn, fp, distances)
+def find_small_classes(metric: Metric, tally: Tally) -> str | None:
+    """Say so if a mean over classes is too biased, by its small classes, for an interval to hold.
+
+    Resampling finds the part of a class's bias that falls as 1 / size. The next part falls as
+    1 / size², and is not averaged away as the noise is. This weighs the one against the other.
+    """
+    if metric.class_weights is None:
+        return None
+    weights, sizes = metric.class_weights(tally).astype(np.float64), tally.actual.clip(1.0)
+    if (weights / sizes**2).sum() <= _MOST_BIAS * np.sqrt((weights**2 / sizes).sum()):
+        return None
+    return "Too many classes have too few items for the interval of this average to hold."
+
+
+def _contrast(values: Sequence[Array]) -> Array:
+    return np.asarray(values[0] if len(values) == 1 else values[1] - values[0])
+
+
+def _mean(values: Array) -> Array:
+    return divide(np.nansum(values, axis=0), np.count_nonzero(~np.isnan(values), axis=0))
+
+
+def _quantiles(values: Array, level: float) -> Array:
+    """Give the two ends of the middle `level` of the values that are defined."""
+    is_empty = np.isnan(values).all(axis=0)
+    ends = np.nanquantile(np.where(is_empty, 0, values), [(1 - level) / 2, (1 + level) / 2], axis=0)
+    return np.where(is_empty, np.nan, ends)

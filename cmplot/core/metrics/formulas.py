@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from cmplot.core.blocks import Array, divide
-from cmplot.core.metrics.tally import Tally
+from cmplot.core.metrics.tally import ADJACENT, DISTANCE, SQUARED_DISTANCE, Tally
 
 Formula: TypeAlias = Callable[[Tally], Array]
 Parts: TypeAlias = Callable[[Tally], tuple[Array, Array]]
@@ -15,6 +15,32 @@ Parts: TypeAlias = Callable[[Tally], tuple[Array, Array]]
 def correct(t: Tally) -> tuple[Array, Array]:
     """Give the correct items, and all items."""
     return t.tp.sum(axis=-1), t.total[..., 0]
+
+
+def within_one(t: Tally) -> tuple[Array, Array]:
+    """Give the items predicted as their own class or the one beside it, and all items."""
+    hits = t.tp.sum(axis=-1)
+    return hits + t.error_sums()[..., ADJACENT].astype(hits.dtype), t.total[..., 0]
+
+
+def summed(parts: Parts) -> Parts:
+    """Sum a rate's numerators and denominators over the classes."""
+
+    def sums(t: Tally) -> tuple[Array, Array]:
+        numerator, denominator = parts(t)
+        return (numerator * t.covered).sum(axis=-1), (denominator * t.covered).sum(axis=-1)
+
+    return sums
+
+
+def f_score(miss_weight: float) -> Parts:
+    """Give the parts of an F-score in which a miss weighs this, and a false alarm the rest of 1."""
+    return lambda t: (t.tp, miss_weight * t.actual + (1 - miss_weight) * t.predicted)
+
+
+def youden(t: Tally) -> Array:
+    """Compute recall + specificity - 1."""
+    return np.asarray(divide(t.tp, t.actual) + divide(t.tn, t.others) - 1)
 
 
 def mean(parts: Parts, weights: Formula) -> Formula:
@@ -29,8 +55,13 @@ def mean(parts: Parts, weights: Formula) -> Formula:
 
 
 def pooled(parts: Parts) -> Formula:
-    """Compute a rate from its numerators and denominators, summed over the classes that occur."""
-    return lambda t: divide(*((part * t.occurs).sum(axis=-1, dtype=float) for part in parts(t)))
+    """Compute a rate from its numerators and denominators, summed over the classes."""
+
+    def in_floats(t: Tally) -> tuple[Array, Array]:  # true negatives summed could overflow
+        numerator, denominator = parts(t)
+        return numerator.astype(np.float64), denominator.astype(np.float64)
+
+    return lambda t: divide(*summed(in_floats)(t))
 
 
 def _unlike(first: Array, second: Array) -> Array:
@@ -61,14 +92,19 @@ def linear_kappa(t: Tally) -> Array:
     # A distance is the number of class boundaries crossed, so chance is summed over boundaries.
     actual, predicted = (side.cumsum(axis=-1, dtype=float) for side in (t.actual, t.predicted))
     crossing = actual * (predicted[..., -1:] - predicted) + predicted * (actual[..., -1:] - actual)
-    return 1 - divide(t.distances()[..., 0] * t.total[..., 0], crossing.sum(axis=-1))
+    return _weighted_kappa(t, DISTANCE, (crossing * t.roles.answers).sum(axis=-1))
 
 
 def quadratic_kappa(t: Tally) -> Array:
     """Compute kappa with errors weighted by their squared distance from the diagonal."""
     # Measured from the largest class, so that the sums are exactly 0 if no other occurs.
-    place = np.arange(t.tp.shape[-1], dtype=float) - t.actual.argmax(axis=-1, keepdims=True)
+    place = t.roles.places - t.roles.places[t.actual.argmax(axis=-1, keepdims=True)]
     total = t.total[..., 0]
     squares = ((t.actual + t.predicted) * place**2).sum(axis=-1)
     chance = total * squares - 2 * (t.actual * place).sum(-1) * (t.predicted * place).sum(-1)
-    return 1 - divide(t.distances()[..., 1] * total, chance)
+    return _weighted_kappa(t, SQUARED_DISTANCE, chance)
+
+
+def _weighted_kappa(t: Tally, error_sum: int, chance: Array) -> Array:
+    value = 1 - divide(t.error_sums()[..., error_sum] * t.total[..., 0], chance)
+    return np.where(t.abstained.any(axis=-1), np.nan, value)  # no answer is at no distance

@@ -7,12 +7,13 @@ import numpy as np
 
 from cmplot.core.blocks import Array, divide
 from cmplot.core.metrics.catalog import Metric, lookup
-from cmplot.core.metrics.tally import Tally
+from cmplot.core.metrics.tally import BETWEEN_CLASSES, Tally
 
 # The methods for each kind of interval, the default first.
 _METHODS = {
     "proportion": ("Wilson", "exact"),
-    "iou": ("Wilson", "exact"),
+    "f_score": ("Wilson", "exact"),
+    "youden": ("Newcombe",),
     "log": ("log",),
     "bootstrap": ("bootstrap",),
 }
@@ -31,7 +32,7 @@ def method_name(name: str, method: str | None = None) -> str | None:
     if metric.interval is None:
         return None
     choices = _METHODS[metric.interval]
-    if metric.interval == "proportion" and not metric.per_class:
+    if metric.interval != "bootstrap" and not metric.per_class:
         choices += ("bootstrap",)
     for choice in choices:
         if method is None or str(method).casefold() == choice.casefold():
@@ -68,27 +69,60 @@ def check_level(level: object) -> float:
 
 
 def formula_interval(metric: Metric, t: Tally, level: float, method: str) -> tuple[Array, Array]:
-    """Give the interval of a proportion, of F1 or of a likelihood ratio."""
+    """Give the interval of a proportion, an F-score, Youden's J or a likelihood ratio."""
     if metric.interval == "log":
-        hits = (t.tp, t.fp) if metric.name == "lr_positive" else (t.fn, t.tn)
+        hits = (t.tp, t.fp) if metric.name == "lr_positive" else (t.answered_fn, t.tn)
         return _log_ratio(hits[0], t.actual, hits[1], t.others, level)
-    if metric.interval == "iou":
-        # F1 counts each true positive twice, so it is no proportion; but it rises with IoU.
-        low, high = formula_interval(lookup("iou"), t, level, method)
-        return 2 * low / (1 + low), 2 * high / (1 + high)
+    if metric.interval == "f_score":
+        return _f_score(metric, t, level, method)
+    if metric.interval == "youden":
+        return _youden(t, level)
     assert metric.parts is not None
-    hits_, trials = (np.asarray(part, np.float64) for part in metric.parts(t))
-    trials = np.where(trials == 0, np.nan, trials)
-    low, high = (_wilson if method == "Wilson" else _clopper_pearson)(hits_, trials, level)
-    return np.where(hits_ / trials == 0, 0.0, low), np.where(hits_ == trials, 1.0, high)
+    return _proportion(*metric.parts(t), level, method)
 
 
-def _z(level: float) -> float:
+def _proportion(hits: Array, trials: Array, level: float, method: str) -> tuple[Array, Array]:
+    hits, trials = np.asarray(hits, np.float64), np.where(trials == 0, np.nan, trials)
+    low, high = (_wilson if method == "Wilson" else _clopper_pearson)(hits, trials, level)
+    return np.where(hits / trials == 0, 0.0, low), np.where(hits == trials, 1.0, high)
+
+
+def _f_score(metric: Metric, t: Tally, level: float, method: str) -> tuple[Array, Array]:
+    """Give the interval of hits / (hits + weighted errors).
+
+    The errors are replaced by as many of one weight as have the same sum and the same variance.
+    The hits are then a proportion of all, and the score rises with it. For F1 that is IoU.
+    """
+    miss, alarm = metric.miss_weight, 1 - metric.miss_weight
+    hits, errors, heaviest = t.tp, [(miss, t.fn), (alarm, t.fp)], max(miss, alarm)
+    if not metric.per_class:
+        # Summed over classes, taking one for another is both a miss and a false alarm.
+        both = t.error_sums()[BETWEEN_CLASSES]
+        hits, heaviest = t.tp[t.roles.real].sum(), 1.0 if t.roles.real.sum() > 1 else heaviest
+        errors = [(1.0, both), *((w, n[t.roles.real].sum() - both) for w, n in errors)]
+    weight = sum(w * n for w, n in errors)
+    # One more of the heaviest errors keeps a lucky run of light ones from narrowing the interval.
+    each = (sum(w * w * n for w, n in errors) + heaviest**2) / (weight + heaviest)
+    low, high = _proportion(hits, hits + weight / each, level, method)
+    return low / (low + each * (1 - low)), high / (high + each * (1 - high))
+
+
+def _youden(t: Tally, level: float) -> tuple[Array, Array]:
+    """Combine the Wilson intervals of recall and specificity, which rest on different items."""
+    parts = (t.tp, t.actual), (t.tn, t.others)
+    rates = np.array([divide(*each) for each in parts])
+    ends = np.array([_proportion(*each, level, "Wilson") for each in parts])
+    below, above = np.hypot(*(ends - rates[:, None]))
+    return rates.sum(axis=0) - 1 - below, rates.sum(axis=0) - 1 + above
+
+
+def normal_reach(level: float) -> float:
+    """Give how many standard deviations an interval at this level reaches to each side."""
     return -NormalDist().inv_cdf((1 - level) / 2)
 
 
 def _wilson(hits: Array, trials: Array, level: float) -> tuple[Array, Array]:
-    z = _z(level)
+    z = normal_reach(level)
     centre = hits + z * z / 2
     reach = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4)
     return (centre - reach) / (trials + z * z), (centre + reach) / (trials + z * z)
@@ -108,5 +142,5 @@ def _log_ratio(a: Array, m: Array, b: Array, n: Array, level: float) -> tuple[Ar
     half = np.where((a == 0) | (b == 0) | ((a == m) & (b == n)), 0.5, 0.0)
     a, m, b, n = a + half, m + 2 * half, b + half, n + 2 * half
     centre = (a / m) / (b / n)
-    reach = np.exp(_z(level) * np.sqrt((m - a) / (a * m) + (n - b) / (b * n)))
+    reach = np.exp(normal_reach(level) * np.sqrt((m - a) / (a * m) + (n - b) / (b * n)))
     return np.minimum(centre / reach, estimate), np.maximum(centre * reach, estimate)

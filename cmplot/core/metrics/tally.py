@@ -3,30 +3,76 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from cmplot.core.blocks import Array, error_cells
+from cmplot.core.classes import ClassList
+
+# The sums over the errors that `Tally.error_sums` gives, along its last axis.
+DISTANCE, SQUARED_DISTANCE, ADJACENT, BETWEEN_CLASSES = ERROR_SUMS = range(4)
+
+
+@dataclass(frozen=True)
+class RoleMasks:
+    """What the roles of a matrix's positions mean for its metrics.
+
+    Attributes
+    ----------
+    real
+        Whether each position is a class, and so is covered by averages.
+    answers
+        Whether predicting each position is a valid answer.
+    has_negatives
+        False where a background's own cell is 0: true negatives were then never counted.
+    """
+
+    real: Array
+    answers: Array
+    has_negatives: bool
+
+    @classmethod
+    def of(cls, classes: ClassList, diagonal: Array) -> Self:
+        """Read the roles of a matrix that has this diagonal."""
+        real, answers = np.ones((2, len(classes)), bool)
+        real[classes.having("background", "abstain", "other")] = False
+        answers[classes.having("abstain")] = False
+        return cls(real, answers, bool(diagonal[classes.having("background")].all()))
+
+    @cached_property
+    def places(self) -> Array:
+        """Each position's place on an ordered scale, on which an abstention has none."""
+        return self.answers.cumsum(dtype=np.float64)
+
+    def weigh_cells(self, rows: Array, columns: Array) -> Array:
+        """Give what one item in each of these cells adds to each of `ERROR_SUMS`."""
+        apart = np.abs(self.places[rows] - self.places[columns]) * self.answers[columns]
+        between = self.real[rows] & self.real[columns] & (rows != columns)
+        return np.stack([apart, apart * apart, apart == 1, between], axis=-1)
 
 
 @dataclass(frozen=True)
 class Tally:
     """The diagonal and margins of one matrix, or of a stack of them.
 
-    Classes run along the last axis. `distances` gives, along its last axis, the sums over all
-    items of how many classes apart actual and predicted are, and of that squared. It is a
-    function because only weighted kappa needs it, and it takes a pass over the cells.
+    Classes run along the last axis. `abstained` holds each class's items that got no valid
+    answer. `error_sums` is a function because few metrics need it, and it takes a pass over the
+    cells.
     """
 
     tp: Array
     actual: Array
     predicted: Array
-    distances: Callable[[], Array]
+    abstained: Array
+    error_sums: Callable[[], Array]
+    roles: RoleMasks
 
     @cached_property
     def total(self) -> Array:
-        """All items, with the class axis kept."""
-        return np.asarray(self.actual.sum(axis=-1, keepdims=True))
+        """All items, with the class axis kept. NaN if true negatives were never counted."""
+        total = np.asarray(self.actual.sum(axis=-1, keepdims=True))
+        return total if self.roles.has_negatives else total * np.nan
 
     @cached_property
     def fp(self) -> Array:
@@ -35,8 +81,13 @@ class Tally:
 
     @cached_property
     def fn(self) -> Array:
-        """Items of each class predicted as another."""
+        """Items of each class that were not predicted as it."""
         return self._less(self.actual, self.tp)
+
+    @cached_property
+    def answered_fn(self) -> Array:
+        """Items of each class that were given another valid answer."""
+        return self._less(self.actual, self.tp + self.abstained)
 
     @cached_property
     def others(self) -> Array:
@@ -44,14 +95,25 @@ class Tally:
         return self._less(self.total, self.actual)
 
     @cached_property
-    def tn(self) -> Array:
-        """Items neither of each class nor predicted as it."""
-        return self._less(self.others, self.fp)
+    def others_abstained(self) -> Array:
+        """Items that are not of each class, and got no valid answer."""
+        return self._less(self.abstained.sum(axis=-1, keepdims=True), self.abstained)
 
     @cached_property
-    def occurs(self) -> Array:
-        """Whether each class occurs on either side."""
-        return (self.actual > 0) | (self.predicted > 0)
+    def tn(self) -> Array:
+        """Items not of each class that were given another valid answer."""
+        # An abstain column's own false positives are among the abstentions already.
+        return self._less(self.others, self.fp * self.roles.answers + self.others_abstained)
+
+    @cached_property
+    def support(self) -> Array:
+        """The items of each class, and 0 for what is no class."""
+        return np.asarray(self.actual * self.roles.real)
+
+    @cached_property
+    def covered(self) -> Array:
+        """Whether an average covers each position: it is a class, and occurs on either side."""
+        return np.asarray(((self.actual > 0) | (self.predicted > 0)) & self.roles.real)
 
     def _less(self, whole: Array, part: Array) -> Array:
         difference: Array = whole - part
@@ -61,16 +123,13 @@ class Tally:
         return difference
 
 
-def distance_sums(rows: Array, columns: Array, amounts: Array) -> Array:
-    """Sum the amounts in some cells by their distance from the diagonal, and by its square."""
-    apart = np.abs(rows - columns).astype(np.float64)
-    return np.stack([np.einsum("...i,i", amounts, apart**power) for power in (1, 2)], axis=-1)
-
-
-def make_tally(counts: Array, actual: Array, predicted: Array) -> Tally:
+def make_tally(counts: Array, classes: ClassList, actual: Array, predicted: Array) -> Tally:
     """Tally a matrix whose margins are known."""
+    roles = RoleMasks.of(classes, counts.diagonal())
 
-    def distances() -> Array:
-        return np.asarray(sum(distance_sums(*cells) for cells in error_cells(counts)))
+    def error_sums() -> Array:
+        blocks = error_cells(counts)
+        return np.asarray(sum(amounts @ roles.weigh_cells(*cells) for *cells, amounts in blocks))
 
-    return Tally(counts.diagonal(), actual, predicted, distances)
+    abstained = counts[:, classes.having("abstain")].sum(axis=1)
+    return Tally(counts.diagonal(), actual, predicted, abstained, error_sums, roles)

@@ -1,6 +1,5 @@
 """Every kind of column gives the same counts, classes and errors."""
 
-import enum
 from decimal import Decimal
 
 import numpy as np
@@ -127,7 +126,6 @@ def test_a_categorical_with_more_unused_classes_than_the_limit_counts_those_list
         np.array([-0.0, 1, True], object),
         [Decimal(0), np.float32(1), np.int8(1)],
         pd.Series([False, True, True], dtype="boolean"),
-        list(map(enum.IntEnum("Answer", {"no": 0, "yes": 1}), [0, 1, 1])),
     ],
 )
 def test_one_as_int_float_or_bool_is_one_label(p):
@@ -151,7 +149,7 @@ def test_ids_at_the_ends_of_their_type_stay_exact(labels):
 
 def test_dates_are_labels():
     days = np.array(["2020-01-02", "2020-01-01"], "datetime64[ns]")
-    assert confusion_matrix(days, days).classes == (days[1], days[0])
+    assert confusion_matrix(days, days).names == ("2020-01-01", "2020-01-02")
 
 
 def test_hash_collisions_do_not_join_labels(monkeypatch):

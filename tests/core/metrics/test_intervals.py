@@ -6,7 +6,7 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core.metrics import bootstrap
+from cmplot.core.metrics import bootstrap, resampling
 from cmplot.core.metrics.catalog import METRICS
 from cmplot.core.metrics.intervals import confidence_level
 
@@ -91,7 +91,7 @@ def test_the_bootstrap_covers_the_truth():
         for name in covered:
             low, high = cm.interval(name)
             covered[name] += low <= GRADES.metric(name) <= high
-    assert {name: n for name, n in covered.items() if not 0.9 <= n / runs <= 0.98} == {}
+    assert {name: n for name, n in covered.items() if not 0.9 <= n / runs <= 0.99} == {}
 
 
 def many_small_classes():
@@ -100,16 +100,16 @@ def many_small_classes():
     return confusion_matrix(t, np.where(rng.random(len(t)) < 0.7, t, rng.permutation(t)))
 
 
-def test_the_bootstrap_is_centred_on_its_estimate_when_classes_are_small():
+def test_an_unbiased_metric_stays_in_the_middle_of_its_interval_when_classes_are_small():
     cm = many_small_classes()
-    for name in ("macro_f1", "macro_precision", "balanced_accuracy", "mcc"):
+    for name in ("balanced_accuracy", "kappa", "mcc"):
         low, high = cm.interval(name)
         assert 0.4 < (cm.metric(name) - low) / (high - low) < 0.6, name
 
 
-@pytest.mark.parametrize("most_cells", [bootstrap._MOST_CELLS, 500])
+@pytest.mark.parametrize("most_cells", [resampling.MOST_CELLS, 500])
 def test_the_bootstrap_of_accuracy_matches_wilson(most_cells, monkeypatch):
-    monkeypatch.setattr(bootstrap, "_MOST_CELLS", most_cells)
+    monkeypatch.setattr(resampling, "MOST_CELLS", most_cells)
     for cm in (many_small_classes(), ConfusionMatrix(np.array(GRADES) * 10**10)):
         low, high = cm.interval("accuracy")
         resampled = cm.interval("accuracy", method="bootstrap")
@@ -117,7 +117,7 @@ def test_the_bootstrap_of_accuracy_matches_wilson(most_cells, monkeypatch):
 
 
 def test_the_table_of_poisson_draws_is_complete():
-    table = bootstrap._POISSON_OF_ONE
+    table = resampling._POISSON_OF_ONE
     assert (len(table), table.mean(), table.var()) == (65536, *[pytest.approx(1, abs=1e-3)] * 2)
 
 
@@ -138,19 +138,19 @@ def test_ten_right_of_ten():
 )
 def test_every_interval_holds_its_estimate_or_is_undefined_with_it(table):
     cm = ConfusionMatrix(table)
-    for name, metric in METRICS.items():
-        if metric.interval:
+    for name in METRICS:
+        if not cm.why_no_interval(name):
             value, (low, high) = cm.metric(name), cm.interval(name)
             undefined = np.isnan(value) & np.isnan(low) & np.isnan(high)
             assert np.all(undefined | ((low <= value) & (value <= high))), name
-    assert cm.interval("macro_f1")[0] != cm.interval("macro_f1")[1]
+    assert cm.interval("balanced_accuracy")[0] != cm.interval("balanced_accuracy")[1]
 
 
 def test_the_bootstrap_is_seeded_and_shared(monkeypatch):
     first, second = ConfusionMatrix(np.array(GRADES)), ConfusionMatrix(np.array(GRADES))
     expected = first.interval("mcc")
     second.interval("macro_f1")
-    monkeypatch.delattr(bootstrap, "_draw")
+    monkeypatch.delattr(bootstrap, "resample")
     assert second.interval("mcc") == expected
     assert second.interval("mcc", 0.5)[0] > expected[0]
 

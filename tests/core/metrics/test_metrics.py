@@ -163,16 +163,16 @@ def test_an_unknown_metric_gets_a_suggestion(asked, meant):
 
 def test_the_manual_lists_the_metrics_as_the_code_defines_them():
     page = (Path(__file__).parents[3] / "docs" / "metrics.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(\w+)` \|(.*?)\|(.*?)\|(.*?)\|", page, re.MULTILINE)
+    rows = re.findall(r"^\| `([\w.]+)` \|(.*?)\|(.*?)\|(.*?)\|", page, re.MULTILINE)
     documented = {
         name: (tuple(re.findall(r"`(\w+)`", others)), formula.strip(), method.strip())
         for name, others, formula, method in rows
     }
-    averaged = re.search(r"^The rates that can be averaged are ([^.]*)", page, re.MULTILINE)
+    averaged = re.search(r"^The rates that can be averaged are (.*?)\. ", page, re.M | re.S)
     averages = {
         f"{kind}_{rate}"
         for kind in ("macro", "micro", "weighted")
-        for rate in re.findall(r"`(\w+)`", averaged[1])
+        for rate in re.findall(r"`([\w.]+)`", averaged[1])
     }
     assert averages <= METRICS.keys()
     assert documented == {
