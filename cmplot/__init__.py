@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from cmplot.core.comparison import Comparison, compare
     from cmplot.core.count import confusion_matrix
     from cmplot.core.matrix import ConfusionMatrix
     from cmplot.core.multilabel import multilabel_confusion_matrices
@@ -22,10 +23,12 @@ if TYPE_CHECKING:
 
 # Each name loads on first use, so that counting never pays for matplotlib or pandas.
 _HOMES = {
+    "Comparison": "core.comparison",
     "ConfusionMatrix": "core.matrix",
     "FitWarning": "draw.look",
     "Look": "draw.look",
     "Plot": "draw.plot",
+    "compare": "core.comparison",
     "confusion_matrix": "core.count",
     "from_frame": "io.frames",
     "metrics_table": "io.tables",
@@ -41,10 +44,12 @@ _HOMES = {
 }
 
 __all__ = [
+    "Comparison",
     "ConfusionMatrix",
     "FitWarning",
     "Look",
     "Plot",
+    "compare",
     "confusion_matrix",
     "from_frame",
     "metrics_table",

@@ -22,6 +22,7 @@ from cmplot.core.labels import (
     check_class_count,
     check_not_scores,
     check_one_kind,
+    describe_labels,
     is_number,
     joint_order,
     natural_order,
@@ -43,6 +44,7 @@ def choose_classes(models: Sequence[Pairs], options: Options) -> ClassList:
     if options.abstain is not None:
         seen, invalid = _drop_invalid(seen, known, options)
     if known is None:
+        _check_each_model_overlaps(seen, options)
         found = _find_disjoint(seen, options) or _infer(seen, options)
     else:
         used = _list_used(seen)
@@ -132,6 +134,17 @@ def _drop_invalid(
         kept.append(each._replace(labels=answers))
         invalid |= others
     return kept, invalid
+
+
+def _check_each_model_overlaps(seen: Sequence[Seen], options: Options) -> None:
+    """Refuse to compare a model whose labels are other things than the actual ones."""
+    for model in seen[1:] if len(seen) > 2 else ():
+        if _find_disjoint([seen[0], model], options):
+            raise ValueError(
+                f"The {describe_labels(model.side.name)} ({preview(model.labels, 3)}) share no "
+                f"class with the actual ones ({preview(seen[0].labels, 3)}). Write both in the "
+                "same labels; or, for a model that is simply wrong, list all of them in classes=."
+            )
 
 
 def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:

@@ -86,6 +86,10 @@ class Pairs:
         for items, actual, predicted in self._kept_runs():
             yield items, row_of.take(actual), column_of.take(predicted)
 
+    def weigh(self, items: slice | Array) -> Array:
+        """Give what each of these items counts for, or a single 1 for them all."""
+        return np.asarray(1 if self.weights is None else self.weights[items], self._dtype)
+
     def describe(self, side: Column, labels: Collection[Label]) -> tuple[int, Label, str]:
         """Find items with these labels: how many, the first one's label, and where it is."""
         count, first = 0, None
@@ -141,6 +145,5 @@ class Pairs:
     def _add(self, table: Array, rows: Array, columns: Array, items: slice | Array) -> None:
         cells = np.multiply(rows, table.shape[1], dtype=np.intp)
         cells += columns
-        amounts = 1 if self.weights is None else self.weights[items]
         # add.at is many times slower unless the two types are the same.
-        np.add.at(table.reshape(-1), cells, np.asarray(amounts, table.dtype))
+        np.add.at(table.reshape(-1), cells, self.weigh(items).astype(table.dtype, copy=False))
