@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import subprocess
 import sys
 import warnings
@@ -21,6 +20,7 @@ from cmplot.cli import main
 from cmplot.cli.console import Progress
 
 RUN = "y,old,new\n" + "0,0,0\n" * 5 + "0,1,0\n" * 2 + "1,1,1\n" * 4 + "1,2,1\n2,2,2\n2,1,1\n"
+AS_OPTIONS = "(As an option, name=value is --name value, and name=False is --no-name.)\n"
 OLD = "run.csv --predicted old"
 NAMED = f"{OLD} --classes names.txt"
 
@@ -143,7 +143,10 @@ def test_a_warning_is_one_plain_line(monkeypatch):
         return draw(*given, **options)
 
     monkeypatch.setattr(cmplot, "plot_confusion_matrix", cramped)
-    assert run(f"plot {OLD} -q -o a.svg").stderr == "Warning: The numbers need --width 5.1.\n"
+    assert (
+        run(f"plot {OLD} -q -o a.svg").stderr
+        == f"Warning: The numbers need width=5.1.\n{AS_OPTIONS}"
+    )
     assert Path("a.svg").exists()
 
 
@@ -191,7 +194,7 @@ def test_classes_can_be_listed_merged_focused_and_reordered():
 
 def test_scores():
     Path("scores.csv").write_text("actual,score\n0,0.2\n0,0.6\n1,0.7\n")
-    assert "Pass --threshold 0.5" in run("metrics scores.csv", 1).stderr
+    assert "Pass threshold=0.5" in run("metrics scores.csv", 1).stderr
     assert per_class("scores.csv --threshold 0.5", "recall") == [(0, 0.5), (1, 1)]
     assert per_class("scores.csv --threshold 0.5 --positive 0", "recall") == [(0, 0.5), (1, 0)]
 
@@ -234,14 +237,14 @@ def test_class_names_stay_text():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("plot run.csv", "'y', 'old', 'new'. Name it with --predicted."),
+        ("plot run.csv", "'y', 'old', 'new'. Name it with predicted=."),
         ("plot runs.csv", "Did you mean 'run.csv'"),
         (f"plot {OLD} --metrics recal", "Did you mean 'recall'"),
         (f"plot {OLD} --cmap Bleus", "Bleus"),
-        (f"plot {OLD} --width 0", "--width '0' is not a width"),
-        (f"plot {OLD} --dpi 1", "--dpi 1"),
+        (f"plot {OLD} --width 0", "width='0' is not a width"),
+        (f"plot {OLD} --dpi 1", "dpi=1"),
         (f"plot {OLD} --classes name.txt", "Did you mean 'names.txt'"),
-        (f"plot {OLD} --classes a,b", "not in --classes"),
+        (f"plot {OLD} --classes a,b", "not in classes"),
         (f"plot {NAMED} --groups names.txt", "names.txt: "),
         (f"report {OLD} --focus 7,8", "There is no class 7"),
         (f"compare {OLD}", "two or more models"),
@@ -282,24 +285,29 @@ def test_codes_that_are_equal_as_numbers_can_be_listed():
     assert per_class("codes.csv --classes 1.1,1.10") == [("1.1", 1), ("1.10", 1)]
 
 
+def test_an_error_is_the_librarys_own():
+    with pytest.raises(ValueError, match="predicted=") as error:
+        cmplot.read("run.csv")
+    assert run("metrics run.csv", 1).stderr == f"Error: {error.value}\n{AS_OPTIONS}"
+
+
+SITES = "site,actual,predicted\nnorth,a,a\nnorth,b,a\nsouth,a,a\nsouth,b,b\nsouth,c,b\n"
+
+
 @pytest.mark.parametrize(
-    ("text", "flags", "mend"),
+    ("line", "draw"),
     [
-        ("y_true,y_pred\n0,0.2\n1,0.9", "", "predicted labels look like scores.*in --classes"),
-        ("y_true,y_pred\n1,1\n2,3", "--classes a,b,c", "give --classes a JSON file"),
-        ("y_true,y_pred\na,b\nc,b", "--classes a,b", "Add it to --classes"),
-        ("y_true,score\n0,0.1\n1,0.2\n2,0.3", "--threshold 0.5", "--threshold chooses"),
-        ("y_true,y_pred\na,b", "--metrics false", "Name at least one"),
-        (",a,b\na,5,1\nb,2,7", "--classes x,y", "give --classes a JSON file"),
-        ("5,1\n2,7", "--classes x,y,z", "--classes has 3 names"),
-        ("5,1\n2,7", "--values true", "leave --values out"),
+        ("plot", cmplot.plot_grid),
+        ("compare", cmplot.plot_grid),
+        ("compare --folds", lambda sites, **look: cmplot.plot_folds([*sites.values()], **look)),
+        ("compare --difference", lambda s, **look: cmplot.plot_difference(*s.values(), **look)),
     ],
 )
-def test_a_mend_is_given_in_flags_and_not_in_python(text, flags, mend):
-    Path("bad.csv").write_text(text)
-    error = run(f"metrics bad.csv {flags}", 1).stderr.splitlines()[-1]
-    assert re.search(mend, error)
-    assert not re.search(r"y_true|y_pred|\w[=(]", error)
+def test_groups_are_drawn_as_the_library_draws_them(line, draw):
+    Path("sites.csv").write_text(SITES)
+    assert "2 groups" in run(f"{line} sites.csv --by site --title Sites -o a.svg").stderr
+    draw(cmplot.read("sites.csv", by="site"), title="Sites", figure=Figure()).save("b.svg")
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
 
 
 def test_a_piped_table_is_utf8_whatever_the_code_page():

@@ -13,6 +13,7 @@ from cmplot.cli import flags
 from cmplot.cli.console import plain_messages
 
 _FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex"}
+_NOT_FOR_FOLDS = ("difference", "ncols", "metrics")
 _file = click.argument("file", type=flags.PATH)
 
 
@@ -22,7 +23,7 @@ def main() -> None:
     """Confusion-matrix figures and metrics from a file.
 
     The file holds predictions (a column of actual labels and one of predicted) or a ready
-    matrix, as CSV, TSV, text, a workbook, Parquet, JSON Lines or .npy.
+    matrix, as CSV, TSV, text, a workbook, Parquet, JSON or .npy.
 
     \b
         cmplot plot predictions.csv -o matrix.pdf --normalize true --metrics true
@@ -32,12 +33,20 @@ def main() -> None:
 
 @main.command()
 @flags.apply(_file, flags.figure, flags.normalize, flags.metrics, flags.ci, flags.groups)
-@flags.apply(flags.arranging, flags.look, flags.predicted, flags.reading)
+@flags.apply(flags.arranging, flags.look, flags.predicted, flags.by, flags.reading)
 @plain_messages()
 def plot(file: Path, output: Path, dpi: float, **given: Any) -> None:
-    """Draw the confusion matrix of FILE."""
-    cm = _one_matrix(file, given, output)
-    _save(cmplot.plot_confusion_matrix, [cm], given, output, dpi)
+    """Draw the confusion matrix of FILE, or with --by a grid of them."""
+    from cmplot.cli.inputs import Inputs
+
+    if given["by"] is None:
+        _save(cmplot.plot_confusion_matrix, [_read_one(file, given, output)], given, output, dpi)
+        return
+    _check_unused(given, "--by", "groups")
+    inputs = Inputs(given, [file], _check_figure_path(output))
+    groups = inputs.read(file)
+    grid = dict(zip(groups, inputs.arrange(groups.values()), strict=True))
+    _save(cmplot.plot_grid, [grid], given, output, dpi)
 
 
 @main.command()
@@ -47,7 +56,7 @@ def plot(file: Path, output: Path, dpi: float, **given: Any) -> None:
 def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
     """Draw a one-page report on FILE: the matrix, metrics and top confusions."""
     asked = given["positive"] is not None
-    cm = _one_matrix(file, given, output)
+    cm = _read_one(file, given, output)
     given["positive"] = cm.whole.positive if asked else None
     _save(cmplot.plot_report, [cm], given, output, dpi)
 
@@ -62,8 +71,9 @@ def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
     "--name", "names", metavar="TEXT", multiple=True, help="Each model's title, in order."
 )
 @click.option("--difference", is_flag=True, help="Draw the second minus the first.")
+@click.option("--folds", is_flag=True, help="Draw each cell's mean and standard deviation.")
 @click.option("--ncols", type=int, help="How many matrices go side by side.")
-@flags.apply(flags.normalize, flags.metrics, flags.arranging, flags.look, flags.reading)
+@flags.apply(flags.normalize, flags.metrics, flags.arranging, flags.look, flags.by, flags.reading)
 @plain_messages()
 def compare(
     files: Sequence[Path],
@@ -72,34 +82,41 @@ def compare(
     columns: Sequence[str],
     names: Sequence[str],
     difference: bool,
+    folds: bool,
     **given: Any,
 ) -> None:
-    """Draw several models side by side: from several FILES, or several --predicted columns."""
-    from cmplot.cli.inputs import Inputs
-    from cmplot.core.coerce import align
+    """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
 
-    models = [(file, column) for file in files for column in columns or [""]]
-    if len(models) < 2 or (difference and len(models) > 2):
-        raise ValueError(
-            f"{'--difference takes two' if difference else 'compare takes two or more'} models, "
-            f"not {len(models)}. Give a file for each, or a --predicted column for each."
-        )
-    if difference and (extra := [key for key in ("metrics", "ncols") if given[key] is not None]):
-        raise ValueError(f"--{extra[0]} does not apply to --difference. Leave it out.")
-    titles = list(names) or _titles(files, columns)
-    if not len(models) == len(titles) == len(set(titles)):
-        raise ValueError(f"The {len(models)} models need different titles. Give a --name for each.")
-    inputs = Inputs(given, files, _figure_path(output))
-    first, *rest = align([inputs.read(*model) for model in models])
-    # The first model decides the classes and their order, so that the cells correspond.
-    first = inputs.arranged(first)
-    matrices = [first, *(cm.focus(first.classes[: first.rest]) for cm in rest)]
+    With --difference, two columns of one file are paired item by item, and tested.
+    """
+    from cmplot.cli.inputs import Inputs
+
+    if folds:
+        _check_unused(given | {"difference": difference or None}, "--folds", *_NOT_FOR_FOLDS)
+    if difference:
+        _check_unused(given, "--difference", "ncols")
+    is_grouped = given["by"] is not None
+    models = [(file, {"predicted": column}) for file in files for column in columns]
+    models = models or [(file, {}) for file in files]
+    if is_grouped and len(models) > 1:
+        raise ValueError("--by compares the groups of one model. Give one file and one column.")
+    inputs = Inputs(given, files, _check_figure_path(output))
+    if is_grouped:
+        groups = inputs.read(files[0], **models[0][1])
+        titles = _check_titles(list(names) or list(groups), len(groups), difference)
+        matrices = list(groups.values())
+    else:
+        titles = _check_titles(list(names) or _make_titles(files, columns), len(models), difference)
+        matrices = [inputs.read(file, **column) for file, column in models]
+    data: list[Any] = inputs.arrange(matrices)
     if difference:
         if given["title"] is None:
             given["title"] = f"{titles[1]} − {titles[0]}"
-        _save(cmplot.plot_difference, matrices, given, output, dpi)
+        _save(cmplot.plot_difference, data, given, output, dpi)
+    elif folds:
+        _save(cmplot.plot_folds, [data], given, output, dpi)
     else:
-        _save(cmplot.plot_grid, [dict(zip(titles, matrices, strict=True))], given, output, dpi)
+        _save(cmplot.plot_grid, [dict(zip(titles, data, strict=True))], given, output, dpi)
 
 
 @main.command()
@@ -135,7 +152,7 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
             f"{', '.join(_FORMATS.values())}, or pass --format."
         )
     inputs = Inputs(given, [file], output)
-    cm = inputs.arranged(inputs.read(file))
+    (cm,) = inputs.arrange([inputs.read(file)])
     text = render(cm, measure(cm, given["metrics"], given["ci"]), form, decimals)
     if output:
         write_whole(output, text.encode())
@@ -144,23 +161,40 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
         click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
 
 
-def _one_matrix(file: Path, given: dict[str, Any], output: Path) -> "cmplot.ConfusionMatrix":
+def _read_one(file: Path, given: dict[str, Any], output: Path) -> "cmplot.ConfusionMatrix":
     """Read the matrix for a figure, and leave in `given` the figure's own arguments."""
     from cmplot.cli.inputs import Inputs
 
-    inputs = Inputs(given, [file], _figure_path(output))
-    cm = inputs.arranged(inputs.read(file))
-    given["groups"] = inputs.groups(cm)
+    inputs = Inputs(given, [file], _check_figure_path(output))
+    (cm,) = inputs.arrange([inputs.read(file)])
+    given["groups"] = inputs.read_groups(cm)
     return cm
 
 
-def _figure_path(output: Path) -> Path:
+def _check_figure_path(output: Path) -> Path:
     if not output.suffix:
         raise ValueError(f"{output} does not say which format to write. Add .png, .svg or .pdf.")
     return output
 
 
-def _titles(files: Sequence[Path], columns: Sequence[str]) -> list[str]:
+def _check_unused(given: dict[str, Any], option: str, *names: str) -> None:
+    if extra := [name for name in names if given[name] is not None]:
+        raise ValueError(f"--{extra[0]} does not apply to {option}. Leave it out.")
+
+
+def _check_titles(titles: list[Any], count: int, is_difference: bool) -> list[Any]:
+    """Refuse too few or too many matrices to compare, or titles that do not tell them apart."""
+    if count < 2 or (is_difference and count > 2):
+        raise ValueError(
+            f"{'--difference takes two' if is_difference else 'compare takes two or more'} models "
+            f"or groups, not {count}. Give a file for each, or a --predicted column for each."
+        )
+    if not count == len(titles) == len(set(titles)):
+        raise ValueError(f"The {count} matrices need different titles. Give a --name for each.")
+    return titles
+
+
+def _make_titles(files: Sequence[Path], columns: Sequence[str]) -> list[str]:
     """Name each model by as little of its file's path and its column as tells it apart."""
     if len(files) == 1:
         return list(columns)

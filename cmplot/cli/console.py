@@ -1,6 +1,5 @@
 """What the command says on stderr: errors, warnings and progress."""
 
-import re
 import sys
 import time
 import warnings
@@ -9,45 +8,17 @@ from contextlib import contextmanager
 
 import click
 
-# Mends that are written in Python, and what to type in their place.
-_MENDS = {
-    r"ConfusionMatrix\(table, (\w+=\"\w+\")\)": r"\1",
-    r"ConfusionMatrix\(table, classes\)": "give each file a header",
-    r"write a mapping, such as classes=\{.*\}|pass \{label: name\}": (
-        "give classes= a JSON file of labels and names"
-    ),
-    r" If a class never occurred, count with confusion_matrix.*": "",
-    r"\b(in|to) classes\b(?!=)": r"\1 classes=",
-    r"(?:^|(?<=: ))(classes|threshold|focus)(?= (?:has|is|must|chooses|needs) )": r"\1=",
-    r"\buse focus\b": "use focus=",
-}
-_ARGUMENT = re.compile(r"""(?<![\w'"(])(\w+)=("[^"]*"|'[^']*'|[\w.]*\w)?(?![{\[(])""")
+from cmplot.core.messages import escape_controls
 
-
-def as_flags(message: str, command: click.Command) -> str:
-    """Spell the library's arguments in a message as this command's options."""
-    known = {flag for each in command.params for flag in (*each.opts, *each.secondary_opts)}
-
-    def spell(found: re.Match[str]) -> str:
-        name, value = found[1].replace("_", "-"), found[2]
-        if value == "False" and f"--no-{name}" in known:
-            return f"--no-{name}"
-        if f"--{name}" not in known:
-            return found[0]
-        return f"--{name} {value}" if value else f"--{name}"
-
-    for python, typed in _MENDS.items():
-        message = re.sub(python, typed, message)
-    return _ARGUMENT.sub(spell, message)
+_AS_OPTIONS = "(As an option, name=value is --name value, and name=False is --no-name.)"
 
 
 @contextmanager
 def plain_messages() -> Iterator[None]:
-    """Print bad input's cause and any warning as a plain line, with no traceback."""
-    command = click.get_current_context().command
+    """Print bad input's cause and any warning as plain lines, with no traceback."""
 
     def show(message: Warning | str, *_: object, **__: object) -> None:
-        click.echo(f"Warning: {as_flags(str(message), command)}", err=True)
+        click.echo(f"Warning: {_explain(message)}", err=True)
 
     with warnings.catch_warnings():
         warnings.showwarning = show
@@ -56,9 +27,14 @@ def plain_messages() -> Iterator[None]:
         except BrokenPipeError:  # click ends quietly when the reader of stdout has gone
             raise
         except (ValueError, TypeError, OSError, ImportError) as error:
-            raise click.ClickException(as_flags(str(error), command)) from error
+            raise click.ClickException(_explain(error)) from error
         except MemoryError as error:
             raise click.ClickException(f"There is not enough memory. {error}") from error
+
+
+def _explain(message: Exception | str) -> str:
+    text = escape_controls(str(message))
+    return f"{text}\n{_AS_OPTIONS}" if "=" in text else text
 
 
 class Progress:

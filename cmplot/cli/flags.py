@@ -72,6 +72,7 @@ def _number(name: str, help: str, **more: Any) -> Flag:
 PATH = click.Path(path_type=Path)
 
 predicted = _text("--predicted", "COLUMN", "The column of predicted labels, or of scores.")
+by = _text("--by", "COLUMN", "A column of groups, such as a site: one result for each.")
 reading = apply(
     _text("--actual", "COLUMN", "The column of actual labels."),
     _text("--weight", "COLUMN", "A column of sample weights."),
@@ -81,6 +82,9 @@ reading = apply(
     _parsed("--ignore", "A,B", split, "Leave out the items with these actual labels."),
     _number("--threshold", "Read scores, positive above this value."),
     _text("--positive", "CLASS", "The positive class."),
+    _text("--background", "CLASS", "The class that means nothing, which no average covers."),
+    click.option("--no-background", is_flag=True, help="A class called background is a class."),
+    _text("--abstain", "NAME", "The column for predictions that are no valid answer."),
     click.option("--no-header", is_flag=True, help="The columns have no names: they are 1, 2, ..."),
     _word("--rows", "actual|predicted", "What a saved matrix's rows are."),
     click.option(
@@ -90,8 +94,8 @@ reading = apply(
     ),
     _number("--blank", "The value of a saved matrix's empty cells."),
     _text("--sheet", "NAME", "The sheet of a workbook."),
-    _text("--encoding", "NAME", "The text's encoding, if not as detected."),
-    _parsed("--delimiter", "CHARACTER", lambda t: t.replace("\\t", "\t"), "What parts the cells."),
+    _text("--encoding", "NAME", "The text's encoding, if it is not UTF-8."),
+    _parsed("--delimiter", "CHARACTER", lambda t: t.replace("\\t", "\t"), "The cells' separator."),
     _word("--decimal", ".|,", "The file's decimal mark."),
     click.option("-q", "--quiet", is_flag=True, help="Do not say how the file was read."),
 )

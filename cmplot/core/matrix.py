@@ -19,7 +19,6 @@ from cmplot.core.metrics.intervals import check_level, method_name
 from cmplot.core.metrics.measure import Measures, need_counts, need_diagonal
 from cmplot.core.metrics.tally import make_tally
 from cmplot.core.roles import (
-    add_abstain_row,
     drop_background,
     mark_evident_background,
     mark_table,
@@ -45,8 +44,8 @@ class ConfusionMatrix:
     classes : sequence or mapping, optional
         The name of each row, or ``{id: name}``, or ``{name: id}``. For a table that has labels
         already, it means what it does in `confusion_matrix`.
-    rows : {"actual", "predicted"}
-        What the given table's rows are.
+    rows : {"actual", "predicted"}, optional
+        What the given table's rows are. By default what its titles say, or else actual.
     values : {"auto", "counts", "true", "pred", "all"}
         What it holds: counts, or rates by actual class, by predicted class or over all items.
         "auto" takes fractions that sum to 1 or 100 as rates.
@@ -89,7 +88,7 @@ class ConfusionMatrix:
         counts: Any,
         classes: Any = None,
         *,
-        rows: Literal["actual", "predicted"] = "actual",
+        rows: Literal["actual", "predicted"] | None = None,
         values: Values | Literal["auto"] = "auto",
         positive: Label = None,
         background: Label = None,
@@ -98,9 +97,8 @@ class ConfusionMatrix:
         named = read_roles(background, abstain)
         is_table = not isinstance(counts, ConfusionMatrix)
         if is_table:
-            table = add_abstain_row(counts, rows) if "abstain" in named else counts
-            counts = self._of(*read_table(table, rows, values))
-        elif rows != "actual" or values not in ("auto", counts.values):
+            counts = self._of(*read_table(counts, rows, values, classes, named.get("abstain")))
+        elif rows not in (None, "actual") or values not in ("auto", counts.values):
             raise ValueError(
                 f"rows={rows!r} and values={values!r} describe a table, but this is a "
                 "ConfusionMatrix already. Pass its .to_frame() to read it another way."

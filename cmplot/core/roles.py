@@ -4,9 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from cmplot.core.arrays import column_names, to_numbers
 from cmplot.core.blocks import Array
 from cmplot.core.classes import ROLE_MEANINGS, ClassList, Role, read_classes, read_labels
 from cmplot.core.labels import Label, is_number, to_label
@@ -54,17 +51,6 @@ def mark_ignored(classes: ClassList, ignored: Collection[Label]) -> ClassList:
     for at in [at for at, label in enumerate(classes.labels) if label in ignored]:
         classes = assign_role(classes, classes.classes[at], "abstain")
     return classes
-
-
-def add_abstain_row(table: Any, rows: str | None) -> Any:
-    """Make a bare table square if it has one more predicted class than actual ones."""
-    if column_names(table) is not None or hasattr(table, "dims"):
-        return table  # its sides are aligned by their names
-    cells = to_numbers(table, "The matrix")
-    missing = [0, 1] if rows == "predicted" else [1, 0]
-    if cells.ndim != 2 or len({*(np.array(cells.shape) + missing)}) != 1:
-        return cells
-    return np.pad(cells, [(0, each) for each in missing])
 
 
 def complete_names(classes: Any, size: int, extras: Collection[Label]) -> Any:

@@ -1,80 +1,150 @@
 """Text with a delimiter between its cells."""
 
 import csv
+import io
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import IO, Any
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
 
-from cmplot.io.source import HEAD_ROWS, Header, Row, Run, Source
-from cmplot.io.text import TextFile
+from cmplot.io.source import HEAD_ROWS, Batch, Columns, Row, Source, batch_rows
+from cmplot.io.text import TextFile, read_blocks, read_lines
 
-# In characters. A few hundred rows at a time stay in the cache, and out of the way of the garbage
-# collector; but the more lines are compared, the more of them repeat.
-_SHORT_RUN, _LONG_RUN = 1 << 13, 1 << 19
-
-
-def find_delimiter(start: str) -> str:
-    """Tell what parts the cells, from the start of a file."""
-    from clevercsv import Detector
-
-    # Detection is slow, and a few whole lines are enough for it.
-    lines = start.replace("\0", "").splitlines(keepends=True)[: 2 * HEAD_ROWS]
-    sample = "".join(lines[: max(5, 4000 * len(lines) // len("".join(lines) or " "))])
-    dialect = Detector().detect(sample, delimiters=list(",;\t| "))
-    return (dialect and dialect.delimiter) or ","
+# Of two that split a file equally well, the earlier is less likely to be part of a cell.
+_DELIMITERS = "\t;|, "
+_SAMPLE = 1 << 16  # characters
+# Up to this many bytes, the csv module has finished before pandas has been imported.
+_SMALL_FILE = 2_000_000
 
 
-class Delimited(Source):
-    """Cells between commas, semicolons, tabs, bars or spaces."""
+def open_delimited(file: TextFile, delimiter: str | None, decimal: str | None) -> Source:
+    """Give the rows of a text whose cells are parted by this delimiter, or else by a usual one."""
+    delimiter = delimiter or _find_delimiter(file)
+    # Where decimals take a comma, spreadsheets part the cells with semicolons or tabs.
+    usual = None if delimiter in ";\t" else "."
+    return Source(
+        lambda: _split_rows(file.read_lines(), delimiter),
+        partial(_read_frames, file, delimiter, decimal or usual),
+        delimiter=delimiter,
+        decimal=usual,
+    )
 
-    def __init__(self, file: TextFile, delimiter: str) -> None:
-        self._file, self._delimiter = file, delimiter
-        self.detail = "" if file.encoding.lower().startswith("utf") else f"as {file.encoding}"
-        # Where decimals take a comma, spreadsheets part the cells with semicolons or tabs.
-        self.decimal = None if delimiter in ";\t" else "."
 
-    def _reader(self, lines: Iterable[str]) -> Any:
-        if self._delimiter == " ":
-            lines = (line.strip() + "\n" for line in lines)
-        # Unless strict, a quote that is never closed would swallow the rows below it.
-        return csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+def _find_delimiter(file: TextFile) -> str:
+    """Choose the delimiter that splits most of the first lines into equally many cells."""
+    lines = [line.strip(" ") for line in file.read(_SAMPLE).split("\n")[:HEAD_ROWS]]
+    if file.suffix == ".tsv" and any("\t" in line for line in lines):
+        return "\t"
 
-    def rows(self) -> Iterator[Row]:
-        number = 0
-        with self._file.open() as (text, _):
-            try:
-                for row in self._reader(text):
-                    number += 1
-                    yield row
-            except csv.Error as error:
-                raise ValueError(
-                    f"Row {number + 1:,} has a quotation mark out of place, or a cell too long "
-                    f'({error}). Put quotes around the whole cell, and write each " in it twice.'
-                ) from None
+    def count_even_rows(delimiter: str) -> int:
+        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
-    def runs(self, header: Header, columns: Sequence[int]) -> Iterator[Run]:
-        with self._file.open() as (text, raw):
-            list(islice(self._reader(text), header.start))
-            size = _SHORT_RUN
-            try:
-                while lines := text.readlines(size):
-                    rows, repeats = self._parse(lines, text)
-                    size = _LONG_RUN if repeats else _SHORT_RUN
-                    run = self._cut(rows, repeats, header, columns)
-                    yield run._replace(done=self._file.share(raw))
-            except csv.Error:
-                for _ in self.rows():  # fails too, and knows the row
-                    pass
-                raise
+    return max(_DELIMITERS, key=count_even_rows)
 
-    def _parse(self, lines: list[str], rest: IO[str]) -> tuple[list[Row], list[int] | None]:
-        """Split lines into rows. Lines that repeat, as bare pairs of labels do, are split once."""
-        if lines[0] in lines[1:] or lines[-1] in lines[:-1]:
-            repeats = Counter(lines)
-            if not any(line.count('"') % 2 for line in repeats):  # no cell spans lines
-                rows = list(self._reader(repeats))
-                if len(rows) == len(repeats):
-                    return rows, list(repeats.values())
-        # Cells that span lines make these rows reach on into the rest of the file.
-        return list(islice(self._reader(chain(lines, rest)), len(lines))), None
+
+def _split_rows(
+    lines: Iterator[str], delimiter: str, width: int = 0, rest: Iterable[str] = ()
+) -> Iterator[Row]:
+    """Split lines into cells, by the quoting rules of CSV unless those would swallow rows.
+
+    `width` is that of the row before. A last cell that spans lines may reach on into `rest`.
+    """
+    taken: list[str] = []
+
+    def take() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line.strip() + "\n" if delimiter == " " else line
+        more = iter(rest)
+        while taken and (line := next(more, "")):
+            taken.append(line)
+            yield line
+
+    # Unless strict, a quote that is never closed would swallow the rows below it.
+    reader = csv.reader(take(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        try:
+            row, fault = next(reader), None
+        except StopIteration:
+            return
+        except csv.Error as error:
+            row, fault = [], error
+        is_odd = fault or len(taken) > 1 or len(row) != width
+        if is_odd and (plain := _split_unquoted(taken, delimiter, width)):
+            yield from plain
+        elif fault:
+            raise ValueError(
+                f"The line {taken[0].strip()[:60]!r} has a quotation mark out of place, or a cell "
+                f'too long ({fault}). Quote the whole cell, and write each " in it twice.'
+            )
+        else:
+            width = len(row) or width
+            yield row
+        taken.clear()
+
+
+def _split_unquoted(lines: list[str], delimiter: str, width: int) -> list[Row]:
+    """Split lines in which a quotation mark is only a character, if each is then a whole row."""
+    rows: list[Row] = [line.rstrip("\n").split(delimiter) for line in lines if line.strip()]
+    is_plain = rows and (delimiter == "\t" or '"' in rows[0])
+    return rows if is_plain and all(len(row) == width for row in rows) else []
+
+
+def _read_frames(
+    file: TextFile, delimiter: str, decimal: str | None, columns: Columns
+) -> Iterator[Batch]:
+    """Yield each block of lines as a frame if it is regular, and otherwise as rows."""
+    is_large = file.path.stat().st_size > _SMALL_FILE and delimiter != " "
+    width = len(columns.names)
+    with file.open() as (text, share):
+        list(islice(_split_rows(read_lines(text), delimiter), columns.start))
+        for block in read_blocks(text):
+            if is_large and (frame := _parse_block(block, delimiter, decimal, columns)) is not None:
+                yield frame.rename(columns=str), share()
+                continue
+            rows = _split_rows(io.StringIO(block), delimiter, width, read_lines(text))
+            yield from ((batch, share()) for batch in batch_rows(rows, width))
+
+
+def _parse_block(block: str, delimiter: str, decimal: str | None, columns: Columns) -> Any:
+    """Parse lines with pandas, or give None unless each one is a whole row with an item."""
+    import pandas as pd
+
+    width, roles = len(columns.names), columns.roles
+    numeric = {roles[role] for role in (*columns.scored, "amount") if role in roles}
+    # Labels are not read as categories, since pandas would make 007 the number 7.
+    # Every column is read, since usecols lets a row that is too long pass; one byte of it will do.
+    types: Any = {
+        at: object if at in roles.values() else "S1" for at in range(width) if at not in numeric
+    }
+    # Before 3.1, pandas can misread a score's last digit, which matters at the threshold.
+    is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+    exact: Any = {"float_precision": "round_trip"} if is_old else {}
+    try:
+        frame = pd.read_csv(
+            io.BytesIO(block.encode()),
+            sep=delimiter,
+            header=None,
+            dtype=types,
+            na_filter=False,
+            skipinitialspace=True,
+            skip_blank_lines=False,
+            low_memory=False,
+            **exact,
+        )
+    except ValueError:
+        return None
+    lines = block.count("\n") + (not block.endswith("\n"))
+    if frame.shape != (lines, width) or not all(map(str.strip, frame[roles["actual"]].unique())):
+        return None
+    # 1.200 may be a count above a thousand, unless the decimal mark is known.
+    kinds = {at: "iu" if at == roles.get("amount") and decimal != "." else "iuf" for at in numeric}
+    if any(frame[at].dtype.kind not in kind for at, kind in kinds.items()):
+        return None
+    # pandas fills a row that is too short with empty cells.
+    last = frame[width - 1]
+    if (last == (b"" if last.dtype.kind == "S" else "")).any():
+        return frame if '"' not in block and block.count(delimiter) == lines * (width - 1) else None
+    return frame

@@ -1,33 +1,46 @@
 """Count the predictions in a data frame, in the frame's own engine."""
 
 import math
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, overload
 
 import narwhals.stable.v2 as nw
-import numpy as np
 
-from cmplot.core.count import from_pairs
-from cmplot.core.counting.threshold import check_threshold
-from cmplot.core.labels import Label, check_label_count, to_label
+from cmplot.core.counting.threshold import round_threshold
+from cmplot.core.labels import Label, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import did_you_mean, preview
+from cmplot.io.counting import check_few, count_rows
+from cmplot.io.options import Options
 
-# Beyond this many distinct pairs, make sure that they are classes before fetching the rest.
-_MANY_PAIRS = 200_000
+# Beyond this many distinct rows, make sure that they hold classes before fetching the rest.
+_MANY_ROWS = 200_000
+_SCORE_OF_SIDE = {1: math.inf, 0: -math.inf}
 
 
+@overload
 def from_frame(
+    frame: Any, actual: str, predicted: str, *, by: None = None, **counting: Any
+) -> ConfusionMatrix: ...
+@overload
+def from_frame(
+    frame: Any, actual: str, predicted: str, *, by: str, **counting: Any
+) -> dict[Label, ConfusionMatrix]: ...
+def from_frame(  # type: ignore[misc]
     frame: Any,
     actual: str,
     predicted: str,
     *,
     weight: str | None = None,
     count: str | None = None,
+    by: str | None = None,
     classes: Any = None,
     ignore: Any = None,
     threshold: float | None = None,
     positive: Label = None,
-) -> ConfusionMatrix:
+    background: Label = None,
+    abstain: Label = None,
+) -> Any:
     """Count two columns of a data frame, however large.
 
     The frame's own engine groups the rows, and only the distinct pairs of labels come back.
@@ -42,12 +55,15 @@ def from_frame(
         A column of sample weights. A weighted matrix has no intervals.
     count : str, optional
         A column that says how many items each row stands for.
-    classes, ignore, threshold, positive
+    by : str, optional
+        A column of groups, such as a site or a fold, with at most 1,000 values.
+    classes, ignore, threshold, positive, background, abstain
         As for `confusion_matrix`. With `threshold`, the predicted column holds scores.
 
     Returns
     -------
-    ConfusionMatrix
+    ConfusionMatrix or dict
+        With `by`, ``{value: matrix}``. All the matrices have the same classes.
 
     Examples
     --------
@@ -56,42 +72,63 @@ def from_frame(
     >>> frame = pd.DataFrame({"y": [0, 0, 1, 1], "score": [0.1, 0.7, 0.8, 0.9]})
     >>> from_frame(frame, "y", "score", threshold=0.5).counts.tolist()
     [[1, 1], [0, 2]]
+    >>> sites = from_frame(frame.assign(site=list("abab")), "y", "score", threshold=0.5, by="site")
+    >>> {site: cm.metric("accuracy") for site, cm in sites.items()}
+    {'a': 1.0, 'b': 0.5}
     """
-    if weight is not None and count is not None:
-        raise ValueError("weight= and count= both say how much a row counts. Give only one.")
+    arguments = dict(locals())
+    options = Options(**{name: each for name, each in arguments.items() if name != "frame"})
     amount = count if weight is None else weight
-    table = _select(frame, actual=actual, predicted=predicted, amount=amount)
-    schema = table.collect_schema()
-    if amount is not None:
-        _check_numeric(schema["amount"], amount, "weights or counts")
-    if threshold is not None:
-        _check_numeric(schema["predicted"], predicted, "scores for threshold to cut")
-        table = table.with_columns(predicted=_side(check_threshold(threshold), schema["predicted"]))
-    pairs = _fetch(_grouped(table, has_amounts=amount is not None))
-    if not len(pairs):
-        raise ValueError("The frame has no rows. Pass at least one item.")
-    if amount is not None and (bad := int(pairs["bad"].sum())):
-        raise ValueError(
-            f"The column {amount!r} is negative, infinite or missing in {bad:,} "
-            f"row{'s' * (bad != 1)}. Drop or correct {'it' if bad == 1 else 'them'}."
-        )
-    if threshold is None:
-        guesses = pairs["predicted"].to_native()
-    else:
-        guesses = [{1: math.inf, 0: -math.inf}.get(side) for side in pairs["predicted"].to_list()]
-    return from_pairs(
-        pairs["actual"].to_native(),  # keeps a categorical's order and unused classes
-        guesses,
-        pairs["total"].to_list(),
-        classes,
-        weighted=weight is not None,
-        ignore=ignore,
-        threshold=threshold,
-        positive=positive,
+    optional = {role: name for role, name in (("by", by), ("amount", amount)) if name is not None}
+    columns, totals = group_rows(
+        frame, {"actual": actual, "predicted": predicted, **optional}, options
     )
+    if not totals:
+        raise ValueError("The frame has no rows. Pass at least one item.")
+    if any(map(math.isnan, totals)):
+        raise ValueError(
+            f"The column {amount!r} has a value that is negative, infinite or missing. "
+            "Drop or correct such rows."
+        )
+    return count_rows(columns, totals, options)
 
 
-def _select(frame: Any, **wanted: Any) -> Any:
+def group_rows(
+    frame: Any, names: Mapping[str, Any], options: Options
+) -> tuple[dict[str, Any], list[float]]:
+    """Give the distinct rows of the columns named for each role, and the total of each row.
+
+    A score becomes an infinity on its side of the threshold. A bad amount makes its total NaN.
+    """
+    table = _select(frame, names)
+    schema, keys = table.collect_schema(), [role for role in names if role != "amount"]
+    scored = options.list_scored()
+    for role in scored:
+        _check_numeric(schema[role], names[role], "scores for threshold to cut")
+        table = table.with_columns(_cut(role, round_threshold(options.threshold, schema[role])))
+    if "by" in names:  # grouping by a column of ids would take long, so look at its start first
+        _check_few(table.select("by").head(_MANY_ROWS).lazy().collect(), ["by"], options)
+    if "amount" in names:
+        _check_numeric(schema["amount"], names["amount"], "weights or counts")
+        # A sum would skip missing amounts and hide negative ones; a narrow type would wrap.
+        amount = nw.col("amount").cast(nw.Float64)
+        is_fine = ((amount >= 0) & (amount < math.inf)).fill_null(False)
+        table = table.with_columns(amount=amount, bad=(~is_fine).cast(nw.Int64))
+        groups = table.group_by(keys).agg(total=nw.col("amount").sum(), bad=nw.col("bad").sum())
+    else:
+        groups = table.group_by(keys).agg(total=nw.len())
+    rows = groups.head(_MANY_ROWS).lazy().collect()
+    if len(rows) == _MANY_ROWS:
+        _check_few(rows, keys, options)
+        rows = groups.lazy().collect()
+    totals = rows["total"].to_list()
+    if "amount" in names:
+        totals = [math.nan if bad else n for n, bad in zip(totals, rows["bad"], strict=True)]
+    columns = {role: rows[role] for role in keys}
+    return columns | {role: list(map(_SCORE_OF_SIDE.get, rows[role])) for role in scored}, totals
+
+
+def _select(frame: Any, wanted: Mapping[str, Any]) -> Any:
     """Give the wanted columns under the names of their roles."""
     table: Any = nw.from_native(frame, pass_through=True)
     if not isinstance(table, nw.DataFrame | nw.LazyFrame):
@@ -100,8 +137,7 @@ def _select(frame: Any, **wanted: Any) -> Any:
             "read(path), and for arrays confusion_matrix(y_true, y_pred)."
         )
     names = table.collect_schema().names()
-    chosen = {role: name for role, name in wanted.items() if name is not None or role != "amount"}
-    for name in chosen.values():
+    for name in wanted.values():
         if not isinstance(name, str | int):
             raise TypeError(
                 f"from_frame takes the names of columns, not a {type(name).__name__}. "
@@ -112,48 +148,32 @@ def _select(frame: Any, **wanted: Any) -> Any:
                 f"The frame has no column {name!r}.{did_you_mean(name, names)} "
                 f"Its columns are {preview(names, 20)}."
             )
-    table = table.select(nw.nth(names.index(name)).alias(role) for role, name in chosen.items())
+    table = table.select(nw.nth(names.index(name)).alias(role) for role, name in wanted.items())
     for role, dtype in table.collect_schema().items():
         if dtype.is_nested():
             raise TypeError(
-                f"The column {chosen[role]!r} holds several values a row ({dtype}). Reduce them "
+                f"The column {wanted[role]!r} holds several values a row ({dtype}). Reduce them "
                 "to one label, such as their argmax, or use confusion_matrix."
             )
+    if table.implementation.is_pyarrow():  # which cannot group chunks that are coded differently
+        return nw.from_native(table.to_native().unify_dictionaries())
     return table
 
 
-def _check_numeric(dtype: Any, name: str, role: str) -> None:
+def _check_numeric(dtype: Any, name: str, meant: str) -> None:
     if not (dtype.is_numeric() or dtype == nw.Boolean):
-        raise TypeError(f"The column {name!r} holds {dtype}, not {role}. Cast it to numbers.")
+        raise TypeError(f"The column {name!r} holds {dtype}, not {meant}. Cast it to numbers.")
 
 
-def _side(threshold: float, dtype: Any) -> nw.Expr:
+def _cut(role: str, threshold: float) -> nw.Expr:
     """Give 1 for a score above the threshold, 0 for one that is not, and -1 for none."""
-    score = nw.col("predicted").cast(nw.Float64)
-    if dtype == nw.Float32:  # whose 0.3 is a little more than the float64 0.3
-        threshold = float(np.float32(threshold))
+    score = nw.col(role).cast(nw.Float64)
     # Some engines sort NaN above every number, and others compare it as false.
-    missing = score.is_null() | score.is_nan()
-    return nw.when(missing).then(-1).otherwise((score > threshold).fill_null(False).cast(nw.Int8))
+    is_missing = score.is_null() | score.is_nan()
+    side = (score > threshold).fill_null(False).cast(nw.Int8)
+    return nw.when(is_missing).then(-1).otherwise(side).alias(role)
 
 
-def _grouped(table: Any, *, has_amounts: bool) -> Any:
-    if not has_amounts:
-        return table.group_by("actual", "predicted").agg(total=nw.len())
-    # A sum would skip missing amounts and hide negative ones; a narrow type would wrap or round.
-    amount = nw.col("amount").cast(nw.Float64)
-    fine = ((amount >= 0) & (amount < math.inf)).fill_null(False)
-    table = table.with_columns(amount=amount, bad=(~fine).cast(nw.Int64))
-    return table.group_by("actual", "predicted").agg(
-        total=nw.col("amount").sum(), bad=nw.col("bad").sum()
-    )
-
-
-def _fetch(groups: Any) -> Any:
-    """Bring the groups back, unless they turn out to be ids or scores."""
-    pairs = groups.head(_MANY_PAIRS).lazy().collect()
-    if len(pairs) < _MANY_PAIRS:
-        return pairs
-    for role, name in (("actual", "y_true"), ("predicted", "y_pred")):
-        check_label_count(list(map(to_label, pairs[role].unique().to_list())), name)
-    return groups.lazy().collect()
+def _check_few(rows: Any, roles: list[str], options: Options) -> None:
+    for role in roles:
+        check_few(role, list(map(to_label, rows[role].unique().to_list())), options)

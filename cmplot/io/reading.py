@@ -2,43 +2,53 @@
 
 import os
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
+from cmplot.core.tables.crosstab import NotSquareError
+from cmplot.core.tables.labelled import LabelledTable
+from cmplot.core.tables.orientation import find_rows
 from cmplot.core.tables.rates import Values
-from cmplot.io.cells import Amounts
-from cmplot.io.formats import Npy, about, open_sources
-from cmplot.io.headers import choose_columns, find_header, may_title_a_matrix, unknown_columns
-from cmplot.io.layout import find_layout
-from cmplot.io.matrices import from_bare, read_matrix
+from cmplot.io.block import find_matrix
+from cmplot.io.columns import choose_columns, find_header
+from cmplot.io.formats import naming_file, open_sources
+from cmplot.io.labels import spell_options
 from cmplot.io.options import Options
-from cmplot.io.predictions import Predictions, Progress
+from cmplot.io.predictions import Progress, count_predictions
 from cmplot.io.source import NotATableError, Source
 
-_FOR_PREDICTIONS = ("actual", "predicted", "weight", "count", "ignore", "threshold", "header")
+_Path: TypeAlias = str | os.PathLike[str]
+_FOR_ITEMS = ("actual", "predicted", "weight", "count", "by", "ignore", "threshold", "header")
 _FOR_A_MATRIX = ("rows", "values", "blank")
 
 
 class Reading(NamedTuple):
-    """A matrix, and how its file was understood."""
+    """What `read` gives, and how the file was understood."""
 
-    matrix: ConfusionMatrix
+    result: Any
     how: str
 
 
-def read(
-    path: str | os.PathLike[str],
+@overload
+def read(path: _Path, *, by: None = None, **options: Any) -> ConfusionMatrix: ...
+@overload
+def read(path: _Path, *, by: str, **options: Any) -> dict[Label, ConfusionMatrix]: ...
+def read(  # type: ignore[misc]
+    path: _Path,
     *,
     actual: str | None = None,
     predicted: str | None = None,
     weight: str | None = None,
     count: str | Literal[False] | None = None,
+    by: str | None = None,
     classes: Any = None,
     ignore: Any = None,
     threshold: float | None = None,
     positive: Label = None,
+    background: Label = None,
+    abstain: Label = None,
     header: bool = True,
     rows: Literal["actual", "predicted"] | None = None,
     values: Values | Literal["auto"] = "auto",
@@ -47,7 +57,7 @@ def read(
     encoding: str | None = None,
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
-) -> ConfusionMatrix:
+) -> Any:
     """Read a file of predictions, or a saved matrix.
 
     Most files need no argument but the path. Where one is ambiguous, the error names the
@@ -57,7 +67,7 @@ def read(
     Parameters
     ----------
     path : str or path
-        CSV, TSV or other text (also as .gz, .bz2 or .xz), JSON Lines, a workbook, Parquet or .npy.
+        CSV, TSV or other text (also as .gz, .bz2 or .xz), JSON, a workbook, Parquet or .npy.
     actual, predicted : str, optional
         The columns of labels. By default, those with a usual name, such as y_true and y_pred.
     weight : str, optional
@@ -65,7 +75,9 @@ def read(
     count : str or False, optional
         The column that says how many items each row stands for. By default, one with a name
         such as "count"; with False, none.
-    classes, ignore, threshold, positive
+    by : str, optional
+        A column of groups, such as a site or a fold, with at most 1,000 values.
+    classes, ignore, threshold, positive, background, abstain
         As for `confusion_matrix`. With `threshold`, the predicted column holds scores.
     header : bool
         False for predictions without a header, whose columns are then "1", "2", ...
@@ -77,12 +89,15 @@ def read(
         The value of a saved matrix's empty cells, which are otherwise an error.
     sheet : str, optional
         The sheet of a workbook that has several tables.
-    encoding, delimiter, decimal : str, optional
-        The text's encoding, what parts its cells, and its decimal mark, if not as detected.
+    encoding : str, optional
+        The encoding of a text that is not UTF-8.
+    delimiter, decimal : str, optional
+        The character between a text's cells, and its decimal mark, if the file does not show them.
 
     Returns
     -------
-    ConfusionMatrix
+    ConfusionMatrix or dict
+        With `by`, ``{value: matrix}``. All the matrices have the same classes.
 
     Examples
     --------
@@ -96,75 +111,81 @@ def read(
     dog                   1    1
     """
     arguments = dict(locals())
-    return read_file(arguments.pop("path"), Options(**arguments)).matrix
+    return read_file(arguments.pop("path"), Options(**arguments)).result
 
 
-def read_file(
-    path: str | os.PathLike[str], options: Options, progress: Progress | None = None
-) -> Reading:
+def read_file(path: _Path, options: Options, progress: Progress | None = None) -> Reading:
     """Do the work of `read`. `progress` gets the rows so far, and their share of the file or 0."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(
             f"read takes the path of a file, not a {type(path).__name__}. "
             "For a data frame, use from_frame(frame, actual, predicted)."
         )
-    file = Path(path).expanduser()
-    with about(file):
-        return _read_one_of(open_sources(file, options), options, progress)
+    with naming_file(file := Path(path).expanduser()):
+        return _read_only_table(open_sources(file, options), options, progress)
 
 
-def _read_one_of(
+def _read_only_table(
     sources: dict[str, Source], options: Options, progress: Progress | None
 ) -> Reading:
-    """Read the only source that holds a table, passing over sheets of notes."""
-    tables: dict[str, Reading | ValueError] = {}
-    others: list[tuple[int, ValueError]] = []
+    """Read the one source that holds a table, passing over sheets of notes."""
+    tables: dict[str, Reading | Exception] = {}
+    others: list[tuple[int, Exception]] = []
     for name, source in sources.items():
         try:
-            matrix, how = _read_source(source, options, progress)
-            tables[name] = Reading(matrix, f"{source.detail}, {how}".removeprefix(", "))
+            result, how = _read_source(source, options, progress)
+            tables[name] = Reading(result, f"sheet {name!r}, {how}" if name else how)
         except NotATableError as error:
             others.append((sum(map(len, source.head)), error))
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             tables[name] = error
     if len(tables) > 1:
         raise ValueError(
             f"Several sheets hold a table: {preview(tables, 20)}. "
             f"Choose one, such as sheet={next(iter(tables))!r}."
         )
-    result = tables.popitem()[1] if tables else max(others, key=lambda each: each[0])[1]
-    if isinstance(result, ValueError):
-        raise result
-    return result
+    found = tables.popitem()[1] if tables else max(others, key=lambda each: each[0])[1]
+    if isinstance(found, Exception):
+        raise found
+    return found
 
 
 def _read_source(source: Source, options: Options, progress: Progress | None) -> Reading:
-    maybe_matrix = not options.given(*_FOR_PREDICTIONS)
-    if maybe_matrix and isinstance(source, Npy) and source.is_square:
-        rows = options.rows or "actual"
-        return Reading(from_bare(source.array, [], rows, options), f"a matrix, rows are {rows}")
-    header = find_header(source, options)
-    maybe_titles = header is None or may_title_a_matrix(header, source)
-    # An array has no header, though its first row of labels may look like one.
-    maybe_titles &= not isinstance(source, Npy)
-    if maybe_matrix and maybe_titles and (layout := find_layout(source)):
-        matrix, how = read_matrix(layout, Amounts(options.decimal, source.decimal), options)
-        return Reading(matrix, f"a matrix, {how}")
-    if header is None:
-        if not maybe_matrix and not options.given("actual", "predicted") and find_layout(source):
-            raise _does_not_apply(options.given(*_FOR_PREDICTIONS), "a matrix", "predictions")
-        raise unknown_columns(source, options)
-    if given := options.given(*_FOR_A_MATRIX):
-        raise _does_not_apply(given, "predictions", "a saved matrix")
-    columns = choose_columns(header, options)
-    how = f"actual from {columns.name(columns.actual)}, "
-    how += f"predicted from {columns.name(columns.predicted)}"
-    if options.threshold is not None:
-        how += f" above {options.threshold:g}"
-    if columns.amount is not None:
-        how += f", {'weights' if options.weight else 'counts'} from {columns.name(columns.amount)}"
-    return Reading(Predictions(source, columns, options).count(progress), how)
+    for_items, header = options.list_given(*_FOR_ITEMS), find_header(source, options)
+    if not options.list_given("actual", "predicted", "header"):
+        table = source.ready if source.ready is not None else find_matrix(source, options, header)
+        try:
+            if table is not None:
+                reading = _read_matrix(table, source, options)
+                _check_none(for_items, "a matrix", "predictions")
+                return reading
+        except NotSquareError:
+            pass  # perhaps items, whose columns the error below asks for
+    columns = choose_columns(source, header, options)
+    _check_none(options.list_given(*_FOR_A_MATRIX), "predictions", "a saved matrix")
+    amount = "counts" if options.weight is None else "weights"
+    words = {"by": "groups", "amount": amount, "after": "compared with those"}
+    how = ", ".join(
+        f"{words.get(role, role)} from {columns.get_name(role)!r}"
+        + (f" above {options.threshold:g}" if role in columns.scored else "")
+        for role in columns.roles
+    )
+    return Reading(count_predictions(source, columns, options, progress), how)
 
 
-def _does_not_apply(given: list[str], found: str, meant: str) -> ValueError:
-    return ValueError(f"It holds {found}, and {given[0]}= is only for {meant}. Leave it out.")
+def _read_matrix(table: Any, source: Source, options: Options) -> Reading:
+    is_labelled = isinstance(table, LabelledTable)
+    hint = find_rows(table) if is_labelled and not options.rows else None
+    if options.classes is not None:  # a class may then be typed as its id
+        options = spell_options(options, ())
+    given = options.collect("classes", "rows", "values", "positive", "background", "abstain")
+    cm = ConfusionMatrix(table, **given)
+    if source.doubt and not (options.rows or hint):
+        raise ValueError(source.doubt)
+    rows = f"{hint.rows} (from {hint.text!r})" if hint else options.rows or "actual"
+    return Reading(cm, f"a matrix, rows are {rows}")
+
+
+def _check_none(given: list[str], found: str, meant: str) -> None:
+    if given:
+        raise ValueError(f"It holds {found}, and {given[0]}= is only for {meant}. Leave it out.")

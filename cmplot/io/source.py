@@ -1,22 +1,20 @@
 """A table in a file, as rows of cells, whatever the format."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
-from cmplot.core.messages import preview
-from cmplot.io.cells import text_of
+from cmplot.io.cells import to_text
 
 Row: TypeAlias = Sequence[Any]
+# A list of rows or a data frame, and the share of the file read so far, or 0 if that is not known.
+Batch: TypeAlias = tuple[Any, float]
 
-# How far down a header is looked for.
-HEAD_ROWS = 50
-_RULE = re.compile(r"[-=:+]{3,}")
+HEAD_ROWS = 50  # how far down a header is looked for
+_HEAD_CELLS, _BATCH_CELLS = 200_000, 50_000
 
 
 class NotATableError(ValueError):
@@ -24,12 +22,10 @@ class NotATableError(ValueError):
 
 
 @contextmanager
-def damage(kind: str, own: type[Exception] | tuple[()] = ValueError) -> Iterator[None]:
-    """Turn a reading library's own errors, of any type but `own`, into one that says what to do."""
+def reading_as(kind: str) -> Iterator[None]:
+    """Turn whatever a library raises on a damaged file into one error that says what to do."""
     try:
         yield
-    except own:
-        raise
     except Exception as error:
         raise ValueError(
             f"It cannot be read as {kind} ({error}). Save it again, or correct its extension."
@@ -37,100 +33,92 @@ def damage(kind: str, own: type[Exception] | tuple[()] = ValueError) -> Iterator
 
 
 @dataclass(frozen=True)
-class Header:
-    """The names of a table's columns, and how many rows come before its data."""
+class Columns:
+    """Where a table of predictions keeps what.
+
+    Attributes
+    ----------
+    names
+        The header.
+    start
+        How many rows come before the first item.
+    roles
+        The position of "actual" and "predicted", and of any of "after" (a second model's
+        predictions), "by" and "amount" (weights or counts).
+    scored
+        The roles that hold scores.
+    """
 
     names: list[str]
     start: int
+    roles: dict[str, int]
+    scored: tuple[str, ...]
+
+    def get_name(self, role: str) -> str:
+        """Give the name of the column that has a role."""
+        return self.names[self.roles[role]]
 
 
-class Run(NamedTuple):
-    """Some rows, cut to the wanted columns."""
-
-    cells: list[tuple[Any, ...]]
-    repeats: Sequence[int] | None = None  # how often each occurs, if not once
-    done: float = 0.0  # the share of the file read so far, where that is known
-
-
+@dataclass
 class Source:
     """Rows that can be read any number of times.
 
     Attributes
     ----------
-    detail
-        What was chosen on the user's behalf, such as a sheet or an encoding.
+    read_rows
+        Yields every row, blank ones too, so that messages can number them.
+    read_frames
+        Yields the items faster than `read_rows` can, if the format has a way. A frame's
+        columns are named by their positions in the rows.
+    ready
+        The matrix, if the format holds one that needs no finding.
+    typed
+        The format tells text from numbers, so "1" is not 1.
+    delimiter
+        What parts the cells, if the format is delimited text.
     decimal
         The decimal mark that goes with the format, if one does.
     first_number
         What messages call the first row: 0 for a header that is no row in the file.
+    doubt
+        Why the format leaves open what a matrix's rows are, if it does.
     """
 
-    detail = ""
+    read_rows: Callable[[], Iterable[Row]]
+    read_frames: Callable[[Columns], Iterator[Batch]] | None = None
+    ready: Any = None
+    typed: bool = False
+    delimiter: str = ""
     decimal: str | None = "."
-    first_number = 1
-
-    def rows(self) -> Iterator[Row]:
-        """Yield every row, blank ones too, so that messages can number them."""
-        raise NotImplementedError
+    first_number: int = 1
+    doubt: str = ""
 
     @cached_property
     def head(self) -> list[list[str]]:
         """The first rows, as text."""
-        return [list(map(text_of, row)) for row in islice(self.rows(), HEAD_ROWS)]
+        head, cells = list[list[str]](), 0
+        for row in islice(self.read_rows(), HEAD_ROWS):
+            head.append(list(map(to_text, row[:_HEAD_CELLS])))
+            if (cells := cells + len(row)) > _HEAD_CELLS:
+                break
+        return head
 
-    def runs(self, header: Header, columns: Sequence[int]) -> Iterator[Run]:
-        """Yield the data a bounded number of rows at a time, in any order."""
-        rows = islice(self.rows(), header.start, None)
-        while some := list(islice(rows, 1 + 20_000 // len(header.names))):
-            yield self._cut(some, None, header, columns)
-
-    def data(self, header: Header) -> Iterator[tuple[int, Row]]:
-        """Yield the rows of data with their numbers. Slow: for messages."""
-        numbered = islice(enumerate(self.rows(), self.first_number), header.start, None)
-        return ((number, row) for number, row in numbered if not is_filler(row))
-
-    def _cut(
-        self, rows: list[Row], repeats: Sequence[int] | None, header: Header, columns: Sequence[int]
-    ) -> Run:
-        pick = itemgetter(*columns)
-        if set(map(len, rows)) == {len(header.names)} and not _any_empty(rows, columns[0]):
-            return Run(list(map(pick, rows)), repeats)
-        kept = [at for at, row in enumerate(rows) if not is_filler(row)]
-        least = max(*columns, *(at for at, name in enumerate(header.names) if name)) + 1
-
-        def fits(row: Row) -> bool:
-            return len(row) >= least and not any(map(text_of, row[len(header.names) :]))
-
-        if not all(fits(rows[at]) for at in kept):
-            number, row = next((number, row) for number, row in self.data(header) if not fits(row))
-            raise ValueError(
-                f"Row {number:,} has {len(row)} cell{'s' * (len(row) != 1)} ({preview(row)}), but "
-                f"the header has {least}. Complete or remove the row, and put quotes around any "
-                "text that holds the delimiter."
-            )
-        return Run([pick(rows[at]) for at in kept], repeats and [repeats[at] for at in kept])
+    def read_batches(self, columns: Columns) -> Iterator[Batch]:
+        """Yield the items, a bounded number at a time."""
+        if self.read_frames:
+            return self.read_frames(columns)
+        rows = islice(self.read_rows(), columns.start, None)
+        return ((batch, 0) for batch in batch_rows(rows, len(columns.names)))
 
 
-class Grid(Source):
-    """Rows that are in memory already."""
-
-    def __init__(self, cells: Iterable[Row], detail: str = "", decimal: str | None = ".") -> None:
-        self._cells, self.detail, self.decimal = list(cells), detail, decimal
-
-    def rows(self) -> Iterator[Row]:
-        return iter(self._cells)
-
-
-def _any_empty(rows: list[Row], column: int) -> bool:
-    cells = set(map(itemgetter(column), rows))
-    return not cells.isdisjoint((None, "", " ", "\t"))
+def batch_rows(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
+    """Cut rows into lists of a bounded number of cells."""
+    while batch := list(islice(rows, 1 + _BATCH_CELLS // width)):
+        yield batch
 
 
 def is_filler(row: Row) -> bool:
-    """Tell a row that holds no data: blank, a rule, a code fence or a comment."""
-    filled = (text for cell in row if (text := text_of(cell)))
-    if (first := next(filled, None)) is None:
+    """Tell a row that holds no item: a blank one, a comment, a code fence or a box's edge."""
+    if len(row) == 1 and to_text(row[0]).startswith(("#", "```", "+-")):
         return True
-    if len(row) == 1 and first.startswith(("#", "```")):
-        return True
-    return bool(_RULE.fullmatch(first)) and all(map(_RULE.fullmatch, filled))
+    return not any(map(to_text, row))

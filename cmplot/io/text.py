@@ -1,85 +1,99 @@
-"""Open a file as text, whatever its compression and encoding."""
+"""Open a file as text, perhaps compressed, and read lines of a bounded length."""
 
+import codecs
 import io
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib import import_module
+from lzma import LZMAError
 from pathlib import Path
 from typing import IO
 
-from cmplot.io.source import damage
-
+MAX_LINE = 4_000_000  # characters
+_BLOCK = 1 << 21  # characters
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
-# What Excel, Notepad and PowerShell write. The other Latin code pages are left out: on a few words,
-# they are taken in place of cp1252, and bœuf becomes bśuf.
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "cp1252",
-    "cp1251",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "cp932",
-    "cp949",
-    "gb18030",
-)
 
 
+@dataclass(frozen=True)
 class TextFile:
-    """A file of text, perhaps compressed, that can be opened any number of times."""
+    """A file of text that can be opened any number of times."""
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self._path, self._size = path, path.stat().st_size
-        self._packer = _PACKERS.get(path.suffix.lower())
-        self.suffix = Path(path.stem if self._packer else path).suffix.lower()
-        if encoding is None:
-            import chardet
+    path: Path
+    encoding: str | None = None
 
-            with self._bytes() as (stream, _):
-                found = chardet.detect(
-                    stream.read(200_000), include_encodings=_ENCODINGS, no_match_encoding="ascii"
-                )
-            # A file that starts as ASCII may go on as UTF-8.
-            encoding = (found["encoding"] or "ascii").replace("ascii", "utf-8")
-        self.encoding = encoding
+    @property
+    def suffix(self) -> str:
+        """The extension that names the format, beneath that of any compression."""
+        packed = self.path.suffix.lower() in _PACKERS
+        return Path(self.path.stem if packed else self.path).suffix.lower()
 
     @contextmanager
-    def _bytes(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        with self._path.open("rb") as raw:
-            if self._packer is None:
-                yield raw, raw
-                return
-            with damage(f"a {self._packer} file"), import_module(self._packer).open(raw) as stream:
-                yield stream, raw
-
-    @contextmanager
-    def open(self) -> Iterator[tuple[IO[str], IO[bytes]]]:
-        """Give the text, and the file beneath it, whose position shows the progress."""
-        with self._bytes() as (stream, raw):
+    def open(self) -> Iterator[tuple[IO[str], Callable[[], float]]]:
+        """Give the text, and a function that says what share of the file has been read."""
+        packer, size = _PACKERS.get(self.path.suffix.lower()), self.path.stat().st_size
+        with self.path.open("rb") as raw:
             try:
-                text = io.TextIOWrapper(stream, self.encoding, newline="")
+                is_utf8 = codecs.lookup(self.encoding or "utf-8").name == "utf-8"
+                stream = import_module(packer).open(raw) if packer else raw
+                text = io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else self.encoding)
             except LookupError:
                 raise ValueError(
                     f'encoding={self.encoding!r} is not known. Name one such as "cp1252".'
                 ) from None
             try:
                 with text:
-                    yield text, raw
+                    yield text, lambda: raw.tell() / size
             except UnicodeDecodeError as error:
-                near = error.object[max(error.start - 15, 0) : error.end + 15]
+                raise self._ask_for_encoding(error) from None
+            except (OSError, EOFError, zlib.error, LZMAError) as error:
                 raise ValueError(
-                    f"It is not {self.encoding} text, near {near!r}. If it is text, name its "
-                    'encoding, such as encoding="cp1252".'
-                ) from None
+                    f"It cannot be read as a {packer or 'text'} file ({error}). Save it again, or "
+                    "correct its extension."
+                ) from error
 
     def read(self, characters: int = -1) -> str:
         """Give the text, or its start."""
         with self.open() as (text, _):
-            return text.read(characters).removeprefix("\ufeff")
+            return text.read(characters)
 
-    def share(self, raw: IO[bytes]) -> float:
-        """Give how much of the file has been read."""
-        return raw.tell() / self._size
+    def read_lines(self) -> Iterator[str]:
+        """Yield the lines."""
+        with self.open() as (text, _):
+            yield from read_lines(text)
+
+    def _ask_for_encoding(self, error: UnicodeDecodeError) -> ValueError:
+        near = error.object[max(error.start - 15, 0) : error.end + 15]
+        likely = (
+            'encoding="utf-16", which its first bytes suggest'
+            if error.object.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            else 'such as encoding="cp1252" (Western European), "cp1250" (Central European), '
+            '"cp1251" (Cyrillic), "cp1254" (Turkish), "cp932" (Japanese), "cp949" (Korean), '
+            '"gb18030" or "big5" (Chinese)'
+        )
+        return ValueError(
+            f"It is not {self.encoding or 'UTF-8'} text, near {near!r}. Save it as UTF-8, or name "
+            f"its encoding, {likely}."
+        )
+
+
+def read_lines(text: IO[str]) -> Iterator[str]:
+    """Yield the lines that are left in a stream."""
+    while line := text.readline(MAX_LINE + 1):
+        yield _check_length(line, 0)
+
+
+def read_blocks(text: IO[str]) -> Iterator[str]:
+    """Yield what is left in a stream, many whole lines at a time."""
+    while block := text.read(_BLOCK):
+        yield _check_length(block + text.readline(MAX_LINE + 1), block.rfind("\n") + 1)
+
+
+def _check_length(text: str, last_line: int) -> str:
+    if len(text) - last_line > MAX_LINE:
+        raise ValueError(
+            f"It has a line of more than {MAX_LINE:,} characters, which is the limit. Save one "
+            "row a line, or correct its extension."
+        )
+    return text

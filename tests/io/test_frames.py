@@ -8,8 +8,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from cmplot import confusion_matrix, from_frame
-from cmplot.io import frames
+from cmplot import confusion_matrix, from_frame, read
+from cmplot.io import counting, frames
 
 ENGINES = {
     "pandas": lambda table: table.to_pandas(),
@@ -51,13 +51,13 @@ def test_weights_and_counts(make):
 
 
 def test_scores_come_back_as_four_groups(make, monkeypatch):
-    sizes, from_pairs = [], frames.from_pairs
+    sizes, from_pairs = [], counting.from_pairs
 
     def spy(actual, *rest, **options):
         sizes.append(len(actual))
         return from_pairs(actual, *rest, **options)
 
-    monkeypatch.setattr(frames, "from_pairs", spy)
+    monkeypatch.setattr(counting, "from_pairs", spy)
     cm = from_frame(make(DATA), "predicted", "score", threshold=0.3, classes=["no", "yes"])
     assert cm == confusion_matrix(DATA["predicted"], DATA["score"], ["no", "yes"], threshold=0.3)
     assert sizes == [4]
@@ -70,8 +70,8 @@ def test_scores_come_back_as_four_groups(make, monkeypatch):
         ({"t": [0, 1, 1], "p": [0, None, 1]}, {}, "1 predicted label is missing"),
         ({"t": [0, 1, 1], "p": [0.2, np.nan, None]}, {"threshold": 0.5}, "2 predicted labels"),
         ({"t": [0, 1, 1], "p": [0.2, 0.3, 0.9]}, {}, "threshold=0.5"),
-        ({"w": [5.0, -1.0, 1.0]}, {"weight": "w"}, "missing in 1 row"),
-        ({"w": [None, np.nan, 1.0]}, {"weight": "w"}, "missing in 2 rows"),
+        ({"w": [5.0, -1.0, 1.0]}, {"weight": "w"}, "negative, infinite or missing"),
+        ({"w": [None, np.nan, 1.0]}, {"weight": "w"}, "negative, infinite or missing"),
         ({}, {"weight": "tt"}, "no column 'tt'"),
     ],
 )
@@ -86,9 +86,9 @@ def test_an_empty_frame(make):
 
 
 def test_many_pairs_are_all_fetched_unless_they_are_ids(make, monkeypatch):
-    monkeypatch.setattr(frames, "_MANY_PAIRS", 5)
+    monkeypatch.setattr(frames, "_MANY_ROWS", 5)
     assert from_frame(make(DATA), "actual", "predicted").total == 500
-    monkeypatch.setattr(frames, "_MANY_PAIRS", 26_000)
+    monkeypatch.setattr(frames, "_MANY_ROWS", 26_000)
     with pytest.raises(ValueError, match="at least 26,000 distinct"):
         from_frame(make({"id": np.arange(30_000)}), "id", "id")
 
@@ -118,3 +118,55 @@ def test_wrong_kinds_of_argument():
         from_frame(frame, frame["t"], frame["t"])
     with pytest.raises(TypeError, match=r"read\(path\)"):
         from_frame("run.csv", "t", "p")
+
+
+def test_roles(make):
+    columns = {"t": list("OOab"), "p": ["O", "a", None, "eel"]}
+    roles = {"background": "O", "abstain": "none"}
+    cm = from_frame(make(columns), "t", "p", **roles)
+    assert cm == confusion_matrix(*columns.values(), **roles)
+    assert (cm.background, cm.abstain) == ("O", "none")
+
+
+@pytest.mark.parametrize("options", [{}, {"abstain": "none"}, {"count": "total"}])
+def test_each_group_is_counted_on_the_classes_of_all(make, options):
+    frame, columns = make(DATA), ("word", "said word")
+    groups = from_frame(frame, *columns, by="actual", **options)
+    whole = from_frame(frame, *columns, **options)
+    assert (list(groups), sum(groups.values())) == (list(range(12)), whole)
+    for value, cm in groups.items():
+        rows = pd.DataFrame(DATA).query(f"actual == {value}")
+        classes = [name for name in whole.classes if name != "none"]
+        assert cm == from_frame(rows, *columns, classes=classes, **options)
+
+
+def test_groups_are_few_and_none_is_missing(make):
+    with pytest.raises(ValueError, match="'g' has more than 1,000 values"):
+        from_frame(make({"t": np.zeros(1001, int), "g": np.arange(1001)}), "t", "t", by="g")
+    with pytest.raises(ValueError, match="'g' has missing values"):
+        from_frame(make({"t": [0, 1], "g": ["a", None]}), "t", "t", by="g")
+
+
+def test_categorical_groups_keep_their_order():
+    ages = pd.Categorical(["old", "young", "old"], ["young", "middle", "old"])
+    frame = pd.DataFrame({"t": pd.Categorical(list("aab"), list("cba")), "age": ages})
+    groups = from_frame(frame, "t", "t", by="age")
+    assert (list(groups), groups["young"].classes) == (["young", "old"], tuple("cba"))
+
+
+def test_arrow_chunks_may_have_different_dictionaries():
+    column = pa.chunked_array(pa.array(list(text)).dictionary_encode() for text in ("ab", "cba"))
+    cm = from_frame(pa.table({"t": column, "p": column}), "t", "p")
+    assert cm == confusion_matrix(list("abcba"), list("abcba"))
+
+
+@pytest.mark.parametrize("threshold", [0.1, 0.3, 0.7])
+def test_a_half_precision_score_at_the_threshold_is_not_above_it(threshold):
+    frame = pd.DataFrame({"actual": [0, 1], "score": np.array([threshold, 0.9], np.float16)})
+    frame.to_parquet("a.parquet")
+    frame.to_csv("a.csv")
+    np.save("a.npy", frame.to_records(index=False))
+    results = [read(name, threshold=threshold) for name in ("a.parquet", "a.csv", "a.npy")]
+    for each in (frame, pa.table(frame), pl.from_pandas(frame)):
+        results.append(from_frame(each, "actual", "score", threshold=threshold))
+    assert [cm.metric("accuracy") for cm in results] == [1] * 6

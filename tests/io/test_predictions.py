@@ -38,8 +38,6 @@ SAME = {
     "windows line ends": CLEAN.replace("\n", "\r\n"),
     "old mac line ends": CLEAN.replace("\n", "\r"),
     "byte-order mark": CLEAN.replace("id,", "").replace("actual", ",actual").encode("utf-8-sig"),
-    "cp1252": CLEAN.encode("cp1252"),
-    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "stray spaces": CLEAN.replace(",", " , ").replace("\n", "\u00a0\n"),
     "blank rows": CLEAN.replace("\n", "\n\n,,\n   \n"),
     "title": "Actual vs predicted, run 3\n\n" + CLEAN,
@@ -100,7 +98,7 @@ def test_every_format_gives_the_same_matrix(tmp_path):
 @pytest.mark.parametrize("seed", range(30))
 def test_random_labels_survive_a_round_trip(tmp_path, seed):
     rng = np.random.default_rng(seed)
-    words = ["NA", "None", "007", "7", "a,b", "c;d", 'say "x"', "it's", "猫", "big dog", "-", "#1"]
+    words = ["None", "007", "7", "a,b", "c;d", 'say "x"', "it's", "猫", "big dog", "-", "#1"]
     pool = [*rng.permutation(words)[: rng.integers(1, 8)], "word"] if seed % 3 else range(-2, 12)
     actual, predicted = ([*rng.choice(pool, 40).tolist(), pool[-1]] for _ in range(2))
     rows = [
@@ -108,7 +106,7 @@ def test_random_labels_survive_a_round_trip(tmp_path, seed):
         *zip(actual, predicted, rng.choice(words, 41), strict=True),
     ]
     path = tmp_path / "run.csv"
-    with path.open("w", newline="", encoding=rng.choice(["utf-8", "utf-8-sig", "utf-16"])) as file:
+    with path.open("w", newline="", encoding=rng.choice(["utf-8", "utf-8-sig"])) as file:
         quoting = [csv.QUOTE_MINIMAL, csv.QUOTE_ALL][rng.integers(2)]
         csv.writer(file, delimiter=",;\t"[rng.integers(3)], quoting=quoting).writerows(rows)
     assert read(path) == confusion_matrix(actual, predicted)
@@ -117,7 +115,7 @@ def test_random_labels_survive_a_round_trip(tmp_path, seed):
 @pytest.mark.parametrize(
     ("rows", "classes", "correct"),
     [
-        ("NA,NA\nNone,cat\n007,7\n", ("007", "7", "cat", "NA", "None"), 1),
+        ("None,None\nNone,cat\n007,7\n", ("007", "7", "cat", "None"), 1),
         ("007,007\n7,7\n", ("007", "7"), 2),
         ("1,1.0\n10,1e1\n2,2.00\n", (1, 2, 10), 3),
         ("１,1\n2,2\n", (1, 2), 2),
@@ -209,7 +207,7 @@ def test_columns_without_a_header_go_by_number(saved, tmp_path):
     [
         ("actual,old,new\n0,0,1\n1,1,1\n1,0,1\n", {}, "predicted="),
         ("a,b\nx,y\n", {}, r"'a', 'b'.*actual= and predicted="),
-        ("y_true,label,pred\n1,1,1\n", {}, r"'y_true', 'label'.*actual='y_true'"),
+        ("y_true,label,pred\n1,1,1\n", {}, r"'y_true', 'label'. Name it with actual=\."),
         ("actual,old,new\nx,x,y\n", {}, r"'old', 'new'.*predicted="),
         ("actual,pred,pred\nx,x,y\n", {}, "2 columns are named 'pred'"),
         (CLEAN, {"predicted": "predicte"}, "Did you mean 'predicted'"),
@@ -229,8 +227,8 @@ def test_columns_without_a_header_go_by_number(saved, tmp_path):
         ("actual,predicted\n,1\n1,2\n2,2\n", {}, "Row 2 has nothing"),
         (CLEAN + "6,well, no,dog\n", {}, "Row 8 has 4 cells"),
         (CLEAN + "6,dog", {}, "Row 8 has 2 cells"),
-        ('actual,predicted,text\na,a,"open\nb,b,x\n', {}, "Row 2 has a quotation mark"),
-        (CLEAN + "6,Dog,dog\n", {}, r"'Dog', 'dog'.*Row 8.*classes="),
+        ('actual,predicted,text\na,a,"open\nb,b,x\n', {}, "a,a,.open. has a quotation mark"),
+        (CLEAN + "6,Dog,dog\n", {}, r"Row 8.*'Dog', 'dog'.*classes="),
         ('actual,predicted\n0,"[0.9, 0.1]"\n', {}, "a list and not one label"),
         ("actual,score\n0,0.2\n1,n/a\n", {"threshold": 0.5}, "Row 3 has 'n/a'"),
         ("actual,pred,w\na,a,2\na,a,-1\n", {"weight": "w"}, "Row 3 has '-1'"),
@@ -301,7 +299,7 @@ def test_sheets(tmp_path):
         frame[:2].to_excel(book, sheet_name="Train")
         frame.to_excel(book, sheet_name="Test")
     reading = read_file(tmp_path / "one.xlsx", Options())
-    assert (reading.matrix, reading.how[:12]) == (EXPECTED, "sheet 'Test'")
+    assert (reading.result, reading.how[:12]) == (EXPECTED, "sheet 'Test'")
     with pytest.raises(ValueError, match=r"'Train', 'Test'.*sheet="):
         read(tmp_path / "two.xlsx")
     assert read(tmp_path / "two.xlsx", sheet="Test") == EXPECTED
@@ -327,7 +325,8 @@ def test_memory_does_not_grow_with_the_file(saved):
         tracemalloc.stop()
         return most
 
-    assert peak(5_000) * 1.5 > peak(50_000)
+    peak(50_000)  # loads pandas
+    assert peak(50_000) * 1.5 > peak(200_000)
 
 
 def test_ids_are_refused_before_the_file_ends(saved):
@@ -342,14 +341,18 @@ def test_ids_are_refused_before_the_file_ends(saved):
     [
         ("cp1252", "crème bœuf pâté"),
         ("cp1251", "здоров болен"),
-        ("cp1253", "γάτα σκύλος πουλί"),
-        ("cp1255", "חתול כלב ציפור"),
-        ("cp1256", "قطة كلب طائر"),
+        ("cp1250", "żółw łoś"),
+        ("cp1254", "kuş ağaç"),
+        ("big5", "貓 狗"),
+        ("utf-16", "cat dog"),
     ],
 )
-def test_a_windows_code_page_is_detected(saved, encoding, words):
+def test_text_that_is_not_utf8_needs_its_encoding_named(saved, encoding, words):
     text = "actual;predicted\r\n" + "".join(f"{word};{word}\r\n" for word in words.split() * 5)
-    assert set(read(saved(text.encode(encoding))).classes) == set(words.split())
+    path = saved(text.encode(encoding))
+    with pytest.raises(ValueError, match=f'not UTF-8.*encoding=.*"{encoding}"'):
+        read(path)
+    assert set(read(path, encoding=encoding).classes) == set(words.split())
 
 
 def test_ignoring_a_class_by_its_name_is_refused(saved):
@@ -380,9 +383,8 @@ def test_scores_without_a_leading_zero_ask_for_a_threshold(saved):
         json.dumps({"actual": ACTUAL, "predicted": PREDICTED}, indent=2),
     ],
 )
-def test_json_by_columns_is_not_one_item(saved, text):
-    with pytest.raises(ValueError, match='orient="records"'):
-        read(saved(text, "run.json"))
+def test_json_of_whole_columns(saved, text):
+    assert read(saved(text, "run.json")) == EXPECTED
 
 
 @pytest.mark.parametrize("cell", ["['cat', 'dog']", "{'cat'}", "[[0.1, 0.9]]", "[ 0.1 -0.9]"])

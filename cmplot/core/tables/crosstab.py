@@ -1,125 +1,235 @@
-"""Read a table that is a data frame: align its rows and columns by name, and drop its totals."""
+"""Make a square array of a labelled table, by matching its rows and columns by name."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import find_library, to_array, to_numbers
+from cmplot.core.arrays import is_missing, to_numbers
 from cmplot.core.blocks import Array, gather, is_whole
-from cmplot.core.classes import ClassList, check_distinct, read_labels
+from cmplot.core.classes import ClassList, read_classes_by_position, read_labels
 from cmplot.core.labels import Label, joint_order
-from cmplot.core.messages import preview
-from cmplot.core.tables.headings import Axis, axis_of, is_total, without_affix
+from cmplot.core.messages import did_you_mean, preview
+from cmplot.core.tables.headings import (
+    NOUN,
+    Axis,
+    count_up,
+    is_total,
+    match_key,
+    parse_labels,
+    squash_name,
+)
+from cmplot.core.tables.labelled import LabelledTable
+from cmplot.core.tables.margins import drop_margins, drop_unnamed_sums
+from cmplot.core.tables.orientation import AXIS_WORD, find_rows, strip_affixes
+
+# Fewer items than this where two different names meet may well be a class that is always missed.
+_FEW_ITEMS = 5
 
 
-def read_frame(frame: Any, header: list[Any], rows: str) -> tuple[Array, list[Label] | None]:
-    """Align a frame's rows and columns by name."""
-    is_pandas = find_library(frame) == "pandas"
-    index = list(frame.index) if is_pandas and not _is_default(frame.index) else None
-    down, across = (frame.index.name, frame.columns.name) if is_pandas else (None, None)
-    cells = to_array(frame, "The matrix")
-    if index is None and cells.size and _starts_with_names(cells, header):
-        index, cells, (down, *header) = list(cells[:, 0]), cells[:, 1:], header
-    _check_rows(rows, axis_of(str(down)), axis_of(str(across)))
-    table = to_numbers(cells, "The matrix")
-    numbered = is_pandas and _is_default(frame.columns)
-    if not table.size or (index is None and numbered):
-        return table, None
-    columns = read_labels(header, "The table's header")
-    names = read_labels(range(len(table)) if index is None else index, "The table's index")
-    table, names, columns = _without_totals(table, names, columns)
-    if is_pandas and (index is None or numbered):
-        _check_not_shuffled(names, columns)
-    if set(names).isdisjoint(columns) and set(map(type, [*names, *columns])) == {str}:
-        (names, down), (columns, across) = without_affix(names), without_affix(columns)
-        _check_rows(rows, down, across)
-        if down or across:
-            names, columns = (_as_ids(side) for side in (names, columns))
-    if len(names) == len(columns):
-        if index is None and set(columns) != set(names):
-            return table, columns
-        if names == columns or (numbered and set(columns) != set(names)):
-            return table, names
-    elif index is None:
-        return table, None  # nothing names the rows, so the shape is refused
-    # A CSV file's header is text even where its index is read as numbers.
-    by_text = {str(label): label for label in [*names, *columns] if not isinstance(label, str)}
-    if by_text:
-        names, columns = (
-            [by_text.get(each, _as_id(each)) for each in side] for side in (names, columns)
-        )
-    if set(names).isdisjoint(columns):
-        raise ValueError(
-            f"The table's rows ({preview(names)}) and columns ({preview(columns)}) have no name in "
-            "common. Give them the same names, or pass .to_numpy() and classes to go by position."
-        )
-    check_distinct(names, "The table's index")
-    check_distinct(columns, "The table's header")
-    joint = ClassList.of(joint_order([names, columns]))
-    return gather(table, joint.sources(names), joint.sources(columns)), list(joint.labels)
+class NotSquareError(ValueError):
+    """Nothing says which of a table's rows goes with which column."""
 
-
-def _check_rows(rows: str, down: Axis | None, across: Axis | None) -> None:
-    """Refuse to read rows as actual where the words on the two sides say otherwise."""
-    if rows == "actual" and (down == "predicted" or (down is None and across == "actual")):
-        said = "rows are predicted" if down else "columns are actual"
-        raise ValueError(
-            f"The table's own names say that its {said}, but rows are read as actual. "
-            'Use ConfusionMatrix(table, rows="predicted"), or rename them.'
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        super().__init__(
+            f"A confusion matrix is square, but this has shape {shape}. Count labels with "
+            "confusion_matrix(y_true, y_pred); or, if the rows and columns are different classes, "
+            "name them all. A last column for no answer needs abstain=."
         )
 
 
-def _check_not_shuffled(names: list[Label], columns: list[Label]) -> None:
-    """Refuse default numbers on one side, and the same in another order on the other."""
-    names, columns = _as_ids(names), _as_ids(columns)
-    if names != columns and set(names) == set(columns):
-        raise ValueError(
-            f"The table's rows are {preview(names)} and its columns {preview(columns)}, but one "
-            "side has only pandas' default numbers, which may not be classes. To match the sides "
-            'by number, pass table.rename_axis(index="actual", columns="predicted"); to go by '
-            "position, pass .to_numpy() and classes."
+def align_table(
+    table: LabelledTable, rows: Axis | None, classes: Any, abstain: Label
+) -> tuple[Array, ClassList | None]:
+    """Give a table's cells with actual rows, and its classes if it names them.
+
+    The cells are square unless nothing says which row goes with which column.
+    """
+    if rows is None:
+        rows = hint.rows if (hint := find_rows(table)) else "actual"
+    listed = None if classes is None else partial(_list_names, classes)
+    table = _drop_default_numbers(strip_affixes(table)[0])
+    if not table.index and not table.header:
+        cells = _read_cells(table).cells
+        _check_numbers(replace(table, cells=cells))
+        if abstain is None:
+            cells = drop_unnamed_sums(cells, len(listed()) if listed else None)
+        return cells.T if rows == "predicted" else cells, None
+    by_position = not (table.index and table.header)
+    table = _read_cells(_match_spellings(_name_both_sides(table, abstain)))
+    if rows == "predicted":
+        table = replace(table, cells=table.cells.T, index=table.header, header=table.index)
+    table = _type_names(drop_margins(table, [abstain], listed), abstain)
+    _check_numbers(table)
+    if table.index == table.header:
+        return table.cells, read_classes_by_position(table.index, len(table.index))
+    if by_position and table.header != [*table.index, abstain]:
+        raise NotSquareError(table.cells.shape)
+    _check_one_table(table)
+    if _is_misnamed(table, abstain):
+        if listed is None:
+            raise _ask_about_names(table)
+        if _can_go_by_position(table) and len(names := listed()) == len(table.index):
+            sides = [side for side in (table.header, table.index) if set(side) == set(names)]
+            return table.cells, ClassList.of(sides[0]) if sides else None
+    if set(table.index).isdisjoint(table.header):
+        joint = replace(ClassList.of([*table.index, *table.header]), split=len(table.index))
+    else:
+        joint = ClassList.of(joint_order([table.index, table.header]))
+    return gather(table.cells, joint.sources(table.index), joint.sources(table.header)), joint
+
+
+def _list_names(classes: Any) -> list[Label]:
+    return read_labels(classes.keys() if isinstance(classes, Mapping) else classes, "classes")
+
+
+def _drop_default_numbers(table: LabelledTable) -> LabelledTable:
+    """Forget a side that only counts up, beside as many names, unless a title gives it meaning."""
+    index, header = ([n for n in side if not is_total(n)] for side in (table.index, table.header))
+    fits = len(index) == len(header) or len(table.index) == len(table.header)
+    if not fits or not set(map(match_key, index)).isdisjoint(map(match_key, header)):
+        return table
+    if count_up(index) and not table.corner:
+        return replace(table, index=[])
+    return replace(table, header=[]) if count_up(header) and _is_untitled(table) else table
+
+
+def _is_untitled(table: LabelledTable) -> bool:
+    """Tell that no title, such as "species" or "cluster", sets the two sides apart."""
+    corner = table.corner
+    return not table.top and bool(
+        re.fullmatch(f"({NOUN})?", squash_name(corner)) or AXIS_WORD.search(corner)
+    )
+
+
+def _name_both_sides(table: LabelledTable, abstain: Label) -> LabelledTable:
+    """Give a side without names those of the other. One line more is the totals, or no answer."""
+    if table.index and table.header:
+        return table
+    names, (tall, wide) = table.index or table.header, table.cells.shape
+    if abstain is not None and max(tall, wide) == len(names) + 1 == min(tall, wide) + 1:
+        names = [*names, abstain]
+    if max(tall, wide) > len(names):
+        cells = drop_unnamed_sums(_read_cells(table).cells, len(names))
+        if max(cells.shape) > len(names):
+            raise NotSquareError(cells.shape)
+        table, (tall, wide) = replace(table, cells=cells), cells.shape
+    return replace(table, index=names[:tall], header=names[:wide])
+
+
+def _match_spellings(table: LabelledTable) -> LabelledTable:
+    """Spell each column as its row is spelled, where only case or type sets them apart."""
+    rows, columns = ([*map(match_key, side)] for side in (table.index, table.header))
+    if len(set(rows)) < len(set(table.index)) or len(set(columns)) < len(set(table.header)):
+        return table  # the difference tells two classes of one side apart
+    spelling = dict(zip(rows, table.index, strict=True))
+    for key, name in zip(columns, table.header, strict=True):
+        # A header that came from a CSV file is text even where the index was read as numbers.
+        if key not in spelling or not isinstance(name, str):
+            spelling[key] = name
+    index, header = ([spelling[key] for key in side] for side in (rows, columns))
+    return replace(table, index=index, header=header)
+
+
+def _read_cells(table: LabelledTable) -> LabelledTable:
+    """Turn the cells into numbers, without any row or column of remarks."""
+    if table.cells.dtype.kind in "biuf":
+        return table
+    is_text = np.vectorize(lambda cell: isinstance(cell, str), [bool])(table.cells)
+    no_number = is_text | np.vectorize(is_missing, [bool])(table.cells)
+    if table.index and table.header and not no_number.all():
+        both = set(table.index) & set(table.header)
+        rows, columns = (
+            [at for at, name in enumerate(side) if name in both or not lines[at].all()]
+            for side, lines in ((table.index, no_number), (table.header, no_number.T))
         )
+        table, is_text = table.take(rows, columns), is_text[rows][:, columns]
+    if is_text.any():
+        raise _not_a_count(table, is_text, "Correct it.")
+    return replace(table, cells=to_numbers(table.cells, "The matrix"))
 
 
-def _starts_with_names(cells: Array, header: list[Any]) -> bool:
-    """Tell whether a frame with no index keeps the names of its rows in its first column."""
-    if isinstance(cells[0, 0], str):
+def _check_numbers(table: LabelledTable) -> None:
+    cells = table.cells
+    if cells.min() >= 0 and cells.max() < np.inf:
+        return
+    empty = np.isnan(cells)
+    if (bad := ~empty & ((cells < 0) | np.isinf(cells))).any():
+        raise _not_a_count(table, bad, "Correct it.")
+    # Normalising a class without items leaves its whole row or column undefined.
+    if (bad := empty & ~empty.all(axis=0) & ~empty.all(axis=1, keepdims=True)).any():
+        mend = "If such cells stand for 0, pass blank=0 for a file, or .fillna(0) for a frame."
+        raise _not_a_count(table, bad, mend)
+
+
+def _not_a_count(table: LabelledTable, bad: Array, mend: str) -> ValueError:
+    i, j = np.argwhere(bad)[0].tolist()
+    row = repr(table.index[i]) if table.index else i + 1
+    column = repr(table.header[j]) if table.header else j + 1
+    cell = table.cells.item(i, j)
+    return ValueError(
+        f"The matrix has {'nothing' if is_missing(cell) else repr(cell)} in row {row}, column "
+        f"{column}, where a number from 0 up belongs. {mend}"
+    )
+
+
+def _type_names(table: LabelledTable, abstain: Label) -> LabelledTable:
+    """Read names as numbers where they are all spelled so, if they came as text or beside one."""
+    sides = [[name for name in side if name != abstain] for side in (table.index, table.header)]
+    if not table.from_text and all(isinstance(name, str) for side in sides for name in side):
+        return table
+    labels: dict[Label, Label] = {}
+    for side in sides:
+        pairs = zip(side, parse_labels(side), strict=True)
+        labels |= {name: label for name, label in pairs if not isinstance(label, str)}
+    index, header = ([labels.get(n, n) for n in side] for side in (table.index, table.header))
+    return replace(table, index=index, header=header)
+
+
+def _check_one_table(table: LabelledTable) -> None:
+    for side, line in ((table.index, "row"), (table.header, "column")):
+        name, uses = Counter(side).most_common(1)[0]
+        if name == "":
+            raise ValueError(f"A {line} of the matrix has numbers but no name. Name or remove it.")
+        if uses > 1:
+            raise ValueError(
+                f"{uses} {line}s are named {name!r}, so this seems to be several tables in one, or "
+                "a list of items. Give one matrix at a time, with each class once."
+            )
+
+
+def _is_misnamed(table: LabelledTable, abstain: Label) -> bool:
+    """Tell whether a row and a column in one place seem to be one class under two names."""
+    index, header = table.index, table.header
+    if len(index) != len(header) or set(index) == set(header):
+        return False
+    if not (shared := set(index) & set(header)):
+        return _is_untitled(table) and all(isinstance(name, str) for name in index + header)
+    places = [at for at, name in enumerate(header) if index[at] != name != abstain]
+    lone = [(index[at], header[at]) for at in places if shared.isdisjoint((index[at], header[at]))]
+    if any(isinstance(row, str) and did_you_mean(row, [column]) for row, column in lone):
         return True
-    ids = [_as_id(name) for name in header]
-    numbered = isinstance(ids[0], str) and all(isinstance(name, int) for name in ids[1:])
-    return numbered and not set(cells[:, 0].tolist()).isdisjoint(ids[1:])
+    on_diagonal = table.cells[places, places].sum()
+    is_telling = on_diagonal >= _FEW_ITEMS or not is_whole(table.cells)
+    return bool(is_telling and 2 * on_diagonal > table.cells[places].sum())
 
 
-def _is_default(axis: Any) -> bool:
-    numbered = type(axis).__name__ == "RangeIndex" and (axis.start, axis.step) == (0, 1)
-    return numbered and axis.name is None
+def _can_go_by_position(table: LabelledTable) -> bool:
+    """Tell whether the names of one side may mean nothing: none is shared, or they count up."""
+    sides = table.index, table.header
+    numbered = _is_untitled(table) and any(map(count_up, sides))
+    return numbered or set(table.index).isdisjoint(table.header)
 
 
-def _as_id(label: Label) -> Label:
-    return int(label) if isinstance(label, str) and re.fullmatch(r"0|-?[1-9]\d*", label) else label
-
-
-def _as_ids(labels: list[Label]) -> list[Label]:
-    ids = list(map(_as_id, labels))
-    return ids if all(isinstance(each, int) for each in ids) else labels
-
-
-def _without_totals(
-    table: Array, rows: list[Label], columns: list[Label]
-) -> tuple[Array, list[Label], list[Label]]:
-    has_row, has_column = (len(side) > 1 and is_total(str(side[-1])) for side in (rows, columns))
-    # The corner where two totals meet is often left blank.
-    body = table[: len(rows) - has_row, : len(columns) - has_column]
-    slack = 0 if is_whole(body) else 0.02
-    drop_row = has_row and np.allclose(table[-1, : body.shape[1]], body.sum(axis=0), slack, 0)
-    drop_column = has_column and np.allclose(table[: len(body), -1], body.sum(axis=1), slack, 0)
-    if rows[-1] == columns[-1]:  # a class of that name may match the sums on one side by chance
-        drop_row = drop_column = drop_row and drop_column
-    if slack and has_row != has_column and not (drop_row or drop_column):
-        raise ValueError(
-            f"The table's last {'row' if has_row else 'column'} is named "
-            f"{(rows if has_row else columns)[-1]!r}, but does not hold the sums. Remove it."
-        )
-    rows, columns = rows[: len(rows) - drop_row], columns[: len(columns) - drop_column]
-    return table[: len(rows), : len(columns)], rows, columns
+def _ask_about_names(table: LabelledTable) -> ValueError:
+    pairs = [pair for pair in zip(table.index, table.header, strict=True) if pair[0] != pair[1]]
+    rows, columns = map(preview, zip(*pairs, strict=True))
+    same = "pass classes= with one name for each" if _can_go_by_position(table) else "rename them"
+    return ValueError(
+        f"The table's rows {rows} and columns {columns} are in the same places under different "
+        f"names. If they are the same classes, {same}; if not, list them all in classes=."
+    )

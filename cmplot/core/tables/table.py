@@ -4,32 +4,40 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import check_amounts, column_names, to_numbers
+from cmplot.core.arrays import check_amounts, to_numbers
 from cmplot.core.blocks import Array, is_whole, narrow_to_integers
 from cmplot.core.classes import ClassList, read_classes_by_position
-from cmplot.core.labels import check_class_count
+from cmplot.core.labels import Label, check_class_count
 from cmplot.core.messages import check_choice
-from cmplot.core.tables.crosstab import read_frame
-from cmplot.core.tables.rates import AXES, By, Values, find_rates, stated_scale
+from cmplot.core.tables.crosstab import NotSquareError, align_table
+from cmplot.core.tables.headings import Axis
+from cmplot.core.tables.labelled import find_labelled
+from cmplot.core.tables.rates import AXES, By, Values, find_rates, find_scale
 
 
-def read_table(source: Any, rows: str, values: str) -> tuple[Array, ClassList, Values]:
-    """Copy a table into a square array with actual rows, and find its classes and meaning."""
-    check_choice("rows", rows, ("actual", "predicted"))
+def read_table(
+    source: Any, rows: Axis | None, values: str, classes: Any = None, abstain: Label = None
+) -> tuple[Array, ClassList, Values]:
+    """Copy a table into a square array with actual rows, and find its classes and meaning.
+
+    `classes` and `abstain` only help to tell what each row and column is. The caller applies them.
+    """
+    if rows is not None:
+        check_choice("rows", rows, ("actual", "predicted"))
     check_choice("values", values, ("auto", "counts", *AXES))
-    if (header := column_names(source)) is None:
-        table, labels = to_numbers(source, "The matrix"), None
+    if labelled := find_labelled(source):
+        table, found = align_table(labelled, rows, classes, abstain)
     else:
-        table, labels = read_frame(source, header, rows)
+        table, found = to_numbers(source, "The matrix"), None
+        table = table.T if rows == "predicted" and table.ndim == 2 else table
+    if abstain is not None and table.ndim == 2 and table.shape[1] == len(table) + 1:
+        table = np.pad(table, [(0, 1), (0, 0)])  # the last column has no row
     _check_shape(table)
     # Narrow floats and unsigned integers would lose or wrap their sums.
     fits_int = table.dtype.kind != "f" and table.sum(dtype=np.float64) < 2.0**62
-    table = np.array(
-        table.T if rows == "predicted" else table, np.int64 if fits_int else np.float64, order="C"
-    )
-    found = read_classes_by_position(labels, len(table))
+    table = np.array(table, np.int64 if fits_int else np.float64, order="C")
     table, held = _interpret(table, values)
-    return table, found, held
+    return table, found or read_classes_by_position(None, len(table)), held
 
 
 def _check_shape(table: Array) -> None:
@@ -41,11 +49,7 @@ def _check_shape(table: Array) -> None:
             "them all with plot_grid(dict(zip(names, matrices))) or plot_folds(list(matrices))."
         )
     if table.ndim != 2 or table.shape[0] != table.shape[1]:
-        raise ValueError(
-            f"A confusion matrix is square, but this has shape {table.shape}. Count labels with "
-            "confusion_matrix(y_true, y_pred); or, if the rows and columns are different classes, "
-            "pass a DataFrame that names them."
-        )
+        raise NotSquareError(table.shape)
     check_class_count(len(table))
 
 
@@ -63,7 +67,7 @@ def _interpret(table: Array, values: Any) -> tuple[Array, Values]:
                     table, values = filled, by
     check_amounts(table, "Counts")
     if values in AXES:
-        rates: tuple[By, float] | None = values, stated_scale(table, values)
+        rates: tuple[By, float] | None = values, find_scale(table, values)
     else:
         rates = None if values == "counts" or is_whole(table) else find_rates(table, candidates)
     if rates is None:

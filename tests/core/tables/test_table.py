@@ -72,11 +72,11 @@ def test_a_class_named_like_a_total_stays(table):
     assert ConfusionMatrix(pd.DataFrame(table, names, names)).counts.tolist() == table
 
 
-def test_a_frame_with_predicted_rows_is_not_silently_transposed():
+def test_a_frame_with_predicted_rows_is_read_by_its_titles():
     frame = confusion_matrix(T, P).to_frame().T
     assert ConfusionMatrix(frame, rows="predicted") == confusion_matrix(T, P)
-    with pytest.raises(ValueError, match='rows="predicted"'):
-        ConfusionMatrix(frame)
+    assert ConfusionMatrix(frame) == confusion_matrix(T, P)
+    assert ConfusionMatrix(frame, rows="actual") == confusion_matrix(P, T)
 
 
 @pytest.mark.parametrize("by", ["true", "pred", "all"])
@@ -181,8 +181,8 @@ def test_what_needs_the_lost_counts_is_refused(task):
         (GRADES, {"values": "count"}, "Did you mean 'counts'"),
         ([[5, 1], [40, 9]], {"values": "true"}, "one sum is 6"),
         (ConfusionMatrix(GRADES), {"rows": "predicted"}, "ConfusionMatrix already"),
-        (pd.DataFrame(np.eye(2), ["is a", "is b"], ["as a", "as b"]), {}, "no name in common"),
-        (pd.DataFrame(np.eye(2), ["a", "a"], ["a", "b"]), {}, "'a' 2 times"),
+        (pd.DataFrame(np.eye(2), ["is a", "is b"], ["as a", "as b"]), {}, "under different names"),
+        (pd.DataFrame(np.eye(2), ["a", "a"], ["a", "b"]), {}, "2 rows are named 'a'"),
         (pd.crosstab(pd.Series(T), pd.Series(P), margins=True, normalize="index"), {}, "'All'"),
     ],
 )
@@ -210,9 +210,7 @@ CELLS = [[5, 1], [2, 9]]
     ],
 )
 def test_any_name_that_says_rows_are_predicted_is_heeded(frame):
-    with pytest.raises(ValueError, match='rows="predicted"'):
-        ConfusionMatrix(frame)
-    cm = ConfusionMatrix(frame, rows="predicted")
+    cm = ConfusionMatrix(frame)
     assert (cm.classes, cm.counts.T.tolist()) == (("a", "b"), CELLS)
 
 
@@ -237,3 +235,73 @@ def test_a_table_can_be_told_its_positive_class():
         ConfusionMatrix(cm, positive="il")
     with pytest.raises(ValueError, match="not one class"):
         ConfusionMatrix(ConfusionMatrix(GRADES).focus(1), positive="other")
+
+
+@pytest.mark.parametrize("size", [95, 100, 105])
+@pytest.mark.parametrize("by", ["true", "pred"])
+def test_a_hundred_rows_of_shares_are_not_percent_of_all(size, by):
+    counts = np.random.default_rng(size).poisson(0.3, (size, size)) + 60 * np.eye(size)
+    assert ConfusionMatrix(ConfusionMatrix(counts).normalized(by).round(6)).values == by
+
+
+def test_shares_go_by_the_side_that_fits_better():
+    rates = np.array([[0.91, 0.08], [0.09, 0.92]])
+    assert (ConfusionMatrix(rates).values, ConfusionMatrix(rates.T).values) == ("pred", "true")
+
+
+def test_an_xarray_is_read_by_its_dimensions():
+    xr = pytest.importorskip("xarray")
+    dims, cells = ("predicted", "actual"), np.transpose(CELLS)
+    assert ConfusionMatrix(xr.DataArray(cells, dims=dims)).counts.tolist() == CELLS
+    named = xr.DataArray(cells, [list("ab"), list("ab")], dims)
+    assert ConfusionMatrix(named) == ConfusionMatrix(CELLS, list("ab"))
+    assert ConfusionMatrix(xr.DataArray(CELLS), list("ab")).counts.tolist() == CELLS
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("Recall", [0.83, 0.82]),
+        ("Recall (%)", [83.3, 81.8]),
+        ("Producer's accuracy", [5 / 6, 9 / 11]),
+        ("support", [6, 11]),
+        ("Total points", [6, 11]),
+    ],
+)
+def test_a_margin_is_dropped_only_if_its_numbers_confirm_it(name, column):
+    frame = pd.DataFrame(CELLS, list("ab"), list("ab"))
+    assert ConfusionMatrix(frame.assign(**{name: column})) == ConfusionMatrix(frame)
+    wrong = frame.assign(**{name: [1, 2]})
+    with pytest.raises(ValueError, match=r"classes=\['a', 'b'\]"):
+        ConfusionMatrix(wrong)
+    assert ConfusionMatrix(wrong, list("ab")) == ConfusionMatrix(frame)
+    assert ConfusionMatrix(wrong, [*"ab", name]).total == 20
+
+
+UNSURE = [[80, 8, 12], [10, 170, 20]]
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (pd.DataFrame(UNSURE, ["ill", "well"], ["ill", "well", "Indeterminate"]), {}),
+        (pd.DataFrame(UNSURE, columns=["ill", "well", "Indeterminate"]), {}),
+        (pd.DataFrame(UNSURE, index=["ill", "well"]), {}),
+        (UNSURE, {"classes": ["ill", "well"]}),
+        (np.transpose(UNSURE), {"classes": ["ill", "well"], "rows": "predicted"}),
+    ],
+)
+def test_a_column_for_no_answer_needs_no_row(table, options):
+    cm = ConfusionMatrix(table, abstain="Indeterminate", **options)
+    assert cm.classes == ("ill", "well", "Indeterminate")
+    assert cm.metric("macro_f1") == pytest.approx(0.871, abs=5e-4)
+    assert cm.metric("specificity")[0] == pytest.approx(0.85)
+
+
+@pytest.mark.parametrize("clusters", [[0, 0, 1, 1, 2, 2], [0, 0, 1, 1, 3, 3], list("xxyyyy")])
+@pytest.mark.parametrize("margins", [False, True])
+def test_a_crosstab_of_different_things_is_a_rectangle(clusters, margins):
+    sides = pd.Series(T, name="species"), pd.Series(clusters, name="cluster")
+    cm = ConfusionMatrix(pd.crosstab(*sides, margins=margins))
+    assert cm.disjoint
+    assert cm == confusion_matrix(T, clusters)

@@ -1,6 +1,5 @@
 """Read the files that go with a matrix: its class names, and their groups."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,33 +7,25 @@ from typing import Any
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
-from cmplot.core.tables.headings import key_of
-from cmplot.io.cells import as_class, label_number, text_of, typed_labels
-from cmplot.io.formats import about, open_sources
+from cmplot.core.tables.headings import parse_label, parse_labels, squash_name
+from cmplot.io.cells import to_text
+from cmplot.io.formats import naming_file, open_sources
 from cmplot.io.options import Options
+from cmplot.io.records import parse_json
 from cmplot.io.source import is_filler
 from cmplot.io.text import TextFile
 
 
-def typed_list(texts: list[str]) -> list[Label]:
-    """Read a list of classes: as numbers if they all are, as a file's labels would be."""
-    numbers = [label_number(text) for text in texts]
-    # As numbers, the codes 1.1 and 1.10 would be one class.
-    return list(texts) if None in numbers or len(set(numbers)) < len(set(texts)) else numbers
-
-
-def _json(path: Path) -> Any:
-    try:
-        return json.loads(TextFile(path).read())
-    except json.JSONDecodeError as error:
-        raise ValueError(f"It is not valid JSON ({error}).") from None
+def parse_class(cm: ConfusionMatrix, text: str) -> Label:
+    """Read a class that was typed as text, by its name or by its id."""
+    return parse_label(text) if cm.find(text) is None else text
 
 
 def _table(path: Path) -> list[list[str]]:
     # In a single column of names, spaces would be taken to part the cells.
     plain = path.suffix.lower() == ".csv" and set(";\t").isdisjoint(TextFile(path).read())
     source = next(iter(open_sources(path, Options(delimiter="," if plain else None)).values()))
-    rows = [list(map(text_of, row)) for row in source.rows() if not is_filler(row)]
+    rows = [list(map(to_text, row)) for row in source.read_rows() if not is_filler(row)]
     if not rows or len(set(map(len, rows))) > 1:
         raise ValueError("It is not a table with the same number of cells in each row.")
     return rows
@@ -42,32 +33,32 @@ def _table(path: Path) -> list[list[str]]:
 
 def read_classes(path: Path) -> list[Label] | dict[Label, Label]:
     """Read `classes`: a name a line, a JSON list or mapping, or a table of ids and names."""
-    with about(path):
+    with naming_file(path):
         suffix = path.suffix.lower()
         if suffix == ".json":
-            found = _json(path)
+            found = parse_json(TextFile(path).read())
             if isinstance(found, dict) and all(isinstance(name, str) for name in found.values()):
-                labels = typed_labels(found)  # JSON writes the ids of {id: name} as text
-                return {labels[key]: name for key, name in found.items()}
+                # JSON writes the ids of {id: name} as text.
+                return dict(zip(parse_labels(found), found.values(), strict=True))
             if not isinstance(found, dict | list):
                 raise ValueError("It must hold a list of names, or an object of ids and names.")
             return found
         if suffix in (".csv", ".tsv", ".xlsx"):
             return _classes_in(_table(path))
-        lines = [text_of(line) for line in TextFile(path).read().strip().splitlines()]
+        lines = [to_text(line) for line in TextFile(path).read().strip().splitlines()]
         if "" in lines:
             raise ValueError(
                 f"Line {lines.index('') + 1} is blank, which leaves it unclear which id each "
                 "later name has. Remove the line, or write a name on it."
             )
-        return typed_list(lines)
+        return parse_labels(lines)
 
 
 def _classes_in(rows: list[list[str]]) -> list[Label] | dict[Label, Label]:
-    if len(rows[0]) == 1 and key_of(rows[0][0]) in ("name", "class", "label", "classname"):
+    if len(rows[0]) == 1 and squash_name(rows[0][0]) in ("name", "class", "label", "classname"):
         rows = rows[1:]
     if len(rows) == 1 or len(rows[0]) == 1:
-        return typed_list([cell for row in rows for cell in row])
+        return parse_labels([cell for row in rows for cell in row])
     ids = [at for at in range(len(rows[0])) if all(row[at].isdecimal() for row in rows[1:])]
     if len(rows[0]) != 2 or len(ids) != 1:
         raise ValueError(
@@ -82,14 +73,14 @@ def _classes_in(rows: list[list[str]]) -> list[Label] | dict[Label, Label]:
 
 def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
     """Read `groups`: a JSON mapping, or a table with a column of classes and one of groups."""
-    with about(path):
+    with naming_file(path):
         if path.suffix.lower() == ".json":
-            found = _json(path)
+            found = parse_json(TextFile(path).read())
             if not isinstance(found, dict):
                 raise ValueError('It must hold {"class": "group"} or {"group": ["class", ...]}.')
             if any(isinstance(group, list) for group in found.values()):
                 return found
-            return {as_class(cm, name): group for name, group in found.items()}
+            return {parse_class(cm, name): group for name, group in found.items()}
         rows = _table(path)
         at = max(range(len(rows[0])), key=lambda at: len({_find(cm, row[at]) for row in rows}))
         titles, rows = (rows[0], rows[1:]) if _find(cm, rows[0][at]) is None else (None, rows)
@@ -109,9 +100,9 @@ def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
         for name, group in zip(columns[at], columns[others[0]], strict=True):
             if not group:
                 raise ValueError(f"{name!r} has no group. Give it one, or remove its row.")
-            members.setdefault(group, []).append(as_class(cm, name))
+            members.setdefault(group, []).append(parse_class(cm, name))
         return members
 
 
 def _find(cm: ConfusionMatrix, text: str) -> int | None:
-    return cm.find(as_class(cm, text))
+    return cm.find(parse_class(cm, text))

@@ -1,0 +1,290 @@
+"""Find a matrix among a file's rows: its numbers, its names and the words round them."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from cmplot.core.labels import MAX_CLASSES
+from cmplot.core.tables.headings import count_up, find_axis, is_total, match_key, squash_name
+from cmplot.core.tables.labelled import LabelledTable
+from cmplot.core.tables.orientation import strip_affixes, strip_word
+from cmplot.io.cells import NO_NUMBER, is_amount, parse_amounts, to_text
+from cmplot.io.options import Options
+from cmplot.io.source import HEAD_ROWS, Source
+
+_Rows = list[list[str]]
+
+# A matrix is about as long as it is wide, so a table this much longer is never read to its end.
+_SPARE_ROWS = 1000
+_TITLE_GAP = 2  # rows from the titles of the sides down to the header
+_OUTCOMES = ("tn", "fp", "fn", "tp")
+_LABELS_IN_COMMENT = re.compile(r"#.*\((rows|columns)\): ?(.*)")  # as Orfeo ToolBox writes them
+_NAMES_OF_ITEMS = re.compile(r"id|y?(actual|pred(icted|iction)?|label|score)|ytrue|groundtruth")
+_LEAST_COUNT = 10  # a table with no larger number may as well hold class ids
+
+
+@dataclass(frozen=True)
+class _Block:
+    """A matrix as text, and the rows above it. With `has_index`, each row starts with its name."""
+
+    above: _Rows
+    body: _Rows
+    has_index: bool
+    header: list[str]
+    corner: str = ""
+    top: str = ""
+
+
+def find_matrix(source: Source, options: Options, header: int | None) -> LabelledTable | None:
+    """Take a source apart as a matrix, or give None if it has no such shape.
+
+    `header` is the position of a row that could head predictions. It may instead hold a matrix's
+    titles, or the name of a class such as "true".
+    """
+    most = 2 * min(max(map(len, source.head), default=0), MAX_CLASSES) + _SPARE_ROWS
+    clean = cache(to_text)
+    rows = [
+        [clean(cell) if isinstance(cell, str) else to_text(cell) for cell in row]
+        for row in islice(source.read_rows(), most)
+    ]
+    if len(rows) == most:
+        return None
+    rows, beside = _trim(_spell_out(rows))
+    if source.delimiter == " ":
+        rows = list(map(_join_words, rows))
+    tops = range(HEAD_ROWS)
+    if header is not None:
+        has_only_titles = sum(map(bool, source.head[header])) == 2
+        tops = range(header, header + 1 + _TITLE_GAP * has_only_titles)
+    block = _find_named(rows, tops, source.delimiter == " ")
+    if header is None:
+        block = block or _find_unnamed(rows, is_asked_for=bool(options.rows))
+    if block is None:
+        return None
+    table = _read_block(block, source, options)
+    table = _add_titles(
+        replace(table, corner=table.corner or beside), list(filter(None, block.above))
+    )
+    return table if options.rows or _is_confirmed(table) else None
+
+
+def _spell_out(rows: _Rows) -> _Rows:
+    """Lay out a record of the four outcomes, or a matrix with its labels in two comments."""
+    filled = [row for row in rows if any(row)]
+    if len(filled) == 2:
+        record = dict(zip(map(squash_name, filled[0]), filled[1], strict=False))
+        if record.keys() >= set(_OUTCOMES):
+            tn, fp, fn, tp = (record[name] for name in _OUTCOMES)
+            return [["", "0", "1"], ["0", tn, fp], ["1", fn, tp]]
+    comments = [(_LABELS_IN_COMMENT.fullmatch(row[0]), row) for row in filled[:2]]
+    sides = {found[1]: [found[2], *row[1:]] for found, row in comments if found}
+    if len(sides) < 2:
+        return rows
+    if len(sides["rows"]) != len(filled) - 2:
+        raise ValueError(f"It names {len(sides['rows'])} rows, but has {len(filled) - 2}.")
+    named = [[name, *row] for name, row in zip(sides["rows"], filled[2:], strict=True)]
+    return [[filled[0][0]], [filled[1][0]], ["", *sides["columns"]], *named]
+
+
+def _trim(rows: _Rows) -> tuple[_Rows, str]:
+    """Drop empty columns and ends of rows, and put the index first. Give any title beside it."""
+    table = [row for row in rows if len(row) - row.count("") > 1]
+    used = sorted({at for row in table for at, cell in enumerate(row) if cell})
+    first = {row[used[0]] for row in table} - {""}
+    beside = first.pop() if len(first) == 1 and len(used) > 2 and find_axis(min(first)) else ""
+    if beside and any(map(_has_numbers, table)) and len(table) > 2:
+        used = used[1:]
+    names = {row[used[-1]] for row in table[1:] if len(row) > used[-1]}
+    is_distinct = len(names) == len(table) - 1 > 0 and not any(map(is_amount, names))
+    if is_distinct and not names.isdisjoint(table[0][: used[-1]]):
+        used = [used[-1], *used[:-1]]
+    trimmed = []
+    for row in rows:
+        # A title in a column that is dropped moves to the first.
+        cells = [row[at] if at < len(row) else "" for at in used]
+        cells = cells if any(cells) else [" ".join(row).strip()]
+        while cells and not cells[-1]:
+            cells.pop()
+        trimmed.append(cells)
+    return trimmed, beside
+
+
+def _join_words(row: list[str]) -> list[str]:
+    """Join a name that was split at its spaces, before a row's numbers."""
+    words = next((at for at, cell in enumerate(row) if is_amount(cell)), 0)
+    is_name = words > 1 and not any(map(NO_NUMBER.fullmatch, row[1:words]))
+    is_name &= row[words - 1 : words] not in ([":"], ["="])
+    return [" ".join(row[:words]), *row[words:]] if is_name else row
+
+
+def _has_numbers(row: list[str]) -> bool:
+    return any(map(is_amount, islice(row, 1, None)))
+
+
+def _is_numeric(cell: str) -> bool:
+    return is_amount(cell) or bool(NO_NUMBER.fullmatch(cell))
+
+
+def _make_key(name: str) -> str:
+    """Give what a row's name and its column's have in common. Here False is not 0."""
+    return repr(match_key(strip_word(name)))
+
+
+def _find_named(rows: _Rows, tops: range, is_spaced: bool) -> _Block | None:
+    """Find the header of which most names come again down the first column."""
+    keys = {at: _make_key(row[0]) for at, row in enumerate(rows) if _has_numbers(row)}
+    best, most = None, 0
+    for at, row in zip(tops, rows[tops.start :], strict=False):
+        if not row or not (below := [each for each in keys if each > at]):
+            continue
+        corner, header = _split_header(row, [rows[each] for each in below], is_spaced)
+        down, across = {keys[each] for each in below}, set(map(_make_key, header))
+        shared = len(down & across)
+        # The labels of items repeat, and may happen to be the header's.
+        is_index = 2 * shared >= min(len(down), len(across)) and 3 * len(down) > len(below)
+        has_role = any(find_axis(n) and _make_key(n) not in {*down, "True"} for n in header)
+        is_table = len(header) > 1 or len(below) == len(keys) == 1
+        if shared > most and is_index and is_table and not (has_role or is_amount(corner)):
+            best, most = _Block(rows[:at], rows[at + 1 :], True, header, corner), shared
+    if best is None:
+        return None
+    first = best.body[0]
+    if first and first[0] and first[0] not in best.header and not _has_numbers(first):
+        # A printed crosstab has the columns' title in the corner, and the rows' beneath it.
+        best = replace(best, corner=" ".join(first), top=best.corner)
+    return replace(best, body=_take_body(best.body, len(best.header) + 1, True, best.header))
+
+
+def _split_header(row: list[str], body: _Rows, is_spaced: bool) -> tuple[str, list[str]]:
+    """Tell a header's corner from its names. R and printed frames leave the corner out."""
+    widths = [len(each) for each in body[:2]]
+    index = [each[0] for each in body[: max(widths) - 1]]
+    if is_spaced and (line := " ".join(row)).endswith(" ".join(index)):
+        return line.removesuffix(" ".join(index)).strip(), index
+    is_title = not row[0] or (find_axis(row[0]) and row[0] not in index)
+    if not is_title and len(row) < min(widths):
+        return "", row
+    words = 1 + max(len(row) - max(widths), 0) if is_spaced else 1
+    return " ".join(row[:words]), row[words:]
+
+
+def _take_body(rows: _Rows, width: int, has_index: bool, header: list[str]) -> _Rows:
+    """Take rows of numbers up to the notes below, and refuse a second matrix after them."""
+    body: _Rows = []
+    names, is_adjacent, has_ended = set(header), True, False
+    for row in rows:
+        fits = len(row) == width and all(map(_is_numeric, row[has_index:]))
+        is_class = bool(row) and row[0] in names
+        if not (_has_numbers(row) or is_class or (fits and row[0].lower() == "nan")):
+            is_adjacent = not body
+        elif has_ended:
+            if fits and (not has_index or row[0] in (each[0] for each in body)):
+                raise _several_tables()
+        elif fits or is_class or (is_adjacent and (has_index or is_amount(row[0]))):
+            body.append(row)
+            is_adjacent = True
+        else:
+            has_ended = True
+    return body
+
+
+def _find_unnamed(rows: _Rows, is_asked_for: bool) -> _Block | None:
+    """Find a block of numbers with names along one side at most, or with different ones."""
+    is_data = (sum(map(is_amount, row)) > 1 or set(row) == {"nan"} for row in rows)
+    if (start := next((at for at, each in enumerate(is_data) if each), None)) is None:
+        return None
+    # Units and rules may stand between a header and its numbers.
+    above = [row for row in rows[:start] if any(re.search(r"\w", cell) for cell in row)]
+    width, has_word = len(rows[start]), not is_amount(rows[start][0]) and rows[start][0] != "nan"
+    if not (body := _take_body(rows[start:], width, has_word, [])):
+        return None
+    header = list[str]()
+    has_header_above = bool(above) and _is_header(above[-1], width)
+    is_spare = len(body) >= width + (not has_word)  # without its top row, the block is square
+    is_titled = has_word and not has_header_above
+    if (is_titled and not body[0][0]) or ((is_spare or is_titled) and _are_ids(body[0][has_word:])):
+        header, *body = body
+    elif has_header_above:
+        *above, header = above
+        # numpy writes a header as a comment.
+        header = header[1:] if header[0] == "#" else [header[0].removeprefix("# "), *header[1:]]
+    if len(body) < 2 or any(_NAMES_OF_ITEMS.fullmatch(squash_name(n)) for n in header[has_word:]):
+        return None
+    for row in above:
+        if sum(uses > 1 for name, uses in Counter(row).items() if name) > 1 and len(row) >= width:
+            raise _several_tables()
+    first = [row[0] for row in body]
+    has_index = (
+        (not all(map(_is_numeric, first)) and not any(map(is_amount, first[:-1])))
+        or (len(body) == width - 1 and _are_ids(first) and not any(map(is_total, header)))
+        or bool(header and is_asked_for and abs(len(body) - width) > 1)
+        or header[:1] == [""]
+    )
+    corner, header = _split_header(header, body, False) if has_index and header else ("", header)
+    return _Block(above, body, has_index, header, corner)
+
+
+def _is_header(row: list[str], width: int) -> bool:
+    is_title = "confusion" in row[0].casefold()
+    return len(row) > 1 and abs(len(row) - width) <= 1 and all(row[1:]) and not is_title
+
+
+def _are_ids(names: list[str]) -> bool:
+    return names == ["-1", "1"] or count_up([name for name in names if not is_total(name)])
+
+
+def _several_tables() -> ValueError:
+    return ValueError(
+        "It holds several tables, side by side or one below another. Save each matrix on its own, "
+        "or select one in pandas and pass it to ConfusionMatrix."
+    )
+
+
+def _read_block(block: _Block, source: Source, options: Options) -> LabelledTable:
+    """Turn the block's text into numbers. What is no number stays text, for the core to judge."""
+    body = [row[block.has_index :] for row in block.body]
+    width = len(block.header) or max(map(len, body))
+    if long := [row for row in block.body if len(row) - block.has_index > width]:
+        raise ValueError(
+            f"The row that starts with {long[0][0]!r} has more cells than the header has names. "
+            "Name every column, and put quotes around any name that holds the delimiter."
+        )
+    texts = {"": None} | dict.fromkeys(cell for row in body for cell in row)
+    blank = np.nan if options.blank is None else options.blank
+    values: dict[str, float | str] = {t: blank if NO_NUMBER.fullmatch(t) else t for t in texts}
+    values |= parse_amounts(texts, options.decimal, source.decimal)
+    cells = [[*map(values.get, row), *[blank] * (width - len(row))] for row in body]
+    kind = object if any(isinstance(value, str) for value in values.values()) else float
+    index = [row[0] for row in block.body] if block.has_index else []
+    titles = block.corner, block.top
+    return LabelledTable(np.array(cells, kind), index, block.header, *titles, from_text=True)
+
+
+def _add_titles(table: LabelledTable, above: _Rows) -> LabelledTable:
+    """Take the row above a matrix as the titles of its sides, if that is all that it holds."""
+    table = replace(table, notes=tuple(" ".join(row) for row in above))
+    titles = [cell for row in above[-1:] for cell in row if cell]
+    if not titles or table.top:
+        return table
+    if find_axis(line := " ".join(titles)):
+        return replace(table, top=line)
+    if "\\" in line and not table.corner:
+        return replace(table, corner=line)
+    if len(titles) == 2 and all(map(find_axis, titles)):
+        return replace(table, corner=table.corner or titles[0], top=titles[1])
+    return table
+
+
+def _is_confirmed(table: LabelledTable) -> bool:
+    """Tell a crosstab of different things from a list of items, each with an id and numbers."""
+    table = strip_affixes(table)[0]
+    index, header = (set(map(match_key, side)) for side in (table.index, table.header))
+    if not index or not header or index & header or count_up(table.header) or not table.corner:
+        return True
+    if table.cells.dtype == object:
+        return False
+    return bool((table.cells % 1 == 0).all() and table.cells.max() > max(len(index), _LEAST_COUNT))

@@ -1,0 +1,262 @@
+"""Files that invite a wrong guess. Each is read rightly, or asks for what settles it."""
+
+import json
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from cmplot import ConfusionMatrix, confusion_matrix, read
+from cmplot.io import delimited
+
+M = [[8, 1], [2, 6]]
+BODY = ",oak,pine\noak,8,1\npine,2,6\n"
+FRAME = pd.DataFrame(M, ["oak", "pine"], ["oak", "pine"])
+WEKA = """=== Confusion Matrix ===
+
+ a b   <-- classified as
+ 8 1 | a = oak
+ 2 6 | b = pine
+"""
+CARET = """Confusion Matrix and Statistics
+
+          Reference
+Prediction oak pine
+      oak    8    2
+      pine   1    6
+
+               Accuracy : 0.8235
+                 95% CI : (0.5657, 0.962)
+    No Information Rate : 0.5294
+"""
+
+
+@pytest.fixture(params=["in rows", "in frames"])
+def load(request, monkeypatch):
+    """Read a text, once as a small file is read and once as a large one is."""
+    if request.param == "in frames":
+        monkeypatch.setattr(delimited, "_SMALL_FILE", 0)
+
+    def load(text, name="a.csv", **options):
+        Path(name).write_bytes(text.encode())
+        return read(name, **options)
+
+    return load
+
+
+MATRICES = {
+    "real against predicted": ("a.csv", "Real \\ Predicted" + BODY),
+    "spark": ("a.csv", "label_prediction" + BODY),
+    "total points": ("a.csv", ",oak,pine,Total points\noak,8,1,9\npine,2,6,8\n"),
+    "weka": ("a.txt", WEKA),
+    "caret": ("a.txt", CARET),
+    "labels": ("a.json", json.dumps({"confusion_matrix": M, "labels": ["oak", "pine"]})),
+    "classes": ("a.json", json.dumps({"n": 17, "test": {"matrix": M, "classes": list(FRAME)}})),
+    "pandas": ("a.json", FRAME.to_json()),
+    "pandas split": ("a.json", FRAME.to_json(orient="split")),
+    "pandas table": ("a.json", FRAME.to_json(orient="table")),
+}
+
+
+@pytest.mark.parametrize(("name", "text"), MATRICES.values(), ids=MATRICES)
+def test_a_matrix_keeps_its_rows_actual(load, name, text):
+    assert load(text, name) == ConfusionMatrix(FRAME)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "classes"),
+    [
+        ("a.csv", "on-target,off-target\n8,1\n2,6\n", ("on-target", "off-target")),
+        ("a.csv", "#Reference labels (rows):1,2\n#Produced labels (columns):1,2\n8,1\n2,6", (1, 2)),
+        ("a.json", '{"tn": 8, "fp": 1, "fn": 2, "tp": 6}', (0, 1)),
+        ("a.csv", "TP,FP,FN,TN\n6,1,2,8\n", (0, 1)),
+        (
+            "a.csv",
+            ",<18 years,18 or more\n<18 years,8,1\n18 or more,2,6",
+            ("<18 years", "18 or more"),
+        ),
+    ],
+)
+def test_names_are_kept_in_full(load, name, text, classes):
+    cm = load(text, name)
+    assert (cm.classes, cm.counts.tolist()) == (classes, M)
+
+
+def test_a_class_may_be_called_true(load):
+    cm = load("true,half-true,false\n8,1,0\n2,6,3\n0,4,7\n")
+    assert (cm.classes, cm.total) == (("true", "half-true", "false"), 31)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "actual", "predicted"),
+    [
+        ("a.csv", "actual,predicted\n---,---\n+,+\n---,+\n", "--- + ---", "--- + +"),
+        ("a.tsv", 'token\tgold\tpred\n"\tP\tP\nhi\tX\tP\n"\tP\tX\n', "P X P", "P P X"),
+        ("a.tsv", 'gold\tpred\ttoken\nP\tP\t"\nX\tP\thi\nP\tX\t"\n', "P X P", "P P X"),
+        ("a.tsv", "actual\tpredicted\na,b,c\ta,b,c\nd,e,f\ta,b,c\n", "a,b,c d,e,f", "a,b,c a,b,c"),
+        ("a.json", '{"label": ["2.0", "2.00"], "pred": ["2.0", "2.0"]}', "2.0 2.00", "2.0 2.0"),
+        ("a.csv", "actual,predicted\n007,7\n7,7\n", "007 7", "7 7"),
+        ("a.jsonl", '{"label": "NA", "pred": "NA"}\n{"label": "1", "pred": "NA"}', "NA 1", "NA NA"),
+    ],
+)
+def test_every_item_is_counted_under_its_own_label(load, name, text, actual, predicted):
+    assert load(text, name) == confusion_matrix(actual.split(), predicted.split())
+
+
+def test_text_in_parquet_stays_text():
+    pd.DataFrame({"label": ["250.0", "250.00"], "pred": "250.0"}).to_parquet("a.parquet")
+    assert read("a.parquet").classes == ("250.0", "250.00")
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "message", "settles", "counts"),
+    [
+        (
+            "id,label,probability,groundtruth\n1,0,.1,0\n2,0,.4,1\n3,1,.8,0\n4,1,.9,1\n",
+            {},
+            r"'label', 'groundtruth'\. Name it with actual=\.",
+            {"actual": "groundtruth", "predicted": "label"},
+            [[1, 1], [1, 1]],
+        ),
+        (
+            "actual,predicted,size\na,a,224\na,b,224\nb,b,512\n",
+            {},
+            "count='size'.*count=False",
+            {"count": False},
+            [[1, 1], [0, 1]],
+        ),
+        (
+            "actual,predicted\ncat,cat\nNA,NA\ndog,cat\n",
+            {},
+            "Row 3 has 'NA'.*classes=",
+            {"classes": ["cat", "dog", "NA"]},
+            [[1, 0, 0], [1, 0, 0], [0, 0, 1]],
+        ),
+        (
+            "actual,predicted\ncat,cat\ndog,NA\n",
+            {},
+            "abstain='no answer'",
+            {"abstain": "no answer"},
+            [[1, 0, 0], [0, 0, 1], [0, 0, 0]],
+        ),
+        *(
+            (
+                f"label,{name}\ncat,0.1\ndog,0.9\n",
+                {"predicted": name, "threshold": 0.5, "positive": "cat"},
+                "positive='dog'",
+                {"positive": "dog"},
+                [[1, 0], [0, 1]],
+            )
+            for name in ("prob_dog", "Dog probability", "p(dog)", "dog")
+        ),
+        (
+            "Expert,Model,Match\noak,oak,TRUE\noak,pine,FALSE\n",
+            {},
+            "'Expert', 'Model', 'Match'",
+            {"actual": "Expert", "predicted": "Model"},
+            [[1, 1], [0, 0]],
+        ),
+    ],
+)
+def test_a_question_names_the_argument_that_settles_it(load, text, given, message, settles, counts):
+    with pytest.raises(ValueError, match=message):
+        load(text, **given)
+    assert load(text, **given | settles).counts.tolist() == counts
+
+
+def test_nested_objects_do_not_say_which_keys_are_actual(load):
+    text = json.dumps(FRAME.to_dict("index"))
+    with pytest.raises(ValueError, match='rows="predicted" if the outer'):
+        load(text, "a.json")
+    assert load(text, "a.json", rows="predicted") == ConfusionMatrix(FRAME)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("actual,predicted\na,a\npredicted,actual\nb,a\n", "Row 3 .*second header"),
+        ("actual,predicted\n1,1\ny_pred,y_true\n0,1\n", "Row 3 .*second header"),
+        (WEKA * 2, "2 printed matrices"),
+        (CARET * 2, "several tables"),
+        (str(np.eye(20, dtype=int))[:-1], "cut short"),
+    ],
+)
+def test_what_is_not_one_table_is_refused(load, text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+@pytest.mark.parametrize("start", ["", "actual,predicted\n" + "a,b\n" * 100])
+def test_a_line_over_the_limit_is_refused_without_being_read(start):
+    Path("a.csv").write_text(start + "1," * 30_000_000)
+    tracemalloc.start()
+    with pytest.raises(ValueError, match="more than 4,000,000 characters"):
+        read("a.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40e6
+
+
+def test_an_error_in_a_workbook_is_a_missing_label():
+    book = openpyxl.Workbook()
+    for row in (["actual", "predicted"], ["a", "a"], ["#N/A", "#N/A"], ["b", "a"]):
+        book.active.append(row)
+    book.save("a.xlsx")
+    with pytest.raises(ValueError, match=r"Row 3 has '#N/A'.*missing"):
+        read("a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ("O,O\nO,PER\nPER,PER\nLOC,O\n", {"background": "O"}),
+        ("0,0\n0,1\n1,1\n2,0\n", {"background": 0}),
+        ("0,0\n1,1\n1,0\n2,2\n2,1\n", {"ignore": 0}),
+        ("a,a\nb,B.\nb,\nb,b\n", {"abstain": "none"}),
+        ("0,0\n1,1\n1,unsure\n0,\n", {"abstain": "none"}),
+        ("0,0\n1,1\n1,-1\n", {"abstain": -1, "classes": ["no", "yes"]}),
+    ],
+)
+def test_roles_mean_what_they_do_for_labels(load, rows, options):
+    def typed(text):
+        return int(text) if text.lstrip("-").isdecimal() else text or None
+
+    sides = zip(*(map(typed, row.split(",")) for row in rows.splitlines()), strict=True)
+    expected = confusion_matrix(*map(list, sides), **options)
+    assert set(expected.roles) != {"class"}
+    assert load("actual,predicted\n" + rows, **options) == expected
+    as_typed = {key: value if key == "classes" else str(value) for key, value in options.items()}
+    assert load("actual,predicted\n" + rows, **as_typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "roles"),
+    [
+        (",car,background\ncar,90,10\nbackground,10,0\n", {}, ("class", "background")),
+        (",car,background\ncar,90,10\nbackground,10,0\n", {"background": False}, ("class",) * 2),
+        ("90,10\n10,0\n", {"classes": ["car"], "background": "none"}, ("class", "background")),
+        ("0,10\n10,90\n", {"classes": ["x", "car"], "background": "0"}, ("background", "class")),
+        (",a,b,?\na,80,8,12\nb,10,170,20\n", {"abstain": "?"}, ("class", "class", "abstain")),
+        ("80,8,12\n10,170,20\n", {"abstain": "?"}, ("class", "class", "abstain")),
+        (",0,1,-1\n0,80,8,12\n1,10,170,20\n", {"abstain": "-1"}, ("class", "class", "abstain")),
+    ],
+)
+def test_roles_of_a_saved_matrix(load, text, options, roles):
+    assert load(text, **options).roles == roles
+
+
+def test_groups_come_from_one_column(load):
+    text = "site,actual,predicted\n10,a,a\n2,a,b\n10,c,c\n2,a,b\n"
+    sites = load(text, by="site")
+    assert list(sites) == [2, 10]
+    assert sites[2] == confusion_matrix(["a", "a"], ["b", "b"], list("abc"))
+    assert sum(sites.values()) == load(text)
+    with pytest.raises(ValueError, match="Row 6 has nothing under 'site'"):
+        load(text + ",a,a\n", by="site")
+    with pytest.raises(ValueError, match="more than 1,000 values"):
+        load(text + "".join(f"{n},a,a\n" for n in range(1001)), by="site")
+    with pytest.raises(ValueError, match="by= is only for predictions"):
+        load(BODY, by="site")
