@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cmplot.draw.look import FitWarning, Look
     from cmplot.draw.plot import Plot
     from cmplot.io.frames import from_frame
+    from cmplot.io.latex import latex_table
     from cmplot.io.reading import read
     from cmplot.io.tables import metrics_table
     from cmplot.plots.confusions import plot_top_confusions
@@ -31,6 +32,7 @@ _HOMES = {
     "compare": "core.comparison",
     "confusion_matrix": "core.count",
     "from_frame": "io.frames",
+    "latex_table": "io.latex",
     "metrics_table": "io.tables",
     "multilabel_confusion_matrices": "core.multilabel",
     "plot_confusion_matrix": "plots.matrix",
@@ -52,6 +54,7 @@ __all__ = [
     "compare",
     "confusion_matrix",
     "from_frame",
+    "latex_table",
     "metrics_table",
     "multilabel_confusion_matrices",
     "plot_confusion_matrix",

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 import warnings
@@ -110,6 +111,21 @@ def test_pairs_and_words_reach_the_figure(monkeypatch):
         raise ValueError
 
     monkeypatch.setattr(cmplot, "plot_confusion_matrix", spy, raising=False)
+    Path("de.json").write_text('{"Recall": "Trefferquote"}')
+    Path("cells.csv").write_text('a b,"1,5"\n,d\n')
+    new = "--transpose --no-zeros --aspect 0.5 --math --words de.json --output-decimal ,"
+    run(f"plot {OLD} -o a.png {new} --annot cells.csv", 1)
+    del seen["figure"]
+    assert seen == {
+        "transpose": True,
+        "zeros": False,
+        "aspect": 0.5,
+        "math": True,
+        "words": {"Recall": "Trefferquote"},
+        "decimal": ",",
+        "annot": [["a b", "1,5"], ["", "d"]],
+    }
+    seen.clear()
     run(f"plot {OLD} -o a.png --cmap Blues,Reds --vmax 9,2 --figsize 4x3 --annot False", 1)
     del seen["figure"]
     assert seen == {"cmap": ("Blues", "Reds"), "vmax": (9, 2), "figsize": (4, 3), "annot": False}
@@ -179,11 +195,7 @@ def test_files_of_class_names(name, text):
 
 def test_classes_can_be_listed_merged_focused_and_reordered():
     assert per_class(f"{OLD} --classes 2,1,0") == [(2, 2), (1, 5), (0, 7)]
-    assert per_class(rf"{OLD} --classes 'a\,b,c,d' --ignore 1,2") == [
-        ("a,b", 7),
-        ("c", 0),
-        ("d", 0),
-    ]
+    assert per_class(rf"{OLD} --classes 'a\,b,c,d' --ignore 1,2") == [("a,b", 7)]
     assert per_class(f"{NAMED} --merge groups.csv") == [("pet", 12), ("wild", 2)]
     Path("groups.json").write_text('{"0": "pet", "1": "pet", "2": "wild"}')
     assert per_class(f"{NAMED} --merge groups.json") == [("pet", 12), ("wild", 2)]
@@ -308,6 +320,45 @@ def test_groups_are_drawn_as_the_library_draws_them(line, draw):
     assert "2 groups" in run(f"{line} sites.csv --by site --title Sites -o a.svg").stderr
     draw(cmplot.read("sites.csv", by="site"), title="Sites", figure=Figure()).save("b.svg")
     assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+def test_metrics_of_each_group():
+    Path("sites.csv").write_text(SITES)
+    line = "metrics sites.csv --by site --metrics recall,accuracy --format"
+    groups = json.loads(run(f"{line} json").stdout)["groups"]
+    assert [(g["group"], g["overall"]["accuracy"]) for g in groups] == [
+        ("north", 0.5),
+        ("south", 2 / 3),
+    ]
+    table = pd.read_csv(io.StringIO(run(f"{line} csv").stdout), index_col=[0, 1])
+    assert table.loc[[("north", "b"), ("south", "b")], "recall"].tolist() == [0, 1]
+    assert re.findall(r"(\w+) +Recall", run(f"{line} text").stdout) == ["north", "south"]
+
+
+def test_a_background_and_abstentions():
+    Path("tags.csv").write_text("actual,predicted\nO,O\nO,a\na,a\na,\nb,b\n")
+    result = run("metrics tags.csv --background O --abstain none --metrics f1")
+    assert "2 classes, background 'O', abstain 'none'" in result.stderr
+    assert re.search(r"macro average +0\.750", result.stdout)
+    assert "Averages leave out: O, none." in result.stdout
+    Path("cm.csv").write_text(",car,background\ncar,90,10\nbackground,10,0\n")
+    assert per_class("cm.csv", "f1") == [("car", 0.9)]
+    assert per_class("cm.csv --no-background", "f1") == [("car", 0.9), ("background", 0)]
+
+
+def test_latex_is_the_librarys_table():
+    Path("de.json").write_text('{"Class": "Klasse"}')
+    written = run(f"metrics {OLD} --ci --words de.json --output-decimal , --format latex").stdout
+    cm = cmplot.read("run.csv", predicted="old")
+    assert written == cmplot.latex_table(cm, ci=True, decimal=",", words={"Class": "Klasse"})
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex", "csv", "json"])
+def test_no_name_controls_the_terminal(form):
+    Path("bad.csv").write_text("actual,predicted\n" + "\x1b]0;x\x07\x9b2J,\x1b]0;x\x07\x9b2J\n")
+    result = CliRunner().invoke(main, f"metrics bad.csv --format {form}", color=True)
+    assert "0;x" in result.stdout
+    assert not set(result.output) & set("\x1b\x07\x9b")
 
 
 def test_a_piped_table_is_utf8_whatever_the_code_page():

@@ -13,7 +13,7 @@ from cmplot.cli import flags
 from cmplot.cli.console import plain_messages
 
 _FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex"}
-_NOT_FOR_FOLDS = ("difference", "ncols", "metrics")
+_NOT_FOR_FOLDS = ("difference", "ncols", "metrics", "ci")
 _file = click.argument("file", type=flags.PATH)
 
 
@@ -73,7 +73,8 @@ def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
 @click.option("--difference", is_flag=True, help="Draw the second minus the first.")
 @click.option("--folds", is_flag=True, help="Draw each cell's mean and standard deviation.")
 @click.option("--ncols", type=int, help="How many matrices go side by side.")
-@flags.apply(flags.normalize, flags.metrics, flags.arranging, flags.look, flags.by, flags.reading)
+@flags.apply(flags.normalize, flags.metrics, flags.ci, flags.arranging, flags.look)
+@flags.apply(flags.by, flags.reading)
 @plain_messages()
 def compare(
     files: Sequence[Path],
@@ -85,10 +86,7 @@ def compare(
     folds: bool,
     **given: Any,
 ) -> None:
-    """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
-
-    With --difference, two columns of one file are paired item by item, and tested.
-    """
+    """Draw several matrices: from several FILES, several --predicted columns, or --by groups."""
     from cmplot.cli.inputs import Inputs
 
     if folds:
@@ -101,14 +99,10 @@ def compare(
     if is_grouped and len(models) > 1:
         raise ValueError("--by compares the groups of one model. Give one file and one column.")
     inputs = Inputs(given, files, _check_figure_path(output))
-    if is_grouped:
-        groups = inputs.read(files[0], **models[0][1])
-        titles = _check_titles(list(names) or list(groups), len(groups), difference)
-        matrices = list(groups.values())
-    else:
-        titles = _check_titles(list(names) or _make_titles(files, columns), len(models), difference)
-        matrices = [inputs.read(file, **column) for file, column in models]
-    data: list[Any] = inputs.arrange(matrices)
+    groups = inputs.read(files[0], **models[0][1]) if is_grouped else {}
+    titles = list(names or groups or _make_titles(files, columns))
+    _check_titles(titles, len(groups or models), difference)
+    data = inputs.arrange(groups.values() or [inputs.read(f, **column) for f, column in models])
     if difference:
         if given["title"] is None:
             given["title"] = f"{titles[1]} − {titles[0]}"
@@ -135,14 +129,16 @@ def compare(
     show_default=True,
     help="Of text, Markdown and LaTeX. CSV and JSON are never rounded.",
 )
-@flags.apply(flags.metrics, flags.ci, flags.arranging, flags.predicted, flags.reading)
+@flags.apply(flags.metrics, flags.ci, flags.language, flags.arranging)
+@flags.apply(flags.predicted, flags.by, flags.reading)
 @plain_messages()
 def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **given: Any) -> None:
     """Print the metrics of FILE: per class, averaged and overall."""
     from cmplot.cli.inputs import Inputs
-    from cmplot.cli.results import render
+    from cmplot.cli.results import format_results
     from cmplot.core.files import write_whole
     from cmplot.io.tables import measure
+    from cmplot.io.typeset import Wording
 
     ending = output.suffix.lower() if output else ""
     form = form or {"": "text", **{end: name for name, end in _FORMATS.items()}}.get(ending)
@@ -152,8 +148,14 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
             f"{', '.join(_FORMATS.values())}, or pass --format."
         )
     inputs = Inputs(given, [file], output)
-    (cm,) = inputs.arrange([inputs.read(file)])
-    text = render(cm, measure(cm, given["metrics"], given["ci"]), form, decimals)
+    found = inputs.read(file)
+    matrices = found if isinstance(found, dict) else {None: found}
+    groups = {
+        group: (cm, measure(cm, given["metrics"], given["ci"]))
+        for group, cm in zip(matrices, inputs.arrange(matrices.values()), strict=True)
+    }
+    wording = Wording(decimals, given["decimal"] or ".", given["words"] or {})
+    text = format_results(groups, form, wording)
     if output:
         write_whole(output, text.encode())
     else:
@@ -182,7 +184,7 @@ def _check_unused(given: dict[str, Any], option: str, *names: str) -> None:
         raise ValueError(f"--{extra[0]} does not apply to {option}. Leave it out.")
 
 
-def _check_titles(titles: list[Any], count: int, is_difference: bool) -> list[Any]:
+def _check_titles(titles: list[Any], count: int, is_difference: bool) -> None:
     """Refuse too few or too many matrices to compare, or titles that do not tell them apart."""
     if count < 2 or (is_difference and count > 2):
         raise ValueError(
@@ -191,7 +193,6 @@ def _check_titles(titles: list[Any], count: int, is_difference: bool) -> list[An
         )
     if not count == len(titles) == len(set(titles)):
         raise ValueError(f"The {count} matrices need different titles. Give a --name for each.")
-    return titles
 
 
 def _make_titles(files: Sequence[Path], columns: Sequence[str]) -> list[str]:

@@ -47,6 +47,15 @@ def _numbers(text: str) -> float | tuple[float, ...]:
     return numbers if len(numbers) > 1 else numbers[0]
 
 
+def _parse_annot(text: str) -> str | Path:
+    # A word that is misspelt goes to the figure, whose error lists the right ones.
+    return Path(text) if Path(text).suffix else text.lower()
+
+
+def _parse_aspect(text: str) -> str | float:
+    return text.lower() if text.lower() in ("equal", "auto") else float(text)
+
+
 def _palettes(text: str) -> Any:
     # A seaborn palette with a colon, such as blend:white,teal, has commas of its own.
     names = [text] if ":" in text else split(text)
@@ -134,8 +143,22 @@ figure = apply(
     ),
     _number("--dpi", "The resolution of a PNG.", default=300, show_default=True),
 )
+language = apply(
+    click.option("--words", type=PATH, metavar="FILE", help="JSON of phrases and replacements."),
+    _word("--output-decimal", ".|,", "The decimal mark to print."),
+)
 look = apply(
-    _word("--annot", "auto|count|fraction|percent|both|true|false", "The numbers in the cells."),
+    _parsed(
+        "--annot",
+        "auto|count|fraction|percent|both|true|false|FILE",
+        _or_bool(_parse_annot),
+        "The numbers in the cells, or a CSV or JSON table of your own text.",
+    ),
+    click.option("--zeros/--no-zeros", default=None, help="Print 0 in empty cells."),
+    click.option("--transpose", is_flag=True, default=None, help="Predicted down, actual across."),
+    _parsed("--aspect", "equal|auto|NUMBER", _parse_aspect, "A cell's height over its width."),
+    click.option("--math", is_flag=True, default=None, help="Set $...$ in names as maths."),
+    language,
     click.option("--decimals", type=int, help="Decimals of those numbers."),
     _number("--fontsize", "The size of the text, in points."),
     _parsed("--cmap", "NAME[,NAME]", _palettes, "A palette, or a pair for correct,errors."),

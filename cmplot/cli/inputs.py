@@ -11,7 +11,7 @@ import click
 
 from cmplot.cli.console import Progress
 from cmplot.cli.flags import split
-from cmplot.cli.lists import parse_class, read_classes, read_groups
+from cmplot.cli.lists import parse_class, read_classes, read_groups, read_strings, read_words
 from cmplot.core.coerce import align
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.headings import parse_labels
@@ -35,7 +35,11 @@ class Inputs:
                 given[name] = False
         given["header"] = not given.pop("no_header")
         names = _file_or_list(given["classes"])
-        _check_output(output, [*files, names, self._merge, self._groups])
+        words, annot = given["words"], given.get("annot")
+        _check_output(output, [*files, names, self._merge, self._groups, words, annot])
+        given["words"] = words and read_words(words)
+        if isinstance(annot, Path):
+            given["annot"] = read_strings(annot)
         if names is not None:
             given["classes"] = read_classes(names) if isinstance(names, Path) else names
         # A threshold needs the positive class while counting. Otherwise it may be a merged one.
@@ -44,6 +48,7 @@ class Inputs:
             del given["positive"]
         stated = {each.name: given.pop(each.name, None) for each in fields(Options)}
         self._options = Options(**{key: each for key, each in stated.items() if each is not None})
+        given["decimal"] = given.pop("output_decimal")  # now that the file's own has been taken
 
     @property
     def rearranges(self) -> bool:

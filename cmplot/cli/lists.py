@@ -1,4 +1,4 @@
-"""Read the files that go with a matrix: its class names, and their groups."""
+"""Read the files that go with a matrix: class names, groups, phrases and cell text."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +9,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
 from cmplot.core.tables.headings import parse_label, parse_labels, squash_name
 from cmplot.io.cells import to_text
+from cmplot.io.delimited import open_delimited
 from cmplot.io.formats import naming_file, open_sources
 from cmplot.io.options import Options
 from cmplot.io.records import parse_json
@@ -106,3 +107,26 @@ def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
 
 def _find(cm: ConfusionMatrix, text: str) -> int | None:
     return cm.find(parse_class(cm, text))
+
+
+def read_words(path: Path) -> dict[str, str]:
+    """Read `words`: a JSON object of phrases and what replaces each."""
+    with naming_file(path):
+        found = parse_json(TextFile(path).read())
+        if not (isinstance(found, dict) and all(isinstance(each, str) for each in found.values())):
+            raise ValueError('It must hold phrases and texts, such as {"Recall": "Trefferquote"}.')
+        return found
+
+
+def read_strings(path: Path) -> list[list[str]]:
+    """Read `annot`: a text for each cell, as JSON rows, CSV or TSV, with no header or index."""
+    with naming_file(path):
+        file = TextFile(path)
+        if file.suffix == ".json":
+            rows = parse_json(file.read())
+        else:
+            source = open_delimited(file, None, None)
+            rows = [row for row in source.read_rows() if row]
+        if not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
+            raise ValueError('It must hold a list of rows, such as [["a", "b"], ["c", "d"]].')
+        return [["" if cell is None else str(cell) for cell in row] for row in rows]

@@ -1,122 +1,75 @@
-"""Write metrics as text, Markdown, LaTeX, CSV or JSON, in which class names stay text."""
+"""Write the metrics of a matrix, or of each group, in any of the command's formats."""
 
 import csv
 import io
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
-from cmplot.core import digits
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import lookup
+from cmplot.core.messages import escape_controls
+from cmplot.io.latex import format_latex
 from cmplot.io.tables import Estimate, Results
+from cmplot.io.typeset import Wording, format_text, write_table
 
-_LATEX = str.maketrans(
-    {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    # After the \\ that ends a row, a bracket or a star would be read as its argument.
-    | {mark: f"{{{mark}}}" for mark in "[]*"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r"\texttt{\char34}"}
-    | {digits.DASH: "--", digits.MINUS: "$-$", "∞": r"$\infty$", "κ": r"$\kappa$"}
-)
-_ESCAPES: dict[str, Callable[[str], str]] = {
-    "text": str,
-    "markdown": lambda text: re.sub(r"[\\`*_\[\]<>|~$&]", r"\\\g<0>", text),
-    "latex": lambda text: re.sub(r"(?<=[-!?`'])(?=[-`'])", "{}", text).translate(_LATEX),
-}
-_STYLES = {"text": "simple", "markdown": "pipe", "latex": "latex_raw"}
+# The results of each group. Without groups, the one key is None.
+Groups = Mapping[Label, tuple[ConfusionMatrix, Results]]
 
 
-def render(cm: ConfusionMatrix, results: Results, form: str, decimals: int) -> str:
-    """Give the whole output in one of the formats."""
+def format_results(groups: Groups, form: str, wording: Wording) -> str:
+    """Give the whole output."""
+    if form == "csv":
+        return _format_csv(groups)
     if form == "json":
-        return _json(cm, results)
-    return _csv(results) if form == "csv" else _table(results, form, decimals)
+        each = [{"group": group} | _describe(*found) for group, found in groups.items()]
+        whole = _describe(*groups[None]) if None in groups else {"groups": each}
+        text = json.dumps(whole, indent=2, ensure_ascii=False, allow_nan=False, default=str)
+        # JSON escapes only the lowest control characters, and a terminal obeys these too.
+        return re.sub("[\x7f-\x9f]", lambda found: rf"\u{ord(found[0]):04x}", text) + "\n"
+    parts = []
+    for group, (_, results) in groups.items():
+        table = write_table(results, wording, group)
+        if form == "latex":
+            parts.append(format_latex(table, wording))
+        else:
+            parts.append(format_text(table, wording, as_markdown=form == "markdown"))
+    return "\n".join(parts)
 
 
-def _table(results: Results, form: str, decimals: int) -> str:
-    from tabulate import tabulate
-
-    def escape(text: Label) -> str:
-        return _ESCAPES[form](" ".join(str(text).split()))
-
-    def cell(name: str, estimate: Estimate | None) -> str:
-        if estimate is None:
-            return ""
-        unit = results.metrics[name].unit
-        places = 0 if unit == "count" and float(estimate.value).is_integer() else decimals
-        value, low, high = (
-            digits.share(each, places, "", 1) if unit == "share" else digits.number(each, places)
-            for each in estimate
-        )
-        return escape(value if math.isnan(estimate.low) else f"{value} ({low}, {high})")
-
-    # Overall metrics go beneath the others, a row each, so that the table stays narrow.
-    columns = [name for name, metric in results.metrics.items() if metric.per_class]
-    rows = [
-        [escape(title), *(cell(name, row.get(name)) for name in columns)]
-        for title, row in results.rows()
-        if row is not results.overall
-    ]
-    overall = [
-        [escape(results.metrics[name].label), cell(name, estimate)]
-        for name, estimate in results.overall.items()
-    ]
-    titles = ["Class", *(escape(results.metrics[name].label) for name in columns)]
-    parts = [
-        tabulate(
-            body,
-            header,
-            _STYLES[form],
-            disable_numparse=True,
-            colalign=["left", *["right"] * (len(header) - 1)],
-        )
-        for body, header in ((rows, titles), (overall, ["Overall", "Value"]))
-        if body
-    ]
-    if results.level is not None and results.methods:
-        parts.append(escape(_methods(results, results.level)))
-    return "\n\n".join(parts) + "\n"
-
-
-def _methods(results: Results, level: float) -> str:
-    def served(method: str, names: list[str]) -> str:
-        if method == "bootstrap" and len(results.methods) > 1:
-            return "the rest"
-        return ", ".join(lookup(name).label for name in names)
-
-    ordered = sorted(results.methods.items(), key=lambda each: each[0] == "bootstrap")
-    methods = "; ".join(f"{method} for {served(method, names)}" for method, names in ordered)
-    return f"{level * 100:g}% intervals: {methods}."
-
-
-def _csv(results: Results) -> str:
-    def inert(title: Label) -> Label:
+def _format_csv(groups: Groups) -> str:
+    def disarm(title: Label) -> Label:
         # A spreadsheet would run such a name as a formula, unless an apostrophe comes first.
-        return f"'{title}" if isinstance(title, str) and re.match(r"\s*[-=+@]", title) else title
+        if not isinstance(title, str):
+            return title
+        return "'" * bool(re.match(r"\s*[-=+@]", title)) + escape_controls(title)
 
-    text, columns = io.StringIO(), results.columns()
+    text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["class", *columns])
-    for (title, _), *values in zip(results.rows(), *columns.values(), strict=True):
-        writer.writerow([inert(title), *("" if math.isnan(each) else each for each in values)])
+    for group, (_, results) in groups.items():
+        columns, lead = results.list_columns(), [] if group is None else [disarm(group)]
+        if not text.tell():
+            writer.writerow([*["group"] * len(lead), "class", *columns])
+        for (title, _), *values in zip(results.list_rows(), *columns.values(), strict=True):
+            writer.writerow([*lead, disarm(title), *("" if math.isnan(v) else v for v in values)])
     return text.getvalue()
 
 
-def _json(cm: ConfusionMatrix, results: Results) -> str:
-    def plain(row: dict[str, Estimate]) -> dict[str, float | None]:
-        cells = results.flat(row)
+def _describe(cm: ConfusionMatrix, results: Results) -> dict[str, Any]:
+    def list_values(row: dict[str, Estimate]) -> dict[str, float | None]:
+        cells = results.flatten(row)
         return {name: value if math.isfinite(value) else None for name, value in cells.items()}
 
     whole: dict[str, Any] = {
         "total": cm.total if cm.values == "counts" else None,
-        "overall": plain(results.overall),
-        "averages": {kind: plain(row) for kind, row in results.averages.items()},
-        "classes": [{"class": each, **plain(row)} for each, row in results.per_class.items()],
+        "overall": list_values(results.overall),
+        "averages": {kind: list_values(row) for kind, row in results.averages.items()},
+        "classes": [{"class": c, **list_values(row)} for c, row in results.per_class.items()],
     }
+    if results.left_out:
+        whole["left_out"] = results.left_out
     if results.level is not None:
-        whole["intervals"] = {"level": results.level, "methods": results.methods}
-    return json.dumps(whole, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+        whole["intervals"] = results.describe_intervals()
+    return whole

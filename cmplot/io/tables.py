@@ -46,6 +46,10 @@ class Results:
         The overall metrics.
     methods
         The method behind each kind of interval shown, with the names of the metrics it served.
+    withheld
+        Why an interval is missing, for each metric that would otherwise have one.
+    left_out
+        The background and the columns for no valid answer, which have no row.
     """
 
     metrics: dict[str, Metric]
@@ -54,8 +58,10 @@ class Results:
     overall: dict[str, Estimate]
     level: float | None
     methods: dict[str, list[str]]
+    withheld: dict[str, str]
+    left_out: list[Label]
 
-    def flat(self, row: dict[str, Estimate]) -> dict[str, float]:
+    def flatten(self, row: dict[str, Estimate]) -> dict[str, float]:
         """Give a row as plain numbers, with each end of an interval under a name of its own."""
         cells = {}
         for name, (value, low, high) in row.items():
@@ -64,26 +70,32 @@ class Results:
                 cells |= {f"{name}_low": low, f"{name}_high": high}
         return cells
 
-    def rows(self) -> list[tuple[Label, dict[str, Estimate]]]:
+    def list_rows(self) -> list[tuple[Label, dict[str, Estimate]]]:
         """Give the classes, the averages and the overall row, each under a distinct title."""
         extra = [(f"{kind} average", row) for kind, row in self.averages.items()]
-        rows = list(self.per_class.items())
-        for title, row in [*extra, ("overall", self.overall)]:
-            while title in self.per_class:
-                title = f"({title})"
-            rows.append((title, row))
-        return [(title, row) for title, row in rows if row]
+        extra = [(self.make_title(name), row) for name, row in [*extra, ("overall", self.overall)]]
+        return [(title, row) for title, row in [*self.per_class.items(), *extra] if row]
 
-    def columns(self) -> dict[str, list[float]]:
+    def describe_intervals(self) -> dict[Any, Any]:
+        """Give the level of the intervals, their methods, and why any is withheld."""
+        return {"level": self.level, "methods": self.methods, "withheld": self.withheld}
+
+    def make_title(self, title: str) -> str:
+        """Bracket the title of a summary row, if a class has that name."""
+        while title in self.per_class:
+            title = f"({title})"
+        return title
+
+    def list_columns(self) -> dict[str, list[float]]:
         """Give the rows as columns of numbers, with NaN where a metric does not apply."""
-        rows = [self.flat(row) for _, row in self.rows()]
-        names = self.flat(dict.fromkeys(self.metrics, Estimate(math.nan)))
+        rows = [self.flatten(row) for _, row in self.list_rows()]
+        names = self.flatten(dict.fromkeys(self.metrics, Estimate(math.nan)))
         return {name: [row.get(name, math.nan) for row in rows] for name in names}
 
 
 def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = None) -> Results:
     """Compute what `metrics_table` shows, without pandas."""
-    level, methods = confidence_level(ci), dict[str, list[str]]()
+    level, methods, withheld = confidence_level(ci), dict[str, list[str]](), dict[str, str]()
     if metrics is None or metrics is True:
         metrics = _DEFAULTS[cm.values]
     if metrics is False:
@@ -93,8 +105,12 @@ def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = 
     if not chosen:
         raise ValueError("metrics is empty. Name at least one, or leave it out for the usual ones.")
 
-    def parts(name: str) -> list[Any]:
+    def estimate(name: str) -> list[Any]:
         if level is None or (method := method_name(name)) is None:
+            return [cm.metric(name)]
+        # With rates or weights nothing has an interval, which is an error and not a gap.
+        if cm.values == "counts" and not cm.weighted and (reason := cm.why_no_interval(name)):
+            withheld[name] = reason
             return [cm.metric(name)]
         methods.setdefault(method, []).append(name)
         return [cm.metric(name), *cm.interval(name, level)]
@@ -104,18 +120,22 @@ def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = 
     overall = {}
     for name, metric in chosen.items():
         if not metric.per_class:
-            overall[name] = Estimate(*parts(name))
+            overall[name] = Estimate(*estimate(name))
             continue
-        for each, *values in zip(cm.classes, *(p.tolist() for p in parts(name)), strict=True):
+        for each, *values in zip(cm.classes, *(p.tolist() for p in estimate(name)), strict=True):
             per_class[each][name] = Estimate(*values)
         for kind in ("macro", "weighted"):
             average = METRICS.get(f"{kind}_{metric.name}")
             if average and average.survives(cm.values):
-                averages.setdefault(kind, {})[name] = Estimate(*parts(f"{kind}_{name}"))
+                averages.setdefault(kind, {})[name] = Estimate(*estimate(f"{kind}_{name}"))
+    is_covered = [role in ("class", "other") for role in cm.roles]
+    left_out = [each for each, is_in in zip(cm.classes, is_covered, strict=True) if not is_in]
     if "support" in chosen:
         for row in averages.values():
-            row["support"] = Estimate(cm.total)
-    return Results(chosen, per_class, averages, overall, level, methods)
+            row["support"] = Estimate(cm.actual_totals[is_covered].sum().item())
+    for each in left_out:
+        del per_class[each]
+    return Results(chosen, per_class, averages, overall, level, methods, withheld, left_out)
 
 
 def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) -> "pd.DataFrame":
@@ -134,8 +154,9 @@ def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) 
     -------
     pandas.DataFrame
         A row for each class, then "macro average" and "weighted average", then "overall" for
-        metrics such as accuracy. NaN where a value is undefined or does not apply. With `ci`,
-        ``attrs["methods"]`` says how each interval was found.
+        metrics such as accuracy. NaN where a value is undefined or does not apply. A background
+        and a column for no valid answer have no row. With `ci`, ``attrs["methods"]`` says how each
+        interval was found, and ``attrs["withheld"]`` why any is missing.
 
     Examples
     --------
@@ -154,8 +175,10 @@ def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) 
     import pandas as pd
 
     results = measure(as_matrix(cm), metrics, ci)
-    titles = pd.Index([title for title, _ in results.rows()], dtype=object, tupleize_cols=False)
-    table = pd.DataFrame(results.columns(), titles)
+    titles = pd.Index(
+        [title for title, _ in results.list_rows()], dtype=object, tupleize_cols=False
+    )
+    table = pd.DataFrame(results.list_columns(), titles)
     if results.level is not None:
-        table.attrs = {"level": results.level, "methods": results.methods}
+        table.attrs = results.describe_intervals()
     return table

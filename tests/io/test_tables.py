@@ -56,3 +56,19 @@ def test_a_class_named_like_a_summary_row_keeps_its_own():
 def test_bad_arguments(options, message):
     with pytest.raises(ValueError, match=message):
         metrics_table(CANCER, **options)
+
+
+def test_what_is_no_class_has_no_row_and_no_share_of_the_support():
+    cm = confusion_matrix(list("OOOaab"), [*"OOaa", None, "b"], background="O", abstain="none")
+    table = metrics_table(cm)
+    assert list(table.index) == ["a", "b", "macro average", "weighted average", "overall"]
+    assert table.loc["macro average", ["f1", "support"]].tolist() == [0.75, 3]
+
+
+def test_an_interval_that_is_withheld_is_nan_with_its_reason():
+    cm = ConfusionMatrix(2 * np.eye(500))
+    table = metrics_table(cm, "f1", ci=True)
+    assert table.loc["macro average"].isna().tolist() == [False, True, True]
+    assert table.attrs["withheld"]["macro_f1"] == cm.why_no_interval("macro_f1")
+    with pytest.raises(ValueError, match="weight"):
+        metrics_table([[1.5, 3], [2, 7]], ci=True)
