@@ -1,5 +1,6 @@
 """The confusion matrix."""
 
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -286,6 +287,27 @@ class ConfusionMatrix:
 
         index, columns = (pd.Index(self.classes, name=name) for name in ("Actual", "Predicted"))
         return pd.DataFrame(self.counts, index, columns, copy=True)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the matrix to a .json file, from which `read` gives it back with nothing lost.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix, read
+        >>> cm = ConfusionMatrix([[8, 0, 2], [1, 9, 0], [4, 0, 6]], ["cat", "car", "dog"]).focus(2)
+        >>> cm.save("run.json")
+        >>> read("run.json") == cm
+        True
+        """
+        from cmplot.core.files import write_whole
+        from cmplot.core.stored import write_stored
+
+        if not os.fspath(path).lower().endswith(".json"):
+            raise ValueError(
+                f"A matrix is saved as JSON, so end {os.fspath(path)!r} in .json. For a figure, "
+                "use plot_confusion_matrix(cm).save; for the counts alone, cm.to_frame().to_csv."
+            )
+        write_whole(path, write_stored(self))
 
     @property
     def tp(self) -> Array:

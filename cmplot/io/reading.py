@@ -58,7 +58,7 @@ def read(  # type: ignore[misc]
     delimiter: str | None = None,
     decimal: Literal[".", ","] | None = None,
 ) -> Any:
-    """Read a file of predictions, or a saved matrix.
+    """Read a file of predictions, a ready matrix, or what `ConfusionMatrix.save` wrote.
 
     Most files need no argument but the path. Where one is ambiguous, the error names the
     argument that settles it. Predictions are counted as they are read, so the file may be
@@ -152,7 +152,8 @@ def _read_only_table(
 
 def _read_source(source: Source, options: Options, progress: Progress | None) -> Reading:
     for_items, header = options.list_given(*_FOR_ITEMS), find_header(source, options)
-    if not options.list_given("actual", "predicted", "header"):
+    is_stored = isinstance(source.ready, ConfusionMatrix)
+    if is_stored or not options.list_given("actual", "predicted", "header"):
         table = source.ready if source.ready is not None else find_matrix(source, options, header)
         try:
             if table is not None:

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
+from cmplot.core.stored import is_stored, read_stored
 from cmplot.core.tables.headings import squash_name
 from cmplot.io.source import Row, Source
 from cmplot.io.text import TextFile
@@ -37,6 +39,8 @@ def open_json_lines(file: TextFile) -> Source:
 
 def open_json(value: Any, by_pandas: bool) -> Source:
     """Give the rows of the one table in a JSON value."""
+    if is_stored(value):
+        return Source(list, ready=read_stored(value, ConfusionMatrix._of))
     if not isinstance(value, dict):
         return _open_records(lambda: value if isinstance(value, list) else [value])
     found = list(_find_matrices(value, _MOST_DEPTH))

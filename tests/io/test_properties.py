@@ -74,6 +74,7 @@ WRITERS = {
     "object.json": lambda to: Path(to).write_text(
         json.dumps({"matrix": TABLE.to_numpy().tolist(), "labels": list("abc")})
     ),
+    "stored.json": ConfusionMatrix(TABLE, positive="a").focus(["a"]).save,
     "items.xlsx": ITEMS.to_excel,
     "items.parquet": ITEMS.to_parquet,
     "table.npy": lambda to: np.save(to, TABLE.to_numpy()),
