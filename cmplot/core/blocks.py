@@ -49,9 +49,13 @@ def narrow_to_integers(table: Array) -> Array:
     return whole
 
 
-def add_tables(first: Array, second: Array, total: float) -> Array:
-    """Add two tables whose cells sum to `total`, in floats if integers could overflow."""
-    return narrow_to_integers(first + second if total < MOST_ITEMS else first + second * 1.0)
+def add_tables(first: Array, second: Array) -> Array:
+    """Add two tables. The result is in floats if one more sum of integers could overflow."""
+    table: Array = first + second
+    if table.dtype.kind == "f":
+        return narrow_to_integers(table)
+    is_small = table.item(table.argmax()) * table.size < MOST_ITEMS  # argmax is quicker than sum
+    return table if is_small or table.sum() < MOST_ITEMS else table.astype(np.float64)
 
 
 def gather(table: Array, rows: Positions, columns: Positions) -> Array:

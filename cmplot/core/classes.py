@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import length_hint
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -132,9 +132,14 @@ class ClassList:
         """Give the last class that has this role, or None."""
         return self.classes[self.having(role)[-1]] if role in self.roles else None
 
-    def locate_labels(self) -> dict[Label, int]:
-        """Give the position that each label in the data is counted at."""
-        position = {label: at for at, label in enumerate(self.labels)}
+    @cached_property
+    def label_positions(self) -> Mapping[Label, int]:
+        """The position of each label."""
+        return dict(zip(self.labels, range(len(self)), strict=True))
+
+    def locate_labels(self) -> Mapping[Label, int]:
+        """Give the position that each label in the data is counted at, also after pooling."""
+        position = self.label_positions
         if self.members is None:
             return position
         return {raw: position[label] for raw, label in self.members.items() if label in position}
@@ -148,6 +153,18 @@ class ClassList:
                 f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."
             ) from None
 
+    def find_all(self, classes: Sequence[Label]) -> list[int]:
+        """Give the positions of some of these very classes."""
+        return list(map(self._positions.__getitem__, classes))
+
+    def includes(self, other: "ClassList") -> bool:
+        """Tell whether each of another list's classes is here, with the same label and role."""
+        return self._entries.issuperset(zip(other.classes, other.labels, other.roles, strict=True))
+
+    @cached_property
+    def _entries(self) -> frozenset[tuple[Label, Label, Role]]:
+        return frozenset(zip(self.classes, self.labels, self.roles, strict=True))
+
     def index(self, wanted: Label) -> int:
         """Give the position of a class that must exist."""
         if (position := self.find(wanted)) is not None:
@@ -158,7 +175,7 @@ class ClassList:
         raise ValueError(
             f"There is no class {wanted!r}. The classes are {preview(self.classes)}."
             + (
-                did_you_mean(wanted, self.classes)
+                did_you_mean(wanted, self.classes, 1 if is_number(wanted) else 0.6)
                 or " To keep one that never occurs, list it in classes."
             )
         )
@@ -236,8 +253,6 @@ class ClassList:
 
     def sources(self, labels: Sequence[Label]) -> list[int]:
         """Give each class's position among `labels`, or -1 where it is not there."""
-        if tuple(labels) == self.labels:
-            return list(range(len(labels)))
         positions = {label: at for at, label in enumerate(labels)}
         return [positions.get(label, -1) for label in self.labels]
 
@@ -285,6 +300,19 @@ def check_distinct(labels: Sequence[Label], name: str) -> None:
 
 def read_classes(classes: Any, *, over_numbers: bool) -> ClassList:
     """Read `classes` for labels that are numbers, or are not."""
+    if isinstance(classes, list | tuple) and set(map(type, classes)) in ({str}, {int}):
+        return _read_plain_classes(tuple(classes), over_numbers)
+    if isinstance(classes, range):
+        return _read_plain_classes(classes, over_numbers)
+    return _read_any_classes(classes, over_numbers)
+
+
+@lru_cache(maxsize=8)  # every batch of a loop passes the same list
+def _read_plain_classes(classes: Sequence[str | int], over_numbers: bool) -> ClassList:
+    return _read_any_classes(classes, over_numbers)
+
+
+def _read_any_classes(classes: Any, over_numbers: bool) -> ClassList:
     if not isinstance(classes, Mapping):
         classes = to_sequence(classes, "classes")
         items = read_labels(classes, "classes")

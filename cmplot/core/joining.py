@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from cmplot.core.classes import ROLE_MEANINGS, ClassList, Role
 from cmplot.core.labels import Label, check_class_count, is_number, joint_order, natural_order
 from cmplot.core.messages import preview
 
+_get_settings = attrgetter("unnamed", "stated", "split", "members", "scores", "ignored", "fallback")
+
 
 def join_classes(lists: Sequence[ClassList]) -> ClassList:
     """Join the classes of several matrices by name."""
     first = lists[0]
-    if all(each == first and each.members == first.members for each in lists[1:]):
+    if all(_adds_nothing(each, first) for each in lists[1:]):
         return first
     roles = _join_roles(lists)
     classes, split = _join_orders(lists)
@@ -35,6 +38,16 @@ def join_classes(lists: Sequence[ClassList]) -> ClassList:
     if agree and all(each.members is None for each in lists):
         return joined
     return replace(joined, members=_join_members(lists, joined))
+
+
+def _adds_nothing(other: ClassList, first: ClassList) -> bool:
+    """Tell whether the first list serves for both, as it does for most batches of a loop."""
+    if other is first:
+        return True
+    if _get_settings(other) != _get_settings(first):
+        return False
+    is_aligned_by_name = not first.unnamed and first.split is None
+    return other == first or (is_aligned_by_name and first.includes(other))
 
 
 def _join_orders(lists: Sequence[ClassList]) -> tuple[list[Label], int | None]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -73,18 +74,21 @@ def natural_order(labels: Collection[Label]) -> list[Label]:
     if kinds <= {int, float, bool}:
         # True beside 2 is the number 1.
         return sorted(labels if kinds == {bool} else (label + 0 for label in labels))
+    if kinds == {str}:
+        return sorted(labels, key=_natural_key)
     if len(kinds) == 1 and issubclass(kinds.pop(), timedelta):
         return sorted(labels)
-    return sorted(labels, key=_natural_key)
+    return sorted(labels, key=lambda label: _natural_key(str(label)))
 
 
-def _natural_key(label: Label) -> tuple[list[str | float], str]:
-    text = str(label).casefold()
+@lru_cache(maxsize=4096)  # every batch of a loop sorts the same names
+def _natural_key(name: str) -> tuple[list[str | float], str]:
+    text = name.casefold()
     if edges := _BIN.fullmatch(text):
         return ["", float(edges[1]), "", float(edges[2])], text
     parts: list[Any] = _NUMBER.split(text)
     parts[1::2] = map(float, parts[1::2])
-    return parts, str(label)
+    return parts, name
 
 
 def joint_order(orders: Sequence[Sequence[Label]]) -> list[Label]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 from cmplot.core import rearrange
-from cmplot.core.blocks import Array, add_tables, divide, freeze, narrow_to_integers
+from cmplot.core.blocks import Array, divide, freeze, narrow_to_integers
 from cmplot.core.classes import ClassList, Role
 from cmplot.core.confusions import Confusion, check_how_many, find_largest_errors
 from cmplot.core.counting.locating import find_items
@@ -19,6 +19,7 @@ from cmplot.core.metrics.catalog import Metric, lookup
 from cmplot.core.metrics.intervals import check_level, method_name
 from cmplot.core.metrics.measure import Measures, need_counts, need_diagonal
 from cmplot.core.metrics.tally import make_tally
+from cmplot.core.pending import Counts, PendingCounts, to_table
 from cmplot.core.roles import (
     drop_background,
     mark_evident_background,
@@ -60,8 +61,6 @@ class ConfusionMatrix:
 
     Attributes
     ----------
-    counts : numpy.ndarray
-        Read-only; int64 if every count is whole, else float64. Rates are fractions of 1.
     values : {"counts", "true", "pred", "all"}
         What `counts` holds.
     weighted : bool
@@ -78,11 +77,11 @@ class ConfusionMatrix:
     ill                      20  100
     """
 
-    counts: Array
     values: Values
     weighted: bool
     _classes: ClassList
     _whole: Any
+    _cells: Counts
 
     def __init__(
         self,
@@ -119,7 +118,7 @@ class ConfusionMatrix:
     @classmethod
     def _of(
         cls,
-        counts: Array,
+        cells: Counts,
         classes: ClassList,
         values: Values = "counts",
         weighted: bool = False,
@@ -127,14 +126,18 @@ class ConfusionMatrix:
     ) -> Self:
         """Wrap an array that is already checked and that nobody else can write to."""
         self = cls.__new__(cls)
+        if not isinstance(cells, PendingCounts):
+            weighted = weighted or (values == "counts" and cells.dtype.kind == "f")
         vars(self).update(
-            counts=freeze(counts),
-            values=values,
-            weighted=weighted or (values == "counts" and counts.dtype.kind == "f"),
-            _classes=classes,
-            _whole=whole,
+            values=values, weighted=weighted, _cells=cells, _classes=classes, _whole=whole
         )
         return self
+
+    @cached_property
+    def counts(self) -> Array:
+        """The cells, read-only: int64 if all are whole, else float64. Rates are fractions of 1."""
+        table = vars(self)["_cells"] = to_table(self._cells)
+        return freeze(table)
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -578,11 +581,13 @@ class ConfusionMatrix:
                 "Wrap a table in ConfusionMatrix(table, classes)."
             )
         for each in (self, other):
-            each._need_counts("Adding")
-            each._need_whole("added")
+            if each.values != "counts" or each._whole is not None:
+                each._need_counts("Adding")
+                each._need_whole("added")
         classes = join_classes([self._classes, other._classes])
-        first, second = (rearrange.move_cells(m.counts, m._classes, classes) for m in (self, other))
-        cells = add_tables(first, second, self.total + other.total)
+        cells = rearrange.add_cells(
+            (self._cells, self._classes), (other._cells, other._classes), classes
+        )
         return self._of(cells, classes, weighted=self.weighted or other.weighted)
 
     # Makes `array + cm` come here too. numpy would add by position, and spread a batch that saw

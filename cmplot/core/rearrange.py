@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array, gather, pool
+from cmplot.core.blocks import Array, add_tables, gather, pool
 from cmplot.core.classes import ClassList, Role, read_classes_by_label, read_classes_by_position
 from cmplot.core.cluster import cluster_order
 from cmplot.core.confusions import check_how_many, choose_most_confused
@@ -16,9 +16,11 @@ from cmplot.core.joining import role_clash
 from cmplot.core.labels import Label
 from cmplot.core.messages import preview
 from cmplot.core.metrics.tally import Tally
+from cmplot.core.pending import Counts, PendingCounts, to_table
 from cmplot.core.roles import complete_names
 
 Table = tuple[Array, ClassList]
+Addend = tuple[Counts, ClassList]
 
 
 def move_cells(counts: Array, old: ClassList, new: ClassList) -> Array:
@@ -32,6 +34,26 @@ def move_cells(counts: Array, old: ClassList, new: ClassList) -> Array:
         if source >= 0 and old.roles[source] == "class" and counts[source].any():
             raise role_clash(new.classes[at], new.roles[at], "class")
     return _gather_square(counts, sources)
+
+
+def add_cells(first: Addend, second: Addend, new: ClassList) -> Counts:
+    """Add the cells of two matrices, on a list that has every one of their classes."""
+    total, more = _move_addend(*first, new), _move_addend(*second, new)
+    if isinstance(more, PendingCounts) and more.table is None:
+        if isinstance(total, PendingCounts):
+            return total.add(more)
+        if total.dtype.kind != "f":
+            return PendingCounts.on(total).add(more)
+    return add_tables(to_table(total), to_table(more))
+
+
+def _move_addend(cells: Counts, old: ClassList, new: ClassList) -> Counts:
+    if old is new or old == new:
+        return cells
+    # A label that changes its role must be checked to have no items, which needs the table.
+    if isinstance(cells, PendingCounts) and cells.table is None and new.includes(old):
+        return cells.move(new.find_all(old.classes), len(new))
+    return move_cells(to_table(cells), old, new)
 
 
 def _gather_square(counts: Array, sources: list[int]) -> Array:

@@ -1,6 +1,7 @@
 """Refuse labels that cannot be counted as they are, and say how to mend them."""
 
 from collections.abc import Collection, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from cmplot.core.classes import ClassList
@@ -24,7 +25,7 @@ class Seen(NamedTuple):
 
     pairs: Pairs
     side: Column
-    labels: list[Label]
+    labels: Sequence[Label]
 
     def describe(self, labels: Collection[Label]) -> tuple[str, Label, str]:
         """Begin a sentence on the items with these labels, and give the first and its place."""
@@ -35,7 +36,7 @@ class Seen(NamedTuple):
 
 def check_not_missing(seen: Seen) -> None:
     """Refuse None and NaN as labels."""
-    if None in seen.labels:
+    if type(seen.labels) is not range and None in seen.labels:
         subject, _, where = seen.describe({None})
         mend = (
             "Drop those items, or give them a label of their own."
@@ -50,7 +51,7 @@ def check_not_missing(seen: Seen) -> None:
 def check_all_known(seen: Sequence[Seen], known: ClassList, options: Options) -> None:
     """Refuse any label that the classes leave out."""
     for each in seen:
-        if strays := set(each.labels).difference(known.labels):
+        if strays := set(each.labels).difference(known.label_positions):
             if not any(isinstance(label, float) for label in known.labels):
                 check_not_scores(each.labels, each.side.name)
             subject, first, where = each.describe(strays)
@@ -155,8 +156,15 @@ def check_answers(
 
 
 def check_not_respelt(first: Collection[Label], second: Collection[Label]) -> None:
-    """Refuse numbers or dates on one side, and such values written as text on the other."""
+    """Refuse numbers, dates or Enum members on one side, and their spelling on the other."""
     for values, texts in ((first, second), (second, first)):
+        for member in (x for x in values if isinstance(x, Enum)):
+            for part in ("name", "value"):
+                if any(getattr(member, part) == text for text in texts):
+                    raise TypeError(
+                        f"The labels mix members of an Enum and their {part}s: {member} and "
+                        f"{getattr(member, part)!r}. Convert one side."
+                    )
         spelt = {_spell(x): x for x in values if not isinstance(x, str)}
         for text in texts if spelt else ():
             if isinstance(text, str) and (key := _spell(text)) in spelt:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from itertools import count
 from operator import itemgetter
 from struct import Struct
 from typing import Any
@@ -35,6 +36,8 @@ class Codebook:
         # itemgetter gives a tuple only for two keys or more.
         look_up = itemgetter(*items) if len(items) > 1 else lambda codes: [codes[i] for i in items]
         try:
+            if not self.labels:
+                self._learn(items)
             try:
                 codes = look_up(self._codes)
             except KeyError:
@@ -50,9 +53,14 @@ class Codebook:
         return np.frombuffer(Struct(f"{len(codes)}H").pack(*codes), np.uint16)
 
     def _learn(self, items: Sequence[Any]) -> None:
-        for item in dict.fromkeys(items):
-            if item in self._codes:
-                continue
+        new = set(items).difference(self._codes)
+        if set(map(type, new)) == {str} and len(self.labels) + len(new) <= MAX_CODES:
+            # Text is its own label. Sorted, it most often gets the same codes on both sides.
+            texts = sorted(new)
+            self._codes.update(zip(texts, count(len(self.labels))))
+            self.labels += texts
+            return
+        for item in filter(new.__contains__, dict.fromkeys(items)):
             label = to_label(item)
             if not self.names:
                 self.names.update(name_members(item))

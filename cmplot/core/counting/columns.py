@@ -1,6 +1,8 @@
 """Read `y_true` or `y_pred`, of any kind, as a column of integer codes."""
 
+import struct
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +23,7 @@ from cmplot.core.labels import Label, check_class_count, name_members, to_label
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000
+_WIDEST_FOR_FEW = 2048
 
 
 @dataclass
@@ -66,7 +69,7 @@ def read_column(values: Any, name: str) -> Column:
         return _array_column(values, name)
     values = to_sequence(values, name)
     if isinstance(values, list | tuple) and not (values and _is_row(values[0])):
-        return _object_column(name, len(values), values.__getitem__)
+        return _list_column(values, name)
     header = column_names(values)
     if header is not None and len(header) == 1:
         return read_column(values[header[0]], name)
@@ -110,6 +113,14 @@ def _is_row(item: object) -> bool:
     return isinstance(item, list | tuple) or hasattr(item, "detach") or getattr(item, "ndim", 0) > 0
 
 
+def _list_column(items: Sequence[Any], name: str) -> Column:
+    if 0 < len(items) < _FEW_ITEMS and type(items[0]) is int:
+        with suppress(struct.error, TypeError):  # raised unless they are all integers
+            packed = struct.pack(f"{len(items)}q", *items)
+            return _array_column(np.frombuffer(packed, np.int64), name)
+    return _object_column(name, len(items), items.__getitem__)
+
+
 def _frame_column(values: Any, name: str) -> Column | None:
     """Let a frame library code the columns that numpy would have to copy into objects."""
     source = find_library(values)
@@ -151,9 +162,10 @@ def _array_column(array: Array, name: str) -> Column:
     if kind == "b":
         return Column(name, size, [False, True], lambda part: array[part].astype(np.intp))
     if kind in "iu" and size:
-        low, high = int(array.min()), int(array.max())
+        low, high = _find_range(array)
         # Ids in a range that is narrow for so many items are their own codes, gaps and all.
-        if high - low < min(MAX_CODES, 64 + size // 32) and high < 2**63:
+        widest = _WIDEST_FOR_FEW if size < _FEW_ITEMS else min(MAX_CODES, 64 + size // 32)
+        if high - low < min(widest, 64 + 8 * size) and high < 2**63:
 
             def offsets(part: slice) -> Array:
                 wide = array[part].astype(np.int64, copy=False)  # uint8 would wrap
@@ -165,6 +177,12 @@ def _array_column(array: Array, name: str) -> Column:
         return Column(name, size, hashed.labels, lambda part: hashed.array(array[part]))
     unpack = list if kind in "mM" else np.ndarray.tolist  # tolist makes integers of some dates
     return _object_column(name, size, lambda part: unpack(array[part]))
+
+
+def _find_range(ids: Array) -> tuple[int, int]:
+    if len(ids) < _FEW_ITEMS:  # argmin starts several times faster than min, but may copy
+        return ids.item(ids.argmin()), ids.item(ids.argmax())
+    return int(ids.min()), int(ids.max())
 
 
 def _object_column(name: str, size: int, items: Callable[[slice], Sequence[Any]]) -> Column:

@@ -1,5 +1,6 @@
 """Find the items that a cell of a matrix counts."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ def _label_scores(side: Column, classes: ClassList, *, is_cut: bool) -> None:
         side.labels = [*match_columns(side, known, ()), None]
 
 
-def _check_same_kind(side: Column, position: dict[Label, int]) -> None:
+def _check_same_kind(side: Column, position: Mapping[Label, int]) -> None:
     """Refuse labels that the matrix cannot have been counted from: they would match no cell."""
     check_not_scores(side.labels, side.name, position)
     labels = [label for label in side.labels if label is not None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from cmplot.core.classes import ClassList, read_classes
 from cmplot.core.counting.checks import (
@@ -34,7 +35,7 @@ from cmplot.core.roles import assign_role, mark_ignored
 def choose_classes(models: Sequence[Pairs], options: Options) -> ClassList:
     """Survey the items of each model, and give the classes that they all are counted on."""
     is_cut = options.threshold is not None
-    columns = [models[0].actual, *(pairs.predicted for pairs in models if not is_cut)]
+    columns = [models[0].actual, *[pairs.predicted for pairs in models if not is_cut]]
     known = label_score_columns(columns, options.classes, options.background)
     actual, *predicted = _survey(models, may_be_missing=options.abstain is not None)
     seen = [actual] if is_cut else [actual, *predicted]
@@ -76,14 +77,16 @@ def _survey(models: Sequence[Pairs], *, may_be_missing: bool) -> list[Seen]:
     for pairs in models:
         for side, codes in zip((pairs.actual, pairs.predicted), pairs.survey(), strict=True):
             if side is pairs.predicted or pairs is models[0]:
-                seen.append(Seen(pairs, side, [side.labels[code] for code in codes]))
+                labels = side.labels
+                used = labels if len(codes) == len(labels) else [labels[code] for code in codes]
+                seen.append(Seen(pairs, side, used))
     for each in seen[:1] if may_be_missing else seen:
         check_not_missing(each)
     return seen
 
 
 def _list_used(seen: Sequence[Seen]) -> dict[Label, None]:
-    used = dict.fromkeys(label for each in seen for label in each.labels)
+    used = dict.fromkeys(chain.from_iterable([each.labels for each in seen]))
     check_one_kind(used, "The labels" if len(seen) < 3 else _describe_odd_model(seen))
     return used
 
@@ -97,7 +100,7 @@ def _describe_odd_model(seen: Sequence[Seen]) -> str:
 def _read_given(seen: Sequence[Seen], options: Options) -> ClassList:
     met = [label for each in seen for label in each.labels]
     met = met or [label for label in seen[0].side.labels if label is not None]
-    known = read_classes(options.classes, over_numbers=all(map(is_number, met)))
+    known = read_classes(options.classes, over_numbers=set(map(type, met)) <= {int, float, bool})
     return known if options.background is None else _add_background(known, options.background)
 
 
@@ -123,8 +126,11 @@ def _drop_invalid(
         valid = set(known.labels)
     else:
         valid = {*actual.labels, *actual.side.order, *options.ignored, options.background}
-        if all(map(is_number, actual.labels)):  # an id is a class, even if no item is of it
-            valid.update(x for each in models for x in each.labels if isinstance(x, int))
+        if all(map(is_number, actual.labels)):
+            # An id is a class even if no item is of it, but -1 beside ids from 0 up is no answer.
+            has_negatives = min(actual.labels, default=0) < 0
+            ids = (x for each in models for x in each.labels if isinstance(x, int))
+            valid.update(x for x in ids if x >= 0 or has_negatives)
         valid -= {options.abstain, None}
     kept, invalid = [actual], set()
     for each in models:
@@ -151,6 +157,8 @@ def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:
     """List rows, then columns, if they are different things, such as species and clusters."""
     if len(seen) != 2 or options.abstain is not None or options.background is not None:
         return None
+    if seen[0].labels and seen[0].labels[0] in seen[1].labels:  # most often, this settles it
+        return None
     rows, columns = ({*each.labels, *each.side.order} for each in seen)
     if not rows.isdisjoint(columns) or not columns.isdisjoint(options.ignored) or not rows:
         return None
@@ -168,19 +176,28 @@ def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:
 
 def _infer(seen: Sequence[Seen], options: Options) -> ClassList:
     """Give the labels that occur, in the order that a column declares or else in natural order."""
+    if not options.ignored and all(type(each.side.labels) is range for each in seen):
+        return _list_ids(*[each.labels for each in seen])
     used = _list_used(seen)
-    if seen[0].side is seen[0].pairs.actual:
+    if options.ignored and seen[0].side is seen[0].pairs.actual:
         check_ignored(seen[0].pairs, used, None)
     # With abstain, the categories of the predictions are whatever was answered.
     declaring = seen if options.abstain is None else seen[:1]
     orders = [each.side.order for each in declaring if each.side.order]
     declared = set().union(*orders)
-    for each in seen:
+    for each in seen if float in set(map(type, used)) else ():
         check_not_scores(each.labels, each.side.name, declared)
     check_class_count(len(used))
     order = _put_in_order(seen, used, orders, options.ignored)
     names = {label: name for each in seen for label, name in each.side.names.items()}
     return ClassList.of(order, [names.get(label, label) for label in order] if names else None)
+
+
+def _list_ids(*sides: Sequence[int]) -> ClassList:
+    """List the labels of integer arrays, which need none of the checks that others do."""
+    if type(sides[0]) is range and sides.count(sides[0]) == len(sides):
+        return read_classes(sides[0], over_numbers=True)
+    return ClassList.of(sorted(set().union(*sides)))
 
 
 def _put_in_order(

@@ -1,8 +1,7 @@
 """Read the arguments of a count: its columns, their weights and the options."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from cmplot.core.labels import Label, check_class_count, to_label
 from cmplot.core.roles import read_roles
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     """What the user said about the labels. Each is as in `confusion_matrix`."""
 
     classes: Any
@@ -39,7 +37,7 @@ class Options:
         abstain: Any = None,
     ) -> Self:
         """Check the arguments, and put them in plain form."""
-        named = read_roles(background, abstain)
+        named = {} if background is None and abstain is None else read_roles(background, abstain)
         return cls(
             classes,
             read_ignore(ignore),

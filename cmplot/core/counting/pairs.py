@@ -1,18 +1,21 @@
 """Count pairs of codes, a bounded run of items at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 
 import numpy as np
 
-from cmplot.core.blocks import Array, gather, narrow_to_integers, slices
+from cmplot.core.blocks import Array, gather, narrow_to_integers
 from cmplot.core.classes import ClassList
 from cmplot.core.counting.coding import MAX_CODES
 from cmplot.core.counting.columns import Column
 from cmplot.core.labels import Label
+from cmplot.core.pending import Counts, PendingCounts, is_sparse
 
 CHUNK = 1 << 16
 _MOST_CELLS_BY_CODE = 1_500_000
+_MANY_ITEMS = 500_000
 
 
 @dataclass
@@ -31,7 +34,7 @@ class Pairs:
     # Each pair stands for as many items as its weight, and its position means nothing.
     grouped: bool = False
     _by_code: Array | None = field(default=None, init=False)
-    _keeps: Array = field(default_factory=lambda: np.empty(0, bool), init=False)
+    _keeps: Array | None = field(default=None, init=False)
 
     @property
     def size(self) -> float:
@@ -40,7 +43,7 @@ class Pairs:
             return float(self.weights.sum())
         return self.actual.size
 
-    def survey(self) -> tuple[list[int], list[int]]:
+    def survey(self) -> tuple[Sequence[int], Sequence[int]]:
         """Find the actual and the predicted codes that occur among the items not ignored."""
         # A label whose items all weigh nothing is still a class, but would leave no trace.
         if self.weights is None or self.weights.min() > 0:
@@ -48,6 +51,9 @@ class Pairs:
         if self._by_code is not None:
             if self.ignored:
                 self._by_code[~self._kept()] = 0
+            height, width = self._by_code.shape
+            if height == width == np.count_nonzero(self._by_code.diagonal()):
+                return range(height), range(width)  # the diagonal alone shows that all occur
             rows, columns = self._by_code.max(axis=1), self._by_code.max(axis=0)
         else:
             size = max(MAX_CODES, len(self.actual.labels), len(self.predicted.labels))
@@ -56,18 +62,21 @@ class Pairs:
                 rows[actual] = columns[predicted] = True
         return rows.nonzero()[0].tolist(), columns.nonzero()[0].tolist()
 
-    def table(self, classes: ClassList) -> Array:
+    def table(self, classes: ClassList) -> Counts:
         """Give the counts. A predicted label that has no position goes to the abstain column."""
+        if self.weights is None and is_sparse(self.actual.size, len(classes) ** 2):
+            cells = [rows * len(classes) + columns for _, rows, columns in self.locate(classes)]
+            return PendingCounts(len(classes), np.concatenate(cells))
         if self._by_code is None:
             table: Array = np.zeros((len(classes), len(classes)), self._dtype)
             for items, actual, predicted in self.locate(classes):
                 self._add(table, actual, predicted, items)
             return narrow_to_integers(table)
         by_code = self._by_code
+        if tuple(self.actual.labels) == classes.labels == tuple(self.predicted.labels):
+            return narrow_to_integers(by_code.astype(self._dtype, copy=False))
         rows = classes.sources(self.actual.labels)
         columns = classes.sources(self.predicted.labels)
-        if rows == columns == list(range(len(by_code))) and len(by_code) == by_code.shape[1]:
-            return narrow_to_integers(by_code.astype(self._dtype, copy=False))
         table = gather(by_code, rows, columns).astype(self._dtype, copy=False)
         if self.abstain is not None:
             invalid = np.delete(by_code, [code for code in columns if code >= 0], axis=1)
@@ -77,10 +86,10 @@ class Pairs:
 
     def locate(self, classes: ClassList) -> Iterator[tuple[slice | Array, Array, Array]]:
         """Yield each run of items that are not ignored, with their rows and their columns."""
-        position = {label: at for at, label in enumerate(classes.labels)}
+        position = classes.label_positions
         invalid = -1 if self.abstain is None else classes.index(self.abstain)
         row_of, column_of = (
-            np.array([position.get(label, invalid) for label in side.labels])
+            np.fromiter(map(position.get, side.labels, repeat(invalid)), np.intp, len(side.labels))
             for side in (self.actual, self.predicted)
         )
         for items, actual, predicted in self._kept_runs():
@@ -107,11 +116,12 @@ class Pairs:
         return int(count), first[0], "" if self.grouped else f" at position {first[1]}"
 
     def _runs(self) -> Iterator[tuple[slice, Array, Array]]:
-        for part in slices(self.actual.size, CHUNK):
+        for start in range(0, self.actual.size, CHUNK):
+            part = slice(start, min(start + CHUNK, self.actual.size))
             yield part, self.actual.codes(part), self.predicted.codes(part)
 
     def _kept(self) -> Array:
-        if len(self._keeps) < len(self.actual.labels):
+        if self._keeps is None or len(self._keeps) < len(self.actual.labels):
             self._keeps = np.array([label not in self.ignored for label in self.actual.labels])
         return self._keeps
 
@@ -124,16 +134,18 @@ class Pairs:
                 yield part, actual, predicted
 
     def _count_by_code(self) -> Array | None:
+        size = self.actual.size
         # Half the width keeps a table of 1,000 classes in the processor's cache.
-        dtype = np.uint32 if self.weights is None and self.actual.size < 2**32 else self._dtype
-        table: Array = np.zeros((0, 0), dtype)
+        dtype = np.uint32 if self.weights is None and _MANY_ITEMS < size < 2**32 else self._dtype
+        table: Array | None = None
         for part, actual, predicted in self._runs():
-            shape = len(self.actual.labels), len(self.predicted.labels)
-            if shape[0] * shape[1] > _MOST_CELLS_BY_CODE:
+            height, width = shape = len(self.actual.labels), len(self.predicted.labels)
+            if height * width > _MOST_CELLS_BY_CODE or is_sparse(size, height * width):
                 return None
-            if shape != table.shape:
-                table, before = np.zeros(shape, dtype), table
-                table[: before.shape[0], : before.shape[1]] = before
+            if table is None:
+                table = np.zeros(shape, dtype)
+            elif shape != table.shape:
+                table = np.pad(table, [(0, height - len(table)), (0, width - table.shape[1])])
             self._add(table, actual, predicted, part)
         return table
 

@@ -1,5 +1,7 @@
 """One matrix for each label."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -118,3 +120,32 @@ def test_bad_input_is_refused(t, p, options, message):
 def test_a_string_is_not_a_set_of_letters():
     with pytest.raises(TypeError, match="Item 0 of y_true is 'cat'"):
         matrices(["cat"], ["cat"])
+
+
+@pytest.mark.parametrize("threshold", [0.5, CUTS, -1])
+def test_sparse_scores_are_cut_as_dense_ones_are(threshold):
+    scores = SCORES * (SCORES > 0.3)
+    expected = cells(T, scores, threshold=threshold)
+    assert cells(sparse.coo_array(T), sparse.csc_array(scores), threshold=threshold) == expected
+
+
+def test_a_bad_value_in_a_sparse_table_is_found():
+    with pytest.raises(ValueError, match="y_true holds 2 at row 1, column 0"):
+        matrices(sparse.csr_array([[0, 1], [2, 0]]), np.eye(2))
+
+
+@pytest.mark.parametrize("as_sets", [True, False])
+def test_memory_grows_with_the_labels_present(as_sets):
+    n, k = 20_000, 10_000
+    ids = (np.arange(n)[:, None] + [[[0, 1, 2]], [[0, 1, 3]]]) % k
+    if as_sets:
+        sides = [list(map(set, each.tolist())) for each in ids]
+    else:
+        starts = np.arange(n + 1) * 3
+        sides = [sparse.csr_array((np.ones(3 * n), each.ravel(), starts)) for each in ids]
+    tracemalloc.start()
+    found = matrices(*sides)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < n * k / 5  # a table of bools would take n * k bytes for each side
+    assert (len(found), found[77].counts.tolist()) == (k, [[n - 8, 2], [2, 4]])

@@ -1,0 +1,175 @@
+"""Read the two sides of a multilabel count, and decide which label each column is."""
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cmplot.core.arrays import column_names, find_library, to_numbers, to_sequence
+from cmplot.core.blocks import Array
+from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
+from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
+from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
+from cmplot.core.messages import preview
+
+
+@dataclass(frozen=True)
+class Side:
+    """One argument: a table with a column for each label, or the labels of each item.
+
+    Attributes
+    ----------
+    name
+        The argument it came from, for messages.
+    table
+        A numpy array or a scipy sparse one, or None for sets.
+    header
+        The table's column names, if it has any.
+    sets
+        The labels of each item.
+    doubtful
+        It was read as a table, but lists such as [[0], [1]] could also be ids.
+    score_type
+        The type that the table's values were stored in.
+    """
+
+    name: str
+    table: Any = None
+    header: Sequence[Label] = ()
+    sets: Sequence[set[Label]] = ()
+    doubtful: bool = False
+    score_type: str = ""
+
+    def __len__(self) -> int:
+        return len(self.sets) if self.table is None else int(self.table.shape[0])
+
+
+def read_side(values: Any, name: str) -> Side:
+    """Read a table of marks or scores, or the labels of each item."""
+    if hasattr(values, "tocsr") and values.ndim == 2:  # a scipy sparse matrix
+        table = values.tocsr(copy=True)
+        table.sum_duplicates()
+        return Side(name, table, score_type=str(table.dtype))
+    values = to_sequence(values, name)
+    header = column_names(values)
+    is_column = header is None and (find_library(values) or getattr(values, "dtype", None) == "O")
+    as_lists = bool(is_column) or isinstance(values, list | tuple)
+    if as_lists:
+        to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
+        values = list(values) if to_list is None else to_list()
+        if _are_sets(values, name):
+            return Side(name, sets=[set(map(to_label, row)) for row in values])
+    table = to_numbers(values, name)
+    if table.ndim != 2:
+        raise ValueError(
+            f"{name} has shape {table.shape}, not a row for each item. For one label an item, "
+            "use confusion_matrix."
+        )
+    names = [] if header is None else read_labels(header, f"The header of {name}")
+    check_distinct(names, f"The header of {name}")
+    doubtful = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
+    names = [] if names == list(range(len(names))) else names
+    return Side(name, table, names, (), doubtful, find_score_type(values, table))
+
+
+def check_alike(actual: Side, predicted: Side) -> None:
+    """Refuse two sides whose items or columns cannot be paired."""
+    for side, other in ((actual, predicted), (predicted, actual)):
+        if side.doubtful and other.table is None:
+            raise ValueError(
+                f"The lists in {side.name} could be ids, as in {other.name}, or rows of 0 and 1. "
+                "Pass sets for ids, or a numpy array for rows."
+            )
+    if actual.header and predicted.header and (odd := {*actual.header} ^ {*predicted.header}):
+        raise ValueError(
+            f"Only one of y_true and y_pred has the columns {preview(natural_order(odd))}. "
+            "Give both the same columns, or pass .to_numpy() to go by position."
+        )
+    if len(actual) != len(predicted) or not len(actual):
+        raise ValueError(
+            f"y_true has {len(actual):,} items and y_pred has {len(predicted):,}. "
+            "Pass at least one item, and one prediction for each."
+        )
+
+
+def _are_sets(rows: Sequence[Any], name: str) -> bool:
+    """Tell collections of labels from the rows of a table."""
+    for at, row in enumerate(rows):
+        if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
+            raise TypeError(
+                f"Item {at} of {name} is {row!r}, not a set of labels or a row. Write set() for "
+                "no labels; for one label an item, use confusion_matrix."
+            )
+    if any(isinstance(row, Set) for row in rows):
+        return True
+    if len(set(map(len, rows))) != 1:
+        # Rows of 0 and 1 that were cut short are left to be refused as a table.
+        is_binary = all(value in (0, 1) for row in rows for value in row)
+        return not (is_binary and any(len(set(row)) < len(row) for row in rows))
+    if not len(rows[0]) or isinstance(rows[0][0], str | bytes):
+        return True
+    if len(rows[0]) == 1 or all(isinstance(v, int) for row in rows for v in row):
+        # Equally long lists of ids, such as top-3 predictions, repeat no id and go beyond 1.
+        ids = [set(map(to_label, row)) for row in rows]
+        distinct = all(len(each) == len(rows[0]) for each in ids)
+        return distinct and any(type(v) is int and v > 1 for each in ids for v in each)
+    return False
+
+
+def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) -> ClassList:
+    """Give the labels to count: those of `classes`, of the columns, or that occur."""
+    met = {label for side in sides for row in side.sets for label in row}
+    if None in met:
+        side, at = next((s, at) for s in sides for at, row in enumerate(s.sets) if None in row)
+        raise ValueError(f"Item {at} of {side.name} has a missing label (None or NaN). Remove it.")
+    check_one_kind(met, "The labels")
+    widths = [side.table.shape[1] for side in sides if side.table is not None]
+    over_numbers = all(map(is_number, met or header))
+    if classes is not None:
+        return read_classes(classes, over_numbers=over_numbers)
+    if header or (widths and over_numbers):
+        return ClassList.of(header or range(widths[0]))
+    if widths or not met:
+        raise ValueError(
+            f"Nothing says {'which label each column is' if widths else 'what the labels are'}. "
+            "Pass classes, in column order."
+        )
+    return ClassList.of(natural_order(met))
+
+
+def find_columns(side: Side, header: Sequence[Label], labels: ClassList) -> list[int]:
+    """Give the column of a table that holds each label."""
+    in_order = list(range(len(labels)))
+    named = [labels.find(name) for name in side.header]
+    by_name = any(at is not None for at in named)
+    if side.table.shape[1] != len(labels) or (by_name and set(named) != set(in_order)):
+        raise ValueError(
+            f"{side.name} has {side.table.shape[1]} columns"
+            f"{f' ({preview(side.header)})' if side.header else ''}, which do not match the "
+            f"{len(labels)} labels ({preview(labels.classes)}). Give one column for each label."
+        )
+    column_of = {key: at for at, key in enumerate(named if by_name else side.header)}
+    return [column_of[key] for key in (in_order if by_name else header)] if named else in_order
+
+
+def read_thresholds(threshold: Any, side: Side, labels: ClassList, columns: list[int]) -> Array:
+    """Give the threshold for each column of scores."""
+    keyed = dict(threshold.items()) if hasattr(threshold, "items") else {}
+    if any(labels.find(key) is not None for key in keyed):
+        by_label = {labels.index(key): value for key, value in keyed.items()}
+        if left := [each for at, each in enumerate(labels.classes) if at not in by_label]:
+            raise ValueError(
+                f"threshold has no value for {preview(left)}. Give one for each label."
+            )
+        values = [by_label[at] for at in np.argsort(columns).tolist()]
+    elif isinstance(threshold, list | tuple | Mapping) or getattr(threshold, "ndim", 0) > 0:
+        values = list(threshold)
+        if isinstance(threshold, Mapping) or len(values) != len(labels):
+            raise ValueError(
+                f"threshold ({preview(values)}) does not match the {len(labels)} labels "
+                f"({preview(labels.classes)}). Give one for all, or one for each."
+            )
+    else:
+        values = [check_threshold(threshold)] * len(labels)
+    return np.array([round_threshold(value, side.score_type) for value in values])
