@@ -54,8 +54,10 @@ def _draw_wrong_columns(rng: np.random.Generator, rows: Array, errors: Cells, t:
     amounts = (errors.amounts * ((apart > 0) & t.roles.answers[errors.columns])).ravel()
     if not amounts.any():
         return np.asarray(targets[anywhere % len(targets)])
-    # Otherwise one made-up error across the whole scale would outweigh all in a weighted kappa.
-    steps = rng.choice(apart.ravel(), rows.shape, p=amounts / amounts.sum())
+    # In a weighted kappa, one made-up error across the whole scale would outweigh all the real
+    # ones. Among those seen, the far ones are favoured, as a test set most easily has too few.
+    weights = amounts * apart.ravel() ** 2.0
+    steps = rng.choice(apart.ravel(), rows.shape, p=weights / weights.sum())
     steps *= rng.choice([-1, 1], rows.shape)
     alike = np.where((place + steps >= 0) & (place + steps < len(targets)), steps, -steps) + place
     is_novel = rng.random(rows.shape) * (1 + amounts.sum()) < 1

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from statsmodels.stats.contingency_tables import Table2x2
+from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import proportion_confint
 
 from cmplot import ConfusionMatrix, confusion_matrix
@@ -181,3 +182,42 @@ def test_confidence_level():
         confidence_level(90)
     with pytest.raises(TypeError, match="is a number"):
         confidence_level("95%")
+
+
+def test_weighted_kappas_interval_is_no_wider_than_statsmodels():
+    table = 14 * np.eye(10) + 3 * np.eye(10, k=1) + 3 * np.eye(10, k=-1)
+    theirs = cohens_kappa(table, wt="quadratic")
+    expected = pytest.approx((theirs.kappa_low, theirs.kappa_upp), abs=0.002)
+    assert ConfusionMatrix(table).interval("quadratic_kappa") == expected
+
+
+def even_test_set(k, each, rng):
+    """Each class is right 70% of the time, so that every average's true value is 0.7."""
+    t = np.arange(k * each) % k
+    return confusion_matrix(t, (t + (rng.random(len(t)) > 0.7) * rng.integers(1, k, len(t))) % k)
+
+
+def test_averages_over_small_classes_cover_the_truth():
+    rng = np.random.default_rng(0)
+    samples = [even_test_set(100, 10, rng) for _ in range(30)]
+    for name in ("macro_f1", "macro_precision"):
+        low, high = np.transpose([cm.interval(name) for cm in samples])
+        assert np.mean((low <= 0.7) & (high >= 0.7)) >= 0.9, name
+        assert (high - low).mean() < 0.1
+
+
+def test_an_average_over_too_many_small_classes_is_withheld():
+    rng = np.random.default_rng(0)
+    cm = even_test_set(200, 5, rng)
+    with pytest.raises(ValueError, match=cm.why_no_interval("macro_f1")):
+        cm.interval("macro_f1")
+    assert cm.why_no_interval("accuracy") is cm.why_no_interval("kappa") is None
+    assert even_test_set(1000, 50, rng).why_no_interval("macro_f1") is None
+
+
+@pytest.mark.parametrize("name", ["f2", "f0.5", "youden"])
+def test_formula_intervals_cover_the_truth(name):
+    tables = np.random.default_rng(0).multinomial(120, GRADES.normalized("all").ravel(), 600)
+    ends = np.array([ConfusionMatrix(table.reshape(3, 3)).interval(name) for table in tables])
+    true = GRADES.metric(name)
+    assert 0.93 < np.mean((ends[:, 0] <= true) & (true <= ends[:, 1])) < 0.98

@@ -180,3 +180,33 @@ def test_the_manual_lists_the_metrics_as_the_code_defines_them():
         for name, metric in METRICS.items()
         if name not in averages
     }
+
+
+@pytest.mark.parametrize("beta", [0.5, 2, 3, 0.25])
+def test_any_f_score_agrees_with_scikit_learn(beta):
+    t, p = np.random.default_rng(0).integers(4, size=(2, 90))
+    for average in (None, "macro", "micro", "weighted"):
+        got = confusion_matrix(t, p).metric(f"{average}_f{beta}" if average else f"f{beta}")
+        assert got == pytest.approx(sk.fbeta_score(t, p, beta=beta, average=average))
+
+
+def test_youden_and_within_one_accuracy():
+    assert CANCER.metric("youden") == pytest.approx([50 / 60 + 25 / 40 - 1] * 2)
+    t, p = np.random.default_rng(0).integers(5, size=(2, 90))
+    assert confusion_matrix(t, p).fraction("within_one_accuracy") == (np.sum(abs(t - p) <= 1), 90)
+
+
+@pytest.mark.parametrize(
+    ("asked", "meant"),
+    [
+        ("mIoU", "macro_iou"),
+        ("dice", "f1"),
+        ("jaccard", "iou"),
+        ("f1_score", "f1"),
+        ("overall_accuracy", "accuracy"),
+        ("User's accuracy", "precision"),
+        ("producers_accuracy", "recall"),
+    ],
+)
+def test_other_fields_names(asked, meant):
+    assert lookup(asked).name == meant

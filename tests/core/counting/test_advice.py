@@ -1,0 +1,114 @@
+"""Each test reads the mend out of an error, applies it, and checks the result."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cmplot import ConfusionMatrix, confusion_matrix, multilabel_confusion_matrices
+
+AB = {"classes": ["a", "b"]}
+VALUE = r"(\[.*?\]|\{.*?\}|'.*?'|-?\d+(?:\.\d+)?)"
+
+
+def advice_of(task, *arguments, **options):
+    with pytest.raises((ValueError, TypeError)) as caught:
+        task(*arguments, **options)
+    return str(caught.value)
+
+
+def read_arguments(advice):
+    """Find what a message says to pass, such as `threshold=0`."""
+    found = {name: eval(value) for name, value in re.findall(rf"(\w+)={VALUE}", advice)}
+    assert found, advice
+    return found
+
+
+@pytest.mark.parametrize(
+    ("t", "p", "options", "expected"),
+    [
+        ([0, 1, 1], [-2.0, 0.3, 1.5], {}, [[1, 0], [0, 2]]),
+        ([0, 1, 1], [-2.0, 0.3, 1.5], AB, [[1, 0], [0, 2]]),
+        ([0, 1, 1], [0.3, 0.6, 1.001], {}, [[1, 0], [0, 2]]),
+        (["a", "b"], [0.2, 0.7], {"threshold": 0.5}, [[1, 0], [0, 1]]),
+        ([0, 1, -1], [0, -1, 1], {**AB, "ignore": -1}, [[1, 0, 0], [0, 0, 1], [0, 0, 0]]),
+        ([0, 1, 1], [0, 1, -1], AB, [[1, 0, 0], [0, 1, 1], [0, 0, 0]]),
+        (["a", "b"], ["a", None], {}, [[1, 0, 0], [0, 0, 1], [0, 0, 0]]),
+        (["a", "b"], ["a", "I cannot say"], AB, [[1, 0, 0], [0, 0, 1], [0, 0, 0]]),
+        ([0, 1, 255], [0, 1, 1], AB, [[1, 0], [0, 1]]),
+        ([0, 1, 255, -100], [0, 1, 1, 0], {**AB, "ignore": -100}, [[1, 0], [0, 1]]),
+        ([1, 2, 2], [1, 2, 1], AB, [[1, 0], [1, 1]]),
+        ([0, 1], [1, 1], {**AB, "ignore": "a"}, [[0, 0], [0, 1]]),
+        (["a", "?"], ["a", "?"], {"abstain": "?"}, [[1, 0], [0, 0]]),
+    ],
+)
+def test_passing_the_argument_gives_the_right_counts(t, p, options, expected):
+    mend = read_arguments(advice_of(confusion_matrix, t, p, **options))
+    assert confusion_matrix(t, p, **options | mend).counts.tolist() == expected
+
+
+def test_scores_on_another_scale_are_given_no_guess_at_a_threshold():
+    advice = advice_of(confusion_matrix, [0, 1], [12.5, 80.5])
+    assert "from 12.5 to 80.5" in advice
+    assert not re.search(r"threshold=\d", advice)
+
+
+@pytest.mark.parametrize("scores", [[[0.3, -1.2], [-0.1, 2.5]], [[0.6, 0.3], [0.1, 0.9]]])
+def test_several_labels_an_item_are_cut_where_the_advice_says(scores):
+    mend = read_arguments(advice_of(multilabel_confusion_matrices, np.eye(2), scores))
+    found = multilabel_confusion_matrices(np.eye(2), scores, **mend)
+    assert [cm.metric("accuracy") for cm in found.values()] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("t", "p", "options"),
+    [([0, 1, 1, 2, 2], [0, 0, 0, 1, 1], {"ignore": 0}), ([0, 0, 1, 1], [1, 1, 2, 2], {})],
+)
+def test_sides_that_are_numbered_differently_lose_no_class(t, p, options):
+    sides = {"y_true": t, "y_pred": p}
+    advice = advice_of(confusion_matrix, **sides, **AB, **options)
+    code, side = re.search(
+        r"numbered differently.* Pass (np.subtract\((\w+), 1\))", advice
+    ).groups()
+    sides[side] = eval(code, {"np": np}, sides)
+    mend = read_arguments(advice) if options else {}
+    assert confusion_matrix(**sides, **AB, **mend).counts.tolist() == [[2, 0], [0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind", "total"),
+    [
+        ([["O", "PER"], ["O"]], "sentences", 3),
+        ([["O", "PER"], ["O", "O"]], "sentences", 4),
+        (pd.Series([["O", "PER"], ["O"]], index=[5, 6]), "sentences", 3),
+        ([np.array([0, 1, 2]), np.array([2])], "sentences", 4),
+        ([np.array([0, 1, 2]), np.array([2, 2, 0])], "sentences", 6),
+        ([np.array([0, 1, 1]), np.array([1, 0, 0])], "sentences", 6),
+        ([np.eye(3), np.eye(3)[:1]], "sentences", 4),
+        ([np.eye(3, dtype=int), np.eye(2, dtype=int)], "masks", 13),
+        (np.arange(24).reshape(2, 3, 4) % 3, "masks", 24),
+    ],
+)
+def test_batches_sentences_and_masks_are_joined_as_advised(labels, kind, total):
+    advice = advice_of(confusion_matrix, labels, labels)
+    code = re.search(rf"{kind},(?: pass)? (np\.[^;]*?\))[;.]", advice)[1]
+    joined = eval(code, {"np": np, "y_true": labels})
+    assert confusion_matrix(joined, joined).total == total
+
+
+@pytest.mark.parametrize("label", [0, False, -1])
+def test_a_positive_class_that_never_occurs_is_added_as_advised(label):
+    mend = read_arguments(advice_of(confusion_matrix([label], [label]).positive_index))
+    assert confusion_matrix([label], [label], **mend).positive == 1
+
+
+@pytest.mark.parametrize("asked", ["f1_macro", "macro_f1s", "F1 macro"])
+def test_the_metric_that_is_suggested_is_the_one_meant(asked):
+    advice = advice_of(ConfusionMatrix([[1]]).metric, asked)
+    assert re.search(r"Did you mean '(\w+)'", advice)[1] == "macro_f1"
+
+
+@pytest.mark.parametrize("asked", ["map", "auc", "mean_accuracy"])
+def test_no_different_metric_is_suggested(asked):
+    assert "Did you mean" not in advice_of(ConfusionMatrix([[1]]).metric, asked)
