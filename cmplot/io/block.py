@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from cmplot.core.blocks import is_whole
 from cmplot.core.labels import MAX_CLASSES
 from cmplot.core.tables.headings import count_up, find_axis, is_total, match_key, squash_name
 from cmplot.core.tables.labelled import LabelledTable
@@ -267,7 +268,7 @@ def _read_block(block: _Block, source: Source, options: Options) -> LabelledTabl
 def _add_titles(table: LabelledTable, above: _Rows) -> LabelledTable:
     """Take the row above a matrix as the titles of its sides, if that is all that it holds."""
     table = replace(table, notes=tuple(" ".join(row) for row in above))
-    titles = [cell for row in above[-1:] for cell in row if cell]
+    titles = list(dict.fromkeys(cell for row in above[-1:] for cell in row if cell))
     if not titles or table.top:
         return table
     if find_axis(line := " ".join(titles)):
@@ -283,8 +284,13 @@ def _is_confirmed(table: LabelledTable) -> bool:
     """Tell a crosstab of different things from a list of items, each with an id and numbers."""
     table = strip_affixes(table)[0]
     index, header = (set(map(match_key, side)) for side in (table.index, table.header))
-    if not index or not header or index & header or count_up(table.header) or not table.corner:
+    if not index or not header or index & header:
         return True
     if table.cells.dtype == object:
         return False
-    return bool((table.cells % 1 == 0).all() and table.cells.max() > max(len(index), _LEAST_COUNT))
+    if len(index) == len(header) and (count_up(table.index) or count_up(table.header)):
+        return True
+    if all(map(is_amount, table.index)) and not table.corner:
+        return False  # the numbers of items, or a bare matrix whose first cell is empty
+    is_large = bool(table.cells.max() > max(len(index), _LEAST_COUNT))
+    return all(map(is_amount, table.header)) or (is_large and is_whole(table.cells))

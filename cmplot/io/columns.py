@@ -136,7 +136,7 @@ def _explain_no_header(source: Source, options: Options) -> ValueError:
                 f"{_list(names)}."
             )
         _choose(names, "predicted", options)
-    has_numbers = any(map(is_amount, rows[-1]))
+    has_numbers = all(map(is_amount, rows[-1][1:]))
     return NotATableError(
         "It is not a square matrix, and nothing says which columns are actual and predicted. Its "
         f"columns are {_list(names)}. Name them with actual= and predicted=. If that row is an "

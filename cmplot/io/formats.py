@@ -18,9 +18,11 @@ from cmplot.io.source import HEAD_ROWS, Batch, Columns, Row, Source, reading_as
 from cmplot.io.text import TextFile
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_JSON_LINES = (".jsonl", ".ndjson")
 _PICKLES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
 # Within one JSON value, a comma would stand between the two.
 _NEXT_RECORD = re.compile(r"[}\]][ \t]*\n\s*[{\[]")
+_LIST_OF_RECORDS = re.compile(r"\s*\[\s*\{")
 _START = 1 << 16  # characters
 _PARQUET_BATCH = 1 << 19  # rows
 
@@ -66,13 +68,14 @@ def _open_text(file: TextFile, options: Options) -> Source:
     start = file.read(_START)
     if not start.strip():
         raise ValueError("It is empty. Check that the job that wrote it finished.")
-    if file.suffix == ".json" and not _NEXT_RECORD.search(start):
+    is_one_value = file.suffix == ".json" and not _NEXT_RECORD.search(start)
+    if is_one_value or (file.suffix in _JSON_LINES and _LIST_OF_RECORDS.match(start)):
         # pandas writes no space after a colon, and other writers of nested objects do.
         return open_json(parse_json(file.read()), by_pandas='":{' in start)
-    if file.suffix in (".json", ".jsonl", ".ndjson"):
+    if file.suffix in (".json", *_JSON_LINES):
         return open_json_lines(file)
     source = open_delimited(file, options.delimiter, options.decimal)
-    if is_printed(start) and find_header(source, options) is None:
+    if is_printed(start) and (source.delimiter == " " or find_header(source, options) is None):
         rows = split_printed("".join(file.read_lines()))
         return Source(lambda: rows)
     return source

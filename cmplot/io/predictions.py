@@ -201,8 +201,15 @@ class _Table:
             )
 
     def check_no_totals(self, labels: list[Label], totals: list[float]) -> None:
-        """Refuse a row of totals in which a spreadsheet has added up the numeric labels too."""
-        if not labels or set(map(type, labels)) != {int}:
+        """Refuse the margins of a melted crosstab, and a row in which ids have been added up."""
+        margin = sum(n for label, n in zip(labels, totals, strict=True) if is_total(label))
+        is_counted = "amount" in self.columns.roles and self.options.classes is None
+        if is_counted and margin and math.isclose(2 * margin, sum(totals)):
+            raise ValueError(
+                f"{self.locate('actual', is_total)}, and such rows hold the sums of the others. "
+                "Remove them; or, if it is a class, list every class in classes=."
+            )
+        if set(map(type, labels)) != {int}:
             return
         largest, actual = max(labels), self.columns.roles["actual"]
         if sum(label * n for label, n in zip(labels, totals, strict=True)) == 2 * largest:

@@ -5,8 +5,9 @@ import re
 from cmplot.io.source import Row
 
 # After a quote or a delimiter, an array is one cell of a table.
-_OPENING = re.compile(r"""(?<![,;\t|"'\[])\[\s*\[(?=\s*[-+.\dn])""")
+_OPENING = re.compile(r"""(?<![,;\t|"'])\[\s*\[(?=\s*[-+.\dn])""")
 _CLOSING = re.compile(r"\][\s,]*\]")
+_MOST_NOTES = 3  # lines
 _WEKA = "<-- classified as"
 _WEKA_ROW = re.compile(r"([\d. ]+)\| +[a-z]+ = (.*)")
 
@@ -36,4 +37,6 @@ def split_printed(text: str) -> list[Row]:
     rows = [row.replace(",", " ").split() for row in re.findall(r"\[([^\[\]]*)\]", array)]
     if len(set(map(len, rows))) > 1:
         raise ValueError("The rows of its printed array differ in length. Copy it again, whole.")
-    return list(rows)
+    # The lines above may say what the rows are.
+    notes = text[: openings[0].start()].splitlines()[-_MOST_NOTES:]
+    return [*([line] for line in notes), *rows]

@@ -53,8 +53,7 @@ def open_json(value: Any, by_pandas: bool) -> Source:
         )
     if _is_list_of(value.get("data"), list) and isinstance(value.get("columns"), list):
         index = value.get("index") or [None] * len(value["data"])  # pandas' orient="split"
-        rows = [[name, *row] for name, row in zip(index, value["data"], strict=True)]
-        return _open_rows([["", *value["columns"]], *rows])
+        return _open_rows([["", *value["columns"]], *_name_rows(index, value["data"])])
     if len(lists := [each for each in value.values() if _is_list_of(each, dict)]) == 1:
         return _open_records(lambda: lists[0])
     if columns := {key: each for key, each in value.items() if isinstance(each, list)}:
@@ -94,10 +93,13 @@ def _open_matrix(parent: dict[str, Any], matrix: list[list[Any]]) -> Source:
     if not (lists := [each for each in lists if isinstance(each, list)]):
         return _open_rows([*notes, *matrix])
     labels = max(lists, key=lambda each: _is_list_of(each, str))  # names say more than ids
-    if len(labels) != len(matrix):
-        raise ValueError(f"It has {len(labels):,} labels for {len(matrix):,} rows. Give one a row.")
-    rows = [[label, *row] for label, row in zip(labels, matrix, strict=True)]
-    return _open_rows([*notes, ["", *labels], *rows])
+    return _open_rows([*notes, ["", *labels], *_name_rows(labels, matrix)])
+
+
+def _name_rows(labels: list[Any], rows: list[list[Any]]) -> list[list[Any]]:
+    if len(labels) != len(rows):
+        raise ValueError(f"It has {len(labels):,} labels for {len(rows):,} rows. Give one a row.")
+    return [[label, *row] for label, row in zip(labels, rows, strict=True)]
 
 
 def _open_rows(rows: list[Any]) -> Source:

@@ -51,6 +51,7 @@ MATRICES = {
     "real against predicted": ("a.csv", "Real \\ Predicted" + BODY),
     "spark": ("a.csv", "label_prediction" + BODY),
     "total points": ("a.csv", ",oak,pine,Total points\noak,8,1,9\npine,2,6,8\n"),
+    "title over each column": ("a.csv", ",Actual,Actual\n" + FRAME.T.to_csv()),
     "weka": ("a.txt", WEKA),
     "caret": ("a.txt", CARET),
     "labels": ("a.json", json.dumps({"confusion_matrix": M, "labels": ["oak", "pine"]})),
@@ -71,6 +72,7 @@ def test_a_matrix_keeps_its_rows_actual(load, name, text):
     [
         ("a.csv", "on-target,off-target\n8,1\n2,6\n", ("on-target", "off-target")),
         ("a.csv", "#Reference labels (rows):1,2\n#Produced labels (columns):1,2\n8,1\n2,6", (1, 2)),
+        ("a.txt", f"rows: predicted, columns: actual\n{np.transpose(M)}", (0, 1)),
         ("a.json", '{"tn": 8, "fp": 1, "fn": 2, "tp": 6}', (0, 1)),
         ("a.csv", "TP,FP,FN,TN\n6,1,2,8\n", (0, 1)),
         (
@@ -153,6 +155,13 @@ def test_text_in_parquet_stays_text():
             for name in ("prob_dog", "Dog probability", "p(dog)", "dog")
         ),
         (
+            ",oak,pine,User's accuracy\noak,8,2,0.8\npine,1,6,0.857\n",
+            {},
+            'other way round. Pass rows="predicted"',
+            {"rows": "predicted"},
+            M,
+        ),
+        (
             "Expert,Model,Match\noak,oak,TRUE\noak,pine,FALSE\n",
             {},
             "'Expert', 'Model', 'Match'",
@@ -167,6 +176,11 @@ def test_a_question_names_the_argument_that_settles_it(load, text, given, messag
     assert load(text, **given | settles).counts.tolist() == counts
 
 
+def test_a_crosstab_of_different_things_is_a_rectangle(load):
+    sides = pd.Series(list("aabbb"), name="species"), pd.Series([0, 0, 1, 2, 2], name="cluster")
+    assert load(pd.crosstab(*sides).to_csv()) == confusion_matrix(*sides)
+
+
 def test_nested_objects_do_not_say_which_keys_are_actual(load):
     text = json.dumps(FRAME.to_dict("index"))
     with pytest.raises(ValueError, match='rows="predicted" if the outer'):
@@ -179,6 +193,12 @@ def test_nested_objects_do_not_say_which_keys_are_actual(load):
     [
         ("actual,predicted\na,a\npredicted,actual\nb,a\n", "Row 3 .*second header"),
         ("actual,predicted\n1,1\ny_pred,y_true\n0,1\n", "Row 3 .*second header"),
+        (str(np.array([M, M])), "2 printed matrices"),
+        ("actual,predicted,n\na,a,2\nb,a,3\nAll,a,5\n", "Row 4 has 'All'.*sums"),
+        (",old,new\n0,31,17\n1,12,12\n2,40,40\n", "'old', 'new'.*actual= and predicted="),
+        (",Var1,Var2,Freq\n1,a,a,80\n2,b,a,10\n", "'Var1', 'Var2'.*actual= and predicted="),
+        (",3,4\n15,23,6\n0,8,90\n", "not a square matrix"),
+        (",precision,recall,f1-score,support\na,1,1,1,10\nb,1,1,1,20\n", "holds metrics"),
         (WEKA * 2, "2 printed matrices"),
         (CARET * 2, "several tables"),
         (str(np.eye(20, dtype=int))[:-1], "cut short"),

@@ -141,8 +141,7 @@ def _read_cells(table: LabelledTable) -> LabelledTable:
         return table
     is_text = np.vectorize(lambda cell: isinstance(cell, str), [bool])(table.cells)
     no_number = is_text | np.vectorize(is_missing, [bool])(table.cells)
-    if table.index and table.header and not no_number.all():
-        both = set(table.index) & set(table.header)
+    if (both := set(table.index) & set(table.header)) and not no_number.all():
         rows, columns = (
             [at for at, name in enumerate(side) if name in both or not lines[at].all()]
             for side, lines in ((table.index, no_number), (table.header, no_number.T))

@@ -25,6 +25,7 @@ _FEW_ITEMS = 10
 _SUM_SLACK, _MOST_ROUNDING = 0.02, 0.05
 
 
+@np.errstate(invalid="ignore", over="ignore")  # an infinite cell is refused afterwards
 def drop_margins(
     table: LabelledTable, kept: Collection[Label], listed: Callable[[], Collection[Label]] | None
 ) -> LabelledTable:
@@ -39,7 +40,12 @@ def drop_margins(
     suspects -= set(kept)
     core = _without(table, suspects)
     if not core.cells.size:
-        return table
+        if both:
+            return table
+        raise ValueError(
+            f"The table holds metrics ({preview(sorted(suspects))}), and a confusion matrix cannot "
+            "be had from those. Start from the labels or the counts."
+        )
     strays = _find_strays(core, both) - set(kept)
     if not suspects and not strays:
         return table
@@ -49,6 +55,12 @@ def drop_margins(
     # A name on both sides may well be a class, as "ALL" is in leukaemia.
     innocent = {name for name in suspects & both if not is_total(name) or name.lower() == "all"}
     if doubtful := sorted(suspects - confirmed - innocent):
+        if all(_is_confirmed(name, _turn(table), _turn(core)) for name in doubtful):
+            raise ValueError(
+                f"The table's {preview(doubtful)} agrees with its numbers only if rows and columns "
+                'are the other way round. Pass rows="predicted", or rows="actual" if they were '
+                "taken as predicted."
+            )
         cause = f"{preview(doubtful)} is named as a total or a metric, but its numbers do not agree"
     elif strays:
         cause = f"{preview(sorted(strays))} holds the sums of the rest, or fractions beside counts"
