@@ -9,10 +9,12 @@ import numpy as np
 
 from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
+from cmplot.core.count import make_matrix
+from cmplot.core.counting.columns import Column
 from cmplot.core.counting.naming import choose_classes
-from cmplot.core.counting.options import Options, pair_up
-from cmplot.core.counting.pairs import Pairs
-from cmplot.core.labels import Label
+from cmplot.core.counting.options import Model, Options, pair_up
+from cmplot.core.counting.pairs import CHUNK, Pairs
+from cmplot.core.labels import Label, is_number
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.bootstrap import Bootstrap
 from cmplot.core.metrics.catalog import Metric, lookup
@@ -47,13 +49,13 @@ class Comparison:
 
     @property
     def gained(self) -> float:
-        """The items that only `after` got right: an int, unless weights are fractional."""
+        """The items that only `after` got right, or the sum of their weights."""
         gained: float = self._pairing.only_tp[1].sum().item()
         return gained
 
     @property
     def lost(self) -> float:
-        """The items that only `before` got right: an int, unless weights are fractional."""
+        """The items that only `before` got right, or the sum of their weights."""
         lost: float = self._pairing.only_tp[0].sum().item()
         return lost
 
@@ -188,7 +190,11 @@ class Comparison:
 
     def __repr__(self) -> str:
         total, gained, lost = (f"{n:,.10g}" for n in (self.before.total, self.gained, self.lost))
-        holds = f"total weight {total}" if self.before.weighted else f"{total} items"
+        holds = (
+            f"total weight {total}"
+            if self.before.weighted
+            else f"{total} item{'s' * (total != '1')}"
+        )
         return f"Comparison: {holds}, {gained} gained and {lost} lost"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -203,7 +209,7 @@ def compare(
     *,
     sample_weight: Any = None,
     ignore: Any = None,
-    threshold: float | None = None,
+    threshold: float | Sequence[float | None] | None = None,
     positive: Label = None,
     background: Label = None,
     abstain: Label = None,
@@ -214,7 +220,10 @@ def compare(
     ----------
     y_true, before, after : list, array, data-frame column or tensor
         The actual labels, and each model's labels or scores, paired by position.
-    classes, sample_weight, ignore, threshold, positive, background, abstain : optional
+    threshold : float or pair, optional
+        Where to cut one column of scores: one value for both models, or one for each. None
+        stands for a model that gives labels, as in ``threshold=(None, 0.5)``.
+    classes, sample_weight, ignore, positive, background, abstain : optional
         As in `confusion_matrix`, for both models. With weights there are differences, but no
         intervals or p-values.
 
@@ -229,16 +238,12 @@ def compare(
     >>> both.difference("accuracy"), both.p_value()
     (0.75, 0.03125)
     """
-    options = Options.read(
-        classes,
-        ignore=ignore,
-        threshold=threshold,
-        positive=positive,
-        background=background,
-        abstain=abstain,
-    )
-    models = pair_up(y_true, {"before": before, "after": after}, options, sample_weight)
-    return _count(models, options, weighted=sample_weight is not None)
+    options = Options.read(classes, ignore, positive, background, abstain)
+    models = pair_up(y_true, _list_models(before, after, threshold), options, sample_weight)
+    found = choose_classes(models, options)
+    if not isinstance(threshold, list | tuple):
+        _check_both_are_scores([pairs.predicted for pairs in models])
+    return _count(models, found, weighted=sample_weight is not None)
 
 
 def from_triples(
@@ -249,6 +254,7 @@ def from_triples(
     classes: Any = None,
     *,
     weighted: bool = False,
+    threshold: Any = None,
     **counting: Any,
 ) -> Comparison:
     """Compare from triples of labels that each stand for a number of items, as `from_pairs` does.
@@ -260,15 +266,41 @@ def from_triples(
     Comparison: 12 items, 4 gained and 1 lost
     """
     options = Options.read(classes, **counting)
-    models = pair_up(actual, {"before": before, "after": after}, options, counts, grouped=True)
-    return _count(models, options, weighted=weighted)
+    models = pair_up(actual, _list_models(before, after, threshold), options, counts, grouped=True)
+    return _count(models, choose_classes(models, options), weighted=weighted)
 
 
-def _count(models: Sequence[Pairs], options: Options, *, weighted: bool) -> Comparison:
-    classes = choose_classes(models, options)
-    before, after = (
-        ConfusionMatrix._of(pairs.table(classes), classes, weighted=weighted) for pairs in models
-    )
+def _list_models(before: Any, after: Any, threshold: Any) -> list[Model]:
+    cuts = threshold if isinstance(threshold, list | tuple) else (threshold, threshold)
+    if len(cuts) != 2:
+        raise ValueError(f"threshold has {len(cuts)} values. Give one, or one for each model.")
+    return [(before, "before", cuts[0]), (after, "after", cuts[1])]
+
+
+def _check_both_are_scores(columns: Sequence[Column]) -> None:
+    """Refuse a threshold meant for one model's scores, if it would change the other's labels."""
+    labelled = [each for each in columns if _holds_labels(each)]
+    if len(labelled) != 1:
+        return
+    (column,) = labelled
+    if not column.labels[0] <= column.threshold < column.labels[1]:
+        cuts = tuple(None if each is column else each.threshold for each in columns)
+        raise ValueError(
+            f"{column.name} holds labels, not scores, and the threshold would change them. "
+            f"Pass threshold={cuts} to cut only the other model."
+        )
+
+
+def _holds_labels(column: Column) -> bool:
+    """Tell whether a column that is cut as scores begins with nothing but the two labels."""
+    if column.scores is None or not all(map(is_number, column.labels[:2])):
+        return False
+    start = column.scores[:CHUNK]
+    return bool((np.isin(start, column.labels[:2]) | np.isnan(start)).all())
+
+
+def _count(models: Sequence[Pairs], classes: ClassList, *, weighted: bool) -> Comparison:
+    before, after = (make_matrix(pairs, classes, weighted=weighted) for pairs in models)
     answers = before._measures.tally.roles.answers
     return Comparison(before, after, pair_errors(_list_items(models, classes), answers))
 

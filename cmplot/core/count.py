@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from cmplot.core.classes import ClassList
 from cmplot.core.counting.naming import choose_classes
 from cmplot.core.counting.options import Options, pair_up
+from cmplot.core.counting.pairs import Pairs
+from cmplot.core.counting.scores import record_cut
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 
@@ -62,17 +65,9 @@ def confusion_matrix(
     >>> confusion_matrix([0, 1, 1], [0.2, 0.4, 0.9], threshold=0.5).counts.tolist()
     [[1, 0], [1, 1]]
     """
-    options = Options.read(
-        classes,
-        ignore=ignore,
-        threshold=threshold,
-        positive=positive,
-        background=background,
-        abstain=abstain,
-    )
-    (pairs,) = pair_up(y_true, {"y_pred": y_pred}, options, sample_weight)
-    found = choose_classes([pairs], options)
-    return ConfusionMatrix._of(pairs.table(found), found, weighted=sample_weight is not None)
+    options = Options.read(classes, ignore, positive, background, abstain)
+    (pairs,) = pair_up(y_true, [(y_pred, "y_pred", threshold)], options, sample_weight)
+    return make_matrix(pairs, choose_classes([pairs], options), weighted=sample_weight is not None)
 
 
 def from_pairs(
@@ -82,6 +77,7 @@ def from_pairs(
     classes: Any = None,
     *,
     weighted: bool = False,
+    threshold: float | None = None,
     **counting: Any,
 ) -> ConfusionMatrix:
     """Build a matrix from pairs of labels, each standing for a number of items.
@@ -92,8 +88,8 @@ def from_pairs(
         The labels of each pair.
     counts : array-like
         How many items each pair stands for.
-    classes, **counting
-        As for `confusion_matrix`: `ignore`, `threshold`, `positive`, `background` and `abstain`.
+    classes, threshold, **counting
+        As for `confusion_matrix`, with `ignore`, `positive`, `background` and `abstain`.
     weighted : bool
         The counts are sums of weights, not numbers of items.
 
@@ -104,6 +100,11 @@ def from_pairs(
     [[7, 1], [0, 4]]
     """
     options = Options.read(classes, **counting)
-    (pairs,) = pair_up(actual, {"y_pred": predicted}, options, counts, grouped=True)
-    found = choose_classes([pairs], options)
-    return ConfusionMatrix._of(pairs.table(found), found, weighted=weighted)
+    (pairs,) = pair_up(actual, [(predicted, "y_pred", threshold)], options, counts, grouped=True)
+    return make_matrix(pairs, choose_classes([pairs], options), weighted=weighted)
+
+
+def make_matrix(pairs: Pairs, classes: ClassList, *, weighted: bool) -> ConfusionMatrix:
+    """Count one model's items on the classes that were chosen for them."""
+    table = pairs.table(classes)
+    return ConfusionMatrix._of(table, record_cut(classes, pairs.predicted), weighted=weighted)

@@ -34,10 +34,7 @@ def assign_role(classes: ClassList, name: Label, role: Role) -> ClassList:
             "Merge them into one, or pass background=False first."
         )
     if at is None:
-        # Beside names for the ids 0 to k - 1, one more name stands for the id k.
-        is_numbered = classes.labels == tuple(range(len(classes))) != classes.classes
-        takes_id = role == "background" and is_numbered and not is_number(name)
-        return classes.with_last(len(classes) if takes_id else name, name, role)
+        return classes.with_last(name, name, role)
     if classes.roles[at] not in ("class", role):
         raise ValueError(
             f"{name!r} cannot be both {ROLE_MEANINGS[classes.roles[at]]} and "

@@ -121,6 +121,20 @@ def test_one_model_may_give_scores_and_the_other_labels():
     assert repr(compare(t, before, after * 0.2 + 0.1, threshold=0.2)) == expected
 
 
+def test_each_model_may_have_its_own_threshold():
+    t, scores = ["n", "p", "p"], [0.2, 0.4, 0.9]
+    both = compare(t, scores, scores, threshold=(0.5, 0.3), positive="p")
+    assert (both.gained, both.before.where(t, scores, "p", "n").tolist()) == (1, [1])
+    assert compare(t, t, scores, threshold=(None, 0.5), positive="p").lost == 1
+
+
+def test_a_threshold_that_would_change_one_models_labels_is_refused():
+    t, scores = [1, 2, 2], [0.2, 0.7, 0.9]
+    with pytest.raises(ValueError, match=r"before holds labels.*threshold=\(None, 0.5\)"):
+        compare(t, t, scores, threshold=0.5, positive=2)
+    assert compare(t, t, scores, threshold=(None, 0.5), positive=2).difference("accuracy") == 0
+
+
 def test_a_class_that_only_one_model_predicts_is_in_both_matrices():
     both = compare(list("aab"), list("aab"), list("acb"))
     assert both.before.classes == both.after.classes == ("a", "b", "c")

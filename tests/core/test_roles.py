@@ -80,6 +80,11 @@ def test_an_ignored_label_that_is_predicted_is_wrong_and_in_no_average():
     )
 
 
+def test_a_threshold_chooses_between_the_classes_that_are_not_ignored():
+    cm = confusion_matrix([0, 1, 2], [0.1, 0.9, 0.7], ["no", "yes", "?"], ignore=2, threshold=0.5)
+    assert (cm.total, cm.metric("accuracy")) == (2, 1)
+
+
 def test_a_detector_has_no_metric_that_needs_true_negatives():
     assert DETECTOR.metric("macro_f1") == DETECTOR.metric("micro_f1") == pytest.approx(0.9)
     for name in ("accuracy", "kappa", "mcc", "specificity", "npv", "youden", "macro_fpr"):
@@ -148,6 +153,7 @@ def test_a_label_cannot_be_a_class_in_one_matrix_and_none_in_another():
         (lambda: ConfusionMatrix([[1, 2], [3, 4]], abstain=1), "row is not empty"),
         (lambda: confusion_matrix(["car"], ["cars"], background="carz"), "Did you mean 'car'"),
         (lambda: confusion_matrix([0, 1], [0, 1], background=0, ignore=0), "cannot be both"),
+        (lambda: confusion_matrix([0, 1], [1, 1], ["car"], background="none"), "place of its id"),
         (lambda: DETECTOR.merge({"all": ["car", "nothing"]}), "would make some up"),
         (lambda: TEST_KIT.one_vs_rest("unclear"), "is not one class"),
     ],

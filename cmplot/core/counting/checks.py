@@ -119,10 +119,11 @@ def check_background(classes: ClassList, background: Label) -> None:
     ):
         return
     close = did_you_mean(background, classes.classes, _TYPO_LIKENESS)
-    if close or is_number(background) != all(map(is_number, classes.classes)):
+    # Some tools give the background the first id and others the last, so it is never guessed.
+    if close or is_number(background) != all(map(is_number, classes.labels)):
         raise ValueError(
             f"background={background!r} is not one of {preview(classes.classes)}.{close} "
-            "Give its label, or list it in classes."
+            "Give its label, or list it in classes at the place of its id."
         )
 
 

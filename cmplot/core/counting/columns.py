@@ -18,7 +18,7 @@ from cmplot.core.arrays import (
 )
 from cmplot.core.blocks import Array, is_whole, row_blocks
 from cmplot.core.counting.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
-from cmplot.core.counting.threshold import find_score_type, round_threshold
+from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
 from cmplot.core.labels import Label, check_class_count, name_members, to_label
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
@@ -47,6 +47,8 @@ class Column:
         The number of columns, for one-hot rows or rows of scores.
     names
         The name of each label, if they are members of an Enum. It may grow as `labels` does.
+    threshold, scores
+        Where it is cut, and its values, if it is one column of scores.
     """
 
     name: str
@@ -56,6 +58,8 @@ class Column:
     declared: Sequence[Label] = ()
     width: int | None = None
     names: Mapping[Label, str] = field(default_factory=dict)
+    threshold: float | None = None
+    scores: Array | None = None
 
     @property
     def order(self) -> Sequence[Label]:
@@ -87,11 +91,11 @@ def read_column(values: Any, name: str) -> Column:
     raise _not_labels(array, name)
 
 
-def read_predictions(values: Any, name: str, threshold: float | None) -> Column:
+def read_predictions(values: Any, name: str, threshold: Any) -> Column:
     """Read predictions. With a threshold they are scores: code 0 up to it, and 1 above it."""
     if threshold is None:
         return read_column(values, name)
-    values = to_sequence(values, name)
+    threshold, values = check_threshold(threshold), to_sequence(values, name)
     scores = to_numbers(values, f"{name}, given a threshold,")
     if scores.ndim == 0 or scores.shape[1:] == (1,):
         scores = scores.reshape(-1)
@@ -106,7 +110,7 @@ def read_predictions(values: Any, name: str, threshold: float | None) -> Column:
     def codes(part: slice) -> Array:
         return (scores[part] > cut) + np.isnan(scores[part]) * np.uint8(2)
 
-    return Column(name, len(scores), [False, True, None], codes)
+    return Column(name, len(scores), [False, True, None], codes, threshold=threshold, scores=scores)
 
 
 def _is_row(item: object) -> bool:

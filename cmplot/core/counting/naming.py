@@ -34,36 +34,37 @@ from cmplot.core.roles import assign_role, mark_ignored
 
 def choose_classes(models: Sequence[Pairs], options: Options) -> ClassList:
     """Survey the items of each model, and give the classes that they all are counted on."""
-    is_cut = options.threshold is not None
-    columns = [models[0].actual, *[pairs.predicted for pairs in models if not is_cut]]
-    known = label_score_columns(columns, options.classes, options.background)
-    actual, *predicted = _survey(models, may_be_missing=options.abstain is not None)
-    seen = [actual] if is_cut else [actual, *predicted]
+    cut = [pairs.predicted for pairs in models if pairs.predicted.threshold is not None]
+    uncut = [pairs.predicted for pairs in models if pairs.predicted.threshold is None]
+    known = label_score_columns([models[0].actual, *uncut], options.classes)
+    seen = _survey(models, may_be_missing=options.abstain is not None)
+    actual = seen[0]
+    if cut:
+        seen = [each for each in seen if each.side.threshold is None]
     if known is None and options.classes is not None:
         known = _read_given(seen[:1] if options.abstain is not None else seen, options)
     invalid: set[Label] = set()
     if options.abstain is not None:
         seen, invalid = _drop_invalid(seen, known, options)
     if known is None:
-        _check_each_model_overlaps(seen, options)
+        if len(models) > 1:
+            _check_each_model_overlaps(seen, options)
         found = _find_disjoint(seen, options) or _infer(seen, options)
     else:
         used = _list_used(seen)
         check_ignored(actual.pairs, used, known)
         check_all_known(seen, known, options)
         found = known
-    if is_cut and options.classes is None:
+    if cut and options.classes is None:
         found = complete_pair(found, options.positive)
     found = _mark(found, options)
     if options.abstain is not None:
         check_no_abstaining_item(actual, found, options.abstain)
         found = replace(found, fallback=found.labels[found.index(options.abstain)])
-    if options.threshold is not None:
-        found = label_threshold_sides(found, options.threshold)
-        for pairs in models:
-            pairs.predicted.labels = [*found.scores.labels, None]  # type: ignore[union-attr]
     if options.ignored:
         found = replace(mark_ignored(found, options.ignored), ignored=frozenset(options.ignored))
+    for column in cut:
+        column.labels = [*label_threshold_sides(found), None]
     if known is None and invalid:
         # Remembered, so that adding a batch in which one of them is a class can be refused.
         pooled = dict.fromkeys(invalid, found.fallback)
@@ -144,7 +145,7 @@ def _drop_invalid(
 
 def _check_each_model_overlaps(seen: Sequence[Seen], options: Options) -> None:
     """Refuse to compare a model whose labels are other things than the actual ones."""
-    for model in seen[1:] if len(seen) > 2 else ():
+    for model in seen[1:]:
         if _find_disjoint([seen[0], model], options):
             raise ValueError(
                 f"The {describe_labels(model.side.name)} ({preview(model.labels, 3)}) share no "

@@ -1,7 +1,7 @@
 """Read the arguments of a count: its columns, their weights and the options."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from cmplot.core.blocks import MOST_ITEMS, Array
 from cmplot.core.classes import read_labels
 from cmplot.core.counting.columns import Column, read_column, read_predictions
 from cmplot.core.counting.pairs import Pairs
-from cmplot.core.counting.threshold import check_threshold
 from cmplot.core.labels import Label, check_class_count, to_label
 from cmplot.core.roles import read_roles
+
+# A model's predictions, the name of their argument, and the threshold that cuts them if any.
+Model: TypeAlias = tuple[Any, str, Any]
 
 
 class Options(NamedTuple):
@@ -20,7 +22,6 @@ class Options(NamedTuple):
 
     classes: Any
     ignored: set[Label]
-    threshold: float | None
     positive: Label
     background: Label
     abstain: Label
@@ -29,9 +30,7 @@ class Options(NamedTuple):
     def read(
         cls,
         classes: Any = None,
-        *,
         ignore: Any = None,
-        threshold: Any = None,
         positive: Any = None,
         background: Any = None,
         abstain: Any = None,
@@ -41,7 +40,6 @@ class Options(NamedTuple):
         return cls(
             classes,
             read_ignore(ignore),
-            None if threshold is None else check_threshold(threshold),
             None if positive is None else to_label(positive),
             named.get("background"),
             named.get("abstain"),
@@ -59,15 +57,15 @@ def read_ignore(ignore: Any) -> set[Label]:
 
 
 def pair_up(
-    y_true: Any, models: Mapping[str, Any], options: Options, amounts: Any, *, grouped: bool = False
+    y_true: Any, models: Sequence[Model], options: Options, amounts: Any, *, grouped: bool = False
 ) -> list[Pairs]:
     """Pair the actual labels with each model's. `amounts` are weights, or counts if `grouped`."""
     actual = read_column(y_true, "y_true")
-    columns = [read_predictions(each, name, options.threshold) for name, each in models.items()]
+    columns = [read_predictions(*model) for model in models]
     for column in columns:
         check_sizes(actual, column)
     if not actual.size:
-        raise ValueError(f"y_true and {' and '.join(models)} are empty. Pass at least one item.")
+        raise ValueError(f"y_true and {columns[0].name} are empty. Pass at least one item.")
     if amounts is not None:
         amounts = _read_amounts(amounts, "counts" if grouped else "sample_weight", actual.size)
     return [

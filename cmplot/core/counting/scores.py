@@ -10,12 +10,9 @@ from cmplot.core.counting.columns import Column
 from cmplot.core.counting.pairs import CHUNK
 from cmplot.core.labels import Label, is_number, joint_order, natural_order
 from cmplot.core.messages import preview
-from cmplot.core.roles import assign_role
 
 
-def label_score_columns(
-    sides: Sequence[Column], classes: Any, background: Label = None
-) -> ClassList | None:
+def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | None:
     """Say which class each column of scores stands for, and give the classes if that fixes them.
 
     A data frame's column names are used when they are recognisably the classes. Otherwise
@@ -34,8 +31,6 @@ def label_score_columns(
     over_numbers = all(map(is_number, met))
     if classes is not None:
         known = read_classes(classes, over_numbers=over_numbers)
-        if background is not None and len(known) + 1 == scored[0].width:
-            known = assign_role(known, background, "background")
     elif header := _shared_header(scored, met):
         known = ClassList.of(header)
     elif set(names) == set(range(scored[0].width or 0)):
@@ -94,8 +89,8 @@ def complete_pair(found: ClassList, positive: Label) -> ClassList:
     return found
 
 
-def label_threshold_sides(found: ClassList, threshold: float) -> ClassList:
-    """Record which of two classes is below the threshold, and which above."""
+def label_threshold_sides(found: ClassList) -> tuple[Label, ...]:
+    """Give the label of the scores up to a threshold, then that of the scores above it."""
     pair = found.having("class", "background")
     if len(pair) != 2:
         raise ValueError(
@@ -110,4 +105,11 @@ def label_threshold_sides(found: ClassList, threshold: float) -> ClassList:
         )
     if found.index(found.positive) == pair[0]:
         pair.reverse()
-    return replace(found, scores=Scores(tuple(found.labels[at] for at in pair), threshold))
+    return tuple(found.labels[at] for at in pair)
+
+
+def record_cut(classes: ClassList, predicted: Column) -> ClassList:
+    """Note in the classes where one model's scores were cut, if they were."""
+    if predicted.threshold is None:
+        return classes
+    return replace(classes, scores=Scores(tuple(predicted.labels[:2]), predicted.threshold))

@@ -14,7 +14,7 @@ from cmplot.core.metrics.unseen import draw_unseen, draw_unseen_by_class
 
 _MOST_RESAMPLES, _FEWEST_RESAMPLES, _DRAWS = 2000, 400, 2_000_000
 # Found by simulation, with benchmarks/coverage.py: see `find_small_classes`.
-_MOST_BIAS = 1.0
+_MOST_BIAS = 0.8
 
 
 class Bootstrap:
@@ -98,7 +98,8 @@ def find_small_classes(metric: Metric, tally: Tally) -> str | None:
     if metric.class_weights is None:
         return None
     weights, sizes = metric.class_weights(tally).astype(np.float64), tally.actual.clip(1.0)
-    if (weights / sizes**2).sum() <= _MOST_BIAS * np.sqrt((weights**2 / sizes).sum()):
+    bias, noise = weights / sizes**2, np.sqrt((weights**2 / sizes).sum())
+    if bias.sum() - bias.max() <= _MOST_BIAS * noise:  # one stray label withholds nothing
         return None
     return "Too many classes have too few items for the interval of this average to hold."
 

@@ -33,7 +33,7 @@ def draw_unseen(
         add_up(rows, np.where(is_wrong, wrong, rows), drawn, tally.roles)
         for is_wrong in (is_first_kind, ~is_first_kind)[: len(observed)]
     ]
-    if len(tally.tp) == 1:  # there is no column for a wrong item
+    if len(tally.tp) == len(models) == 1:  # there is no column for a wrong item
         models[0].fn += drawn[:, is_first_kind].sum(axis=1, keepdims=True)
         models[0].tp -= models[0].fn
     # A byte holds these few items, and saves half the memory of a bootstrap over many classes.
