@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cache
-from itertools import islice
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,17 +12,12 @@ from cmplot.core.labels import MAX_CLASSES
 from cmplot.core.tables.headings import count_up, find_axis, is_total, match_key, squash_name
 from cmplot.core.tables.labelled import LabelledTable
 from cmplot.core.tables.orientation import strip_affixes, strip_word
-from cmplot.io.cells import NO_NUMBER, is_amount, parse_amounts, to_text
+from cmplot.io.cells import NO_NUMBER, is_amount, parse_amounts
+from cmplot.io.grid import Grid, has_numbers, is_numeric, read_grid
 from cmplot.io.options import Options
 from cmplot.io.source import HEAD_ROWS, Source
 
-_Rows = list[list[str]]
-
-# A matrix is about as long as it is wide, so a table this much longer is never read to its end.
-_SPARE_ROWS = 1000
 _TITLE_GAP = 2  # rows from the titles of the sides down to the header
-_OUTCOMES = ("tn", "fp", "fn", "tp")
-_LABELS_IN_COMMENT = re.compile(r"#.*\((rows|columns)\): ?(.*)")  # as Orfeo ToolBox writes them
 _NAMES_OF_ITEMS = re.compile(r"id|y?(actual|pred(icted|iction)?|label|score)|ytrue|groundtruth")
 _LEAST_COUNT = 10  # a table with no larger number may as well hold class ids
 
@@ -32,8 +26,8 @@ _LEAST_COUNT = 10  # a table with no larger number may as well hold class ids
 class _Block:
     """A matrix as text, and the rows above it. With `has_index`, each row starts with its name."""
 
-    above: _Rows
-    body: _Rows
+    above: Grid
+    body: Grid
     has_index: bool
     header: list[str]
     corner: str = ""
@@ -46,17 +40,7 @@ def find_matrix(source: Source, options: Options, header: int | None) -> Labelle
     `header` is the position of a row that could head predictions. It may instead hold a matrix's
     titles, or the name of a class such as "true".
     """
-    most = 2 * min(max(map(len, source.head), default=0), MAX_CLASSES) + _SPARE_ROWS
-    clean = cache(to_text)
-    rows = [
-        [clean(cell) if isinstance(cell, str) else to_text(cell) for cell in row]
-        for row in islice(source.read_rows(), most)
-    ]
-    if len(rows) == most:
-        return None
-    rows, beside = _trim(_spell_out(rows))
-    if source.delimiter == " ":
-        rows = list(map(_join_words, rows))
+    rows, beside = read_grid(source)
     tops = range(HEAD_ROWS)
     if header is not None:
         has_only_titles = sum(map(bool, source.head[header])) == 2
@@ -73,71 +57,15 @@ def find_matrix(source: Source, options: Options, header: int | None) -> Labelle
     return table if options.rows or _is_confirmed(table) else None
 
 
-def _spell_out(rows: _Rows) -> _Rows:
-    """Lay out a record of the four outcomes, or a matrix with its labels in two comments."""
-    filled = [row for row in rows if any(row)]
-    if len(filled) == 2:
-        record = dict(zip(map(squash_name, filled[0]), filled[1], strict=False))
-        if record.keys() >= set(_OUTCOMES):
-            tn, fp, fn, tp = (record[name] for name in _OUTCOMES)
-            return [["", "0", "1"], ["0", tn, fp], ["1", fn, tp]]
-    comments = [(_LABELS_IN_COMMENT.fullmatch(row[0]), row) for row in filled[:2]]
-    sides = {found[1]: [found[2], *row[1:]] for found, row in comments if found}
-    if len(sides) < 2:
-        return rows
-    if len(sides["rows"]) != len(filled) - 2:
-        raise ValueError(f"It names {len(sides['rows'])} rows, but has {len(filled) - 2}.")
-    named = [[name, *row] for name, row in zip(sides["rows"], filled[2:], strict=True)]
-    return [[filled[0][0]], [filled[1][0]], ["", *sides["columns"]], *named]
-
-
-def _trim(rows: _Rows) -> tuple[_Rows, str]:
-    """Drop empty columns and ends of rows, and put the index first. Give any title beside it."""
-    table = [row for row in rows if len(row) - row.count("") > 1]
-    used = sorted({at for row in table for at, cell in enumerate(row) if cell})
-    first = {row[used[0]] for row in table} - {""}
-    beside = first.pop() if len(first) == 1 and len(used) > 2 and find_axis(min(first)) else ""
-    if beside and any(map(_has_numbers, table)) and len(table) > 2:
-        used = used[1:]
-    names = {row[used[-1]] for row in table[1:] if len(row) > used[-1]}
-    is_distinct = len(names) == len(table) - 1 > 0 and not any(map(is_amount, names))
-    if is_distinct and not names.isdisjoint(table[0][: used[-1]]):
-        used = [used[-1], *used[:-1]]
-    trimmed = []
-    for row in rows:
-        # A title in a column that is dropped moves to the first.
-        cells = [row[at] if at < len(row) else "" for at in used]
-        cells = cells if any(cells) else [" ".join(row).strip()]
-        while cells and not cells[-1]:
-            cells.pop()
-        trimmed.append(cells)
-    return trimmed, beside
-
-
-def _join_words(row: list[str]) -> list[str]:
-    """Join a name that was split at its spaces, before a row's numbers."""
-    words = next((at for at, cell in enumerate(row) if is_amount(cell)), 0)
-    is_name = words > 1 and not any(map(NO_NUMBER.fullmatch, row[1:words]))
-    is_name &= row[words - 1 : words] not in ([":"], ["="])
-    return [" ".join(row[:words]), *row[words:]] if is_name else row
-
-
-def _has_numbers(row: list[str]) -> bool:
-    return any(map(is_amount, islice(row, 1, None)))
-
-
-def _is_numeric(cell: str) -> bool:
-    return is_amount(cell) or bool(NO_NUMBER.fullmatch(cell))
-
-
+@lru_cache(MAX_CLASSES)
 def _make_key(name: str) -> str:
     """Give what a row's name and its column's have in common. Here False is not 0."""
     return repr(match_key(strip_word(name)))
 
 
-def _find_named(rows: _Rows, tops: range, is_spaced: bool) -> _Block | None:
+def _find_named(rows: Grid, tops: range, is_spaced: bool) -> _Block | None:
     """Find the header of which most names come again down the first column."""
-    keys = {at: _make_key(row[0]) for at, row in enumerate(rows) if _has_numbers(row)}
+    keys = {at: _make_key(row[0]) for at, row in enumerate(rows) if has_numbers(row)}
     best, most = None, 0
     for at, row in zip(tops, rows[tops.start :], strict=False):
         if not row or not (below := [each for each in keys if each > at]):
@@ -154,13 +82,13 @@ def _find_named(rows: _Rows, tops: range, is_spaced: bool) -> _Block | None:
     if best is None:
         return None
     first = best.body[0]
-    if first and first[0] and first[0] not in best.header and not _has_numbers(first):
+    if first and first[0] and first[0] not in best.header and not has_numbers(first):
         # A printed crosstab has the columns' title in the corner, and the rows' beneath it.
         best = replace(best, corner=" ".join(first), top=best.corner)
     return replace(best, body=_take_body(best.body, len(best.header) + 1, True, best.header))
 
 
-def _split_header(row: list[str], body: _Rows, is_spaced: bool) -> tuple[str, list[str]]:
+def _split_header(row: list[str], body: Grid, is_spaced: bool) -> tuple[str, list[str]]:
     """Tell a header's corner from its names. R and printed frames leave the corner out."""
     widths = [len(each) for each in body[:2]]
     index = [each[0] for each in body[: max(widths) - 1]]
@@ -173,17 +101,17 @@ def _split_header(row: list[str], body: _Rows, is_spaced: bool) -> tuple[str, li
     return " ".join(row[:words]), row[words:]
 
 
-def _take_body(rows: _Rows, width: int, has_index: bool, header: list[str]) -> _Rows:
+def _take_body(rows: Grid, width: int, has_index: bool, header: list[str]) -> Grid:
     """Take rows of numbers up to the notes below, and refuse a second matrix after them."""
-    body: _Rows = []
+    body: Grid = []
     names, is_adjacent, has_ended = set(header), True, False
     for row in rows:
-        fits = len(row) == width and all(map(_is_numeric, row[has_index:]))
+        fits = len(row) == width and all(map(is_numeric, set(row[has_index:])))
         is_class = bool(row) and row[0] in names
-        if not (_has_numbers(row) or is_class or (fits and row[0].lower() == "nan")):
+        if not (has_numbers(row) or is_class or (fits and row[0].lower() == "nan")):
             is_adjacent = not body
         elif has_ended:
-            if fits and (not has_index or row[0] in (each[0] for each in body)):
+            if fits and (is_class or not has_index or row[0] in (each[0] for each in body)):
                 raise _several_tables()
         elif fits or is_class or (is_adjacent and (has_index or is_amount(row[0]))):
             body.append(row)
@@ -193,7 +121,7 @@ def _take_body(rows: _Rows, width: int, has_index: bool, header: list[str]) -> _
     return body
 
 
-def _find_unnamed(rows: _Rows, is_asked_for: bool) -> _Block | None:
+def _find_unnamed(rows: Grid, is_asked_for: bool) -> _Block | None:
     """Find a block of numbers with names along one side at most, or with different ones."""
     is_data = (sum(map(is_amount, row)) > 1 or set(row) == {"nan"} for row in rows)
     if (start := next((at for at, each in enumerate(is_data) if each), None)) is None:
@@ -220,7 +148,7 @@ def _find_unnamed(rows: _Rows, is_asked_for: bool) -> _Block | None:
             raise _several_tables()
     first = [row[0] for row in body]
     has_index = (
-        (not all(map(_is_numeric, first)) and not any(map(is_amount, first[:-1])))
+        (not all(map(is_numeric, first)) and not any(map(is_amount, first[:-1])))
         or (len(body) == width - 1 and _are_ids(first) and not any(map(is_total, header)))
         or bool(header and is_asked_for and abs(len(body) - width) > 1)
         or header[:1] == [""]
@@ -265,7 +193,7 @@ def _read_block(block: _Block, source: Source, options: Options) -> LabelledTabl
     return LabelledTable(np.array(cells, kind), index, block.header, *titles, from_text=True)
 
 
-def _add_titles(table: LabelledTable, above: _Rows) -> LabelledTable:
+def _add_titles(table: LabelledTable, above: Grid) -> LabelledTable:
     """Take the row above a matrix as the titles of its sides, if that is all that it holds."""
     table = replace(table, notes=tuple(" ".join(row) for row in above))
     titles = list(dict.fromkeys(cell for row in above[-1:] for cell in row if cell))

@@ -13,6 +13,7 @@ from cmplot.io.text import TextFile, read_blocks, read_lines
 
 # Of two that split a file equally well, the earlier is less likely to be part of a cell.
 _DELIMITERS = "\t;|, "
+_SPACE_HANDICAP = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
 # Up to this many bytes, the csv module has finished before pandas has been imported.
 _SMALL_FILE = 2_000_000
@@ -37,11 +38,13 @@ def _find_delimiter(file: TextFile) -> str:
     if file.suffix == ".tsv" and any("\t" in line for line in lines):
         return "\t"
 
-    def count_even_rows(delimiter: str) -> int:
+    def find_even_share(delimiter: str) -> float:
         rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+        widths = Counter(len(row) for row in rows if row)
+        share = max((n for width, n in widths.items() if width > 1), default=0)
+        return share / max(widths.total(), 1) * (_SPACE_HANDICAP if delimiter == " " else 1)
 
-    return max(_DELIMITERS, key=count_even_rows)
+    return max(_DELIMITERS, key=find_even_share)
 
 
 def _split_rows(

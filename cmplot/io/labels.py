@@ -1,8 +1,9 @@
 """Say which label each cell of a file's columns stands for: a number, a text, or none."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -12,7 +13,7 @@ from cmplot.core.counting.options import read_ignore
 from cmplot.core.labels import Label, to_label
 from cmplot.core.messages import preview
 from cmplot.core.tables.headings import fold_name, is_total, parse_label
-from cmplot.io.cells import NO_NUMBER, NO_VALUE, to_text
+from cmplot.io.cells import NO_NUMBER, NO_VALUE, parse_score, to_text
 from cmplot.io.options import Options
 
 # Several numbers, or anything quoted or nested, in brackets: a row of scores or a set of labels.
@@ -23,9 +24,9 @@ _LIST_THEM = "list every class in classes=."
 class StrayError(ValueError):
     """Cells of one column that cannot be counted. The message follows where the first one is."""
 
-    def __init__(self, role: str, cells: Collection[Any], message: str) -> None:
+    def __init__(self, role: str, is_bad: Callable[[str], bool], message: str) -> None:
         super().__init__(message)
-        self.role, self.texts = role, set(map(to_text, cells))
+        self.role, self.is_bad = role, is_bad
 
 
 def label_cells(
@@ -50,7 +51,8 @@ def label_cells(
         _agree_on_type(models, options)
     for role in scored:
         if None in cells[role] and options.abstain is None:
-            raise StrayError(role, [], "which is not a score. Correct or remove such rows.")
+            message = "which is not a score. Correct or remove such rows."
+            raise StrayError(role, lambda text: math.isnan(parse_score(text)), message)
     for role, side in sides.items():
         _check_column(role, side, options)
     if options.classes is None:
@@ -118,15 +120,15 @@ def _check_column(role: str, side: Mapping[Any, Label], options: Options) -> Non
     is_model = role not in ("actual", "by")
     if is_model and options.abstain is not None:
         return
-    if missing := [cell for cell, label in side.items() if label is None]:
+    if missing := {to_text(cell) for cell, label in side.items() if label is None}:
         mends = ["Remove such rows, such as totals and notes, or fill them in."]
         mends += ["To count them as wrong, pass abstain='no answer'."] if is_model else []
-        if role != "by" and any(map(to_text, missing)):
+        if role != "by" and any(missing):
             mends.append(f"If it is a class, {_LIST_THEM}")
-        raise StrayError(role, missing, f"so a label is missing. {' '.join(mends)}")
-    if lists := [cell for cell, label in side.items() if _LIST.fullmatch(str(label))]:
+        raise StrayError(role, missing.__contains__, f"so a label is missing. {' '.join(mends)}")
+    if any(_LIST.fullmatch(str(label)) for label in side.values()):
         message = "which is a list and not one label. Save each item's class, such as its argmax."
-        raise StrayError(role, lists, message)
+        raise StrayError(role, lambda text: bool(_LIST.fullmatch(text)), message)
 
 
 def _check_slips(sides: Mapping[str, Mapping[Any, Label]], options: Options) -> None:
@@ -143,7 +145,7 @@ def _check_slips(sides: Mapping[str, Mapping[Any, Label]], options: Options) -> 
         for word in sorted(side - everywhere):
             if len(twins := spellings[fold_name(word)]) > 1 and len(word) > 1:
                 cause = f"and {preview(twins)} are nearly the same. Spell them one way; or, if they"
-                raise StrayError(role, [word], f"{cause} are different, {_LIST_THEM}")
+                raise StrayError(role, word.__eq__, f"{cause} are different, {_LIST_THEM}")
             if is_total(word) and not any(isinstance(parse_label(w), str) for w in side - {word}):
                 cause = "among labels that are numbers. Remove that row; or, if it is a class,"
-                raise StrayError(role, [word], f"{cause} {_LIST_THEM}")
+                raise StrayError(role, word.__eq__, f"{cause} {_LIST_THEM}")

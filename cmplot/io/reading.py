@@ -14,9 +14,10 @@ from cmplot.core.tables.rates import Values
 from cmplot.io.block import find_matrix
 from cmplot.io.columns import choose_columns, find_header
 from cmplot.io.formats import naming_file, open_sources
+from cmplot.io.items import Progress
 from cmplot.io.labels import spell_options
 from cmplot.io.options import Options
-from cmplot.io.predictions import Progress, count_predictions
+from cmplot.io.predictions import count_predictions
 from cmplot.io.source import NotATableError, Source
 
 _Path: TypeAlias = str | os.PathLike[str]

@@ -181,6 +181,11 @@ def test_a_crosstab_of_different_things_is_a_rectangle(load):
     assert load(pd.crosstab(*sides).to_csv()) == confusion_matrix(*sides)
 
 
+def test_a_column_without_a_header_is_named_for_no_class(load):
+    given = {"header": False, "actual": "1", "predicted": "2", "threshold": 0.5, "positive": 1}
+    assert load("1,0.9\n2,0.1\n1,0.8\n", **given).metric("accuracy") == 1
+
+
 def test_nested_objects_do_not_say_which_keys_are_actual(load):
     text = json.dumps(FRAME.to_dict("index"))
     with pytest.raises(ValueError, match='rows="predicted" if the outer'):
@@ -199,6 +204,7 @@ def test_nested_objects_do_not_say_which_keys_are_actual(load):
         (",Var1,Var2,Freq\n1,a,a,80\n2,b,a,10\n", "'Var1', 'Var2'.*actual= and predicted="),
         (",3,4\n15,23,6\n0,8,90\n", "not a square matrix"),
         (",precision,recall,f1-score,support\na,1,1,1,10\nb,1,1,1,20\n", "holds metrics"),
+        (",a,b,c\na,8,1,0\nb,2,6,3\n\nRuns,5\nc,0,4,7\n", "several tables"),
         (WEKA * 2, "2 printed matrices"),
         (CARET * 2, "several tables"),
         (str(np.eye(20, dtype=int))[:-1], "cut short"),

@@ -54,6 +54,7 @@ SAME = {
         for line in CLEAN.removeprefix("id,").splitlines()
     ),
     "joined end to end": CLEAN.replace("3,", "id,actual,predicted\n3,"),
+    "text over lines in each row": CLEAN.replace("\n", ',"one two\nthree four"\n'),
     "text over lines": CLEAN.replace("2,", '"one,\n""two""\nx,y,z",'),
 }
 
