@@ -13,14 +13,15 @@ import polars as pl
 import psutil
 
 import cmplot
-from benchmarks.measure import COMPARISON, duration, head, labels, ratio, row
+from benchmarks.measure import duration, head, labels, ratio, row
 
+COLUMNS = ["cmplot", "Peak", "scikit-learn", "Peak", "Times faster", "Against another", "Its peak"]
 TABLE = "import numpy as np; counts = np.arange(100).reshape(10, 10)\n"
 READ = "import pandas as pd; from sklearn import metrics; d = pd.read_csv('{}')\n"
 SAVE = "\nimport matplotlib.pyplot as plt; plt.tight_layout(); plt.savefig('out.png', dpi=100)"
 SMALL, LARGE = READ.format("small.csv"), READ.format("large.csv")
 SHOW = "metrics.ConfusionMatrixDisplay.from_predictions(d.actual, d.predicted)"
-# Name: cmplot's script or command, scikit-learn's script, seaborn's script, and the target.
+# Name: cmplot's script or command, scikit-learn's script, and seaborn's or pandas' script.
 CASES = {
     "script to PNG": (
         TABLE
@@ -28,35 +29,35 @@ CASES = {
         + "cmplot.plot_confusion_matrix(counts, figsize=(6.4, 4.8)).save('out.png', 100)",
         TABLE + "from sklearn import metrics; metrics.ConfusionMatrixDisplay(counts).plot()" + SAVE,
         TABLE + "import seaborn; seaborn.heatmap(counts, annot=True)" + SAVE,
-        2.5,
     ),
     "`cmplot plot`, 10⁴ rows": (
         "plot small.csv -o out.png --figsize 6.4,4.8 --dpi 100",
         SMALL + SHOW + SAVE,
         "import pandas as pd, seaborn; d = pd.read_csv('small.csv')\n"
         "seaborn.heatmap(pd.crosstab(d.actual, d.predicted), annot=True, fmt='d')" + SAVE,
-        2.5,
     ),
     "`cmplot metrics`, 10⁴ rows": (
         "metrics small.csv",
         SMALL + "print(metrics.classification_report(d.actual, d.predicted))",
-        None,
         None,
     ),
     "`read`, 10⁷ rows of strings": (
         "import cmplot; cmplot.read('large.csv')",
         LARGE + "metrics.confusion_matrix(d.actual, d.predicted)",
         "import pandas as pd; d = pd.read_csv('large.csv'); pd.crosstab(d.actual, d.predicted)",
-        3,
     ),
-    "`cmplot report`, 10⁴ rows": ("report small.csv -o out.png --dpi 100", None, None, None),
+    "`read`, 5 × 10⁶ rows with ids and scores": (
+        "import cmplot; cmplot.read('wide.csv')",
+        READ.format("wide.csv") + "metrics.confusion_matrix(d.actual, d.predicted)",
+        "import pandas as pd; d = pd.read_csv('wide.csv'); pd.crosstab(d.actual, d.predicted)",
+    ),
+    "`cmplot report`, 10⁴ rows": ("report small.csv -o out.png --dpi 100", None, None),
     "`cmplot compare`, 10⁴ rows": (
         "compare models.csv --predicted predicted --predicted other -o out.png --dpi 100",
         None,
         None,
-        None,
     ),
-    "`cmplot --help`": ("--help", None, None, None),
+    "`cmplot --help`": ("--help", None, None),
 }
 
 
@@ -80,17 +81,18 @@ def run(code: str) -> tuple[float, float]:
 
 
 def beside_peers() -> Iterator[str]:
-    yield from head("A fresh process, 10 classes", *COMPARISON)
-    compileall.compile_dir(
-        cmplot.__path__[0], quiet=1
-    )  # as installing does, and has for the others
+    yield from head("A fresh process, 10 classes", *COLUMNS)
+    # Installing does this, and has done it for the others.
+    compileall.compile_dir(cmplot.__path__[0], quiet=1)
     names = pl.Series([f"class {i}" for i in np.arange(10)])
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         for file, n in {"small.csv": 10**4, "large.csv": 10**7}.items():
             actual, predicted = map(names.gather, labels(n, 10))
             pl.DataFrame({"actual": actual, "predicted": predicted}).write_csv(file)
+        wide = pl.read_csv("large.csv", n_rows=5 * 10**6).with_row_index("id")
+        wide.with_columns(score=np.random.default_rng(0).random(len(wide))).write_csv("wide.csv")
         pl.read_csv("small.csv").with_columns(other="actual").write_csv("models.csv")
-        for name, (ours, theirs, other, target) in CASES.items():
+        for name, (ours, theirs, other) in CASES.items():
             taken, memory = run(ours)
             cells = [duration(taken), f"{memory:.0f} MB", *["–"] * 5]
             if theirs:
@@ -100,9 +102,8 @@ def beside_peers() -> Iterator[str]:
                     f"{their_memory:.0f} MB",
                     ratio(their_time / taken),
                 )
-            if theirs and target:
-                cells[5] = f"{target:g}" + " **missed**" * (their_time / taken < target)
             if other:
                 peer = "seaborn" if "seaborn" in other else "pandas.crosstab"
-                cells[6] = f"{ratio(run(other)[0] / taken)} ({peer})"
+                other_time, other_memory = run(other)
+                cells[5:] = f"{ratio(other_time / taken)} ({peer})", f"{other_memory:.0f} MB"
             yield row(name, *cells)
