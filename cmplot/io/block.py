@@ -197,7 +197,7 @@ def _add_titles(table: LabelledTable, above: Grid) -> LabelledTable:
     """Take the row above a matrix as the titles of its sides, if that is all that it holds."""
     table = replace(table, notes=tuple(" ".join(row) for row in above))
     titles = list(dict.fromkeys(cell for row in above[-1:] for cell in row if cell))
-    if not titles or table.top:
+    if not titles or table.top or not table.header:
         return table
     if find_axis(line := " ".join(titles)):
         return replace(table, top=line)

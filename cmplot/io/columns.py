@@ -1,11 +1,13 @@
 """Find the header of a table of predictions, and choose the columns to count."""
 
+import math
 import re
 from collections import Counter
 
+from cmplot.core.labels import advise_threshold
 from cmplot.core.messages import did_you_mean, preview
 from cmplot.core.tables.headings import AXIS_NAMES, squash_name
-from cmplot.io.cells import is_amount
+from cmplot.io.cells import is_amount, parse_score
 from cmplot.io.options import Options
 from cmplot.io.source import Columns, NotATableError, Source, is_filler
 
@@ -117,9 +119,10 @@ def _explain_no_header(source: Source, options: Options) -> ValueError:
     rows = [row for row in source.head if not is_filler(row)]
     widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1)
     if not widths:
+        shown = preview((max(row)[:60] for row in rows), 3)
         return NotATableError(
-            f"It has only one column ({preview((max(row) for row in rows), 3)}), and predictions "
-            'need two. If something parts its cells, name it, as in delimiter=":".'
+            f"It has only one column ({shown}), and predictions need two. "
+            'If something separates its cells, name it, as in delimiter=":".'
         )
     # The header is the first row about as full as the widest; it may lack a cell for an index.
     width = widths.most_common(1)[0][0]
@@ -129,11 +132,11 @@ def _explain_no_header(source: Source, options: Options) -> ValueError:
         _choose(names, "actual", options)
         scores = _find_candidates(names, "score", options)
         if scores and not options.list_given("predicted", "threshold"):
-            is_logit = "logit" in names[scores[0]].casefold()
+            cells = (row[scores[0]] for row in rows if len(row) > scores[0])
+            values = list(filter(math.isfinite, map(parse_score, cells))) or [0]
             return ValueError(
-                f"It has scores in {names[scores[0]]!r}, but no predicted labels. Pass threshold="
-                f"{0 if is_logit else 0.5} to cut them, or predicted= to name one of "
-                f"{_list(names)}."
+                f"It has scores in {names[scores[0]]!r}, but no predicted labels. "
+                f"{advise_threshold(values)} Or name one of {_list(names)} with predicted=."
             )
         _choose(names, "predicted", options)
     has_numbers = all(map(is_amount, rows[-1][1:]))

@@ -93,6 +93,8 @@ def _read_column(cells: set[Any], is_typed: bool, listed: set[Label] | None) -> 
         return {c: (to_text(c) or None) if isinstance(c, str) else to_label(c) for c in cells}
     texts = {cell: to_text(cell) for cell in cells}
     parsed = {cell: parse_label(text) for cell, text in texts.items()}
+    if listed is None and len(set(parsed.values())) < len(set(texts.values())):
+        parsed = dict(texts)  # the groups 0.1 and 0.10 may be versions
     words = {label for label in parsed.values() if isinstance(label, str)}
     is_listed = listed is not None and listed.issuperset(filter(None, texts.values()))
     if words != set(parsed.values()) and all(map(NO_NUMBER.fullmatch, words)) and not is_listed:

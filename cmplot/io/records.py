@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import preview
 from cmplot.core.stored import is_stored, read_stored
 from cmplot.core.tables.headings import squash_name
 from cmplot.io.source import Row, Source
@@ -57,9 +56,8 @@ def open_json(value: Any, by_pandas: bool) -> Source:
     if len(lists := [each for each in value.values() if _is_list_of(each, dict)]) == 1:
         return _open_records(lambda: lists[0])
     if columns := {key: each for key, each in value.items() if isinstance(each, list)}:
-        if len(set(map(len, columns.values()))) > 1:
-            raise ValueError(f"Its lists ({preview(columns)}) differ in length. Give one an item.")
-        return _open_rows([list(columns), *zip(*columns.values(), strict=True)])
+        # A short list may be a setting. If it is a column of labels, some will be missing.
+        return _open_rows([list(columns), *zip_longest(*columns.values())])
     if not _is_list_of(list(value.values()), dict):
         return _open_records(lambda: [value])
     keys = dict.fromkeys(chain.from_iterable(value.values()))

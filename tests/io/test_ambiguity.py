@@ -286,3 +286,23 @@ def test_groups_come_from_one_column(load):
         load(text + "".join(f"{n},a,a\n" for n in range(1001)), by="site")
     with pytest.raises(ValueError, match="by= is only for predictions"):
         load(BODY, by="site")
+
+
+def test_groups_that_are_equal_only_as_numbers_stay_apart(load):
+    assert list(load("v,actual,predicted\n0.1,a,a\n0.10,a,b\n", by="v")) == ["0.1", "0.10"]
+
+
+def test_a_word_above_a_bare_matrix_does_not_turn_it(load):
+    assert load(f"Target\n{np.array(M)}").counts.tolist() == M
+
+
+def test_logits_are_to_be_cut_at_zero(load):
+    with pytest.raises(ValueError, match="threshold=0 to"):
+        load("actual,score\n1,0.3\n0,-2\n")
+
+
+def test_json_columns_beside_a_shorter_list(load):
+    document = {"y_true": [0, 1, 1], "y_pred": [0, 1, 0], "seeds": [7]}
+    assert load(json.dumps(document), "a.json").counts.tolist() == [[1, 0], [1, 1]]
+    with pytest.raises(ValueError, match="Row 3 has nothing under 'y_pred'"):
+        load(json.dumps(document | {"y_pred": [0, 1]}), "a.json")
