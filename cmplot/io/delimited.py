@@ -8,6 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 from cmplot.io.source import HEAD_ROWS, Batch, Columns, Row, Source, batch_rows
 from cmplot.io.text import TextFile, read_blocks, read_lines
 
@@ -17,6 +19,7 @@ _SPACE_HANDICAP = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
 # Up to this many bytes, the csv module has finished before pandas has been imported.
 _SMALL_FILE = 2_000_000
+_FRAME_ROWS = 250_000  # grouping a frame has a fixed cost, so parsed blocks are joined first
 
 
 def open_delimited(file: TextFile, delimiter: str | None, decimal: str | None) -> Source:
@@ -98,36 +101,55 @@ def _split_unquoted(lines: list[str], delimiter: str, width: int) -> list[Row]:
 def _read_frames(
     file: TextFile, delimiter: str, decimal: str | None, columns: Columns
 ) -> Iterator[Batch]:
-    """Yield each block of lines as a frame if it is regular, and otherwise as rows."""
+    """Yield blocks of lines as frames where they are regular, and otherwise as rows."""
     is_large = file.path.stat().st_size > _SMALL_FILE and delimiter != " "
-    width = len(columns.names)
+    width, parsed = len(columns.names), []
     with file.open() as (text, share):
         list(islice(_split_rows(read_lines(text), delimiter), columns.start))
         for block in read_blocks(text):
-            if is_large and (frame := _parse_block(block, delimiter, decimal, columns)) is not None:
-                yield frame.rename(columns=str), share()
-                continue
-            rows = _split_rows(io.StringIO(block), delimiter, width, read_lines(text))
-            yield from ((batch, share()) for batch in batch_rows(rows, width))
+            if is_large and (part := _parse_block(block, delimiter, decimal, columns)):
+                parsed.append(part)
+            else:
+                rows = _split_rows(io.StringIO(block), delimiter, width, read_lines(text))
+                yield from ((batch, share()) for batch in batch_rows(rows, width))
+            if sum(len(part[columns.roles["actual"]]) for part in parsed) > _FRAME_ROWS:
+                yield _join_blocks(parsed), share()
+                parsed.clear()
+    if parsed:
+        yield _join_blocks(parsed), 1
 
 
-def _parse_block(block: str, delimiter: str, decimal: str | None, columns: Columns) -> Any:
-    """Parse lines with pandas, or give None unless each one is a whole row with an item."""
+def _join_blocks(parsed: list[dict[int, Any]]) -> Any:
+    import pandas as pd
+
+    def join(parts: list[Any]) -> Any:
+        is_coded = isinstance(parts[0], pd.Categorical)
+        return pd.api.types.union_categoricals(parts) if is_coded else np.concatenate(parts)
+
+    return pd.DataFrame({str(at): join([part[at] for part in parsed]) for at in parsed[0]})
+
+
+def _parse_block(
+    block: str, delimiter: str, decimal: str | None, columns: Columns
+) -> dict[int, Any] | None:
+    """Parse the wanted columns with pandas, unless some line is not a whole row with an item."""
     import pandas as pd
 
     width, roles = len(columns.names), columns.roles
     numeric = {roles[role] for role in (*columns.scored, "amount") if role in roles}
-    # Labels are not read as categories, since pandas would make 007 the number 7.
     # Every column is read, since usecols lets a row that is too long pass; one byte of it will do.
     types: Any = {
-        at: object if at in roles.values() else "S1" for at in range(width) if at not in numeric
+        at: "category" if at in roles.values() else "S1" for at in range(width) if at not in numeric
     }
+    # A first row of words keeps pandas from making the label 007 the number 7.
+    words = delimiter.join("0" if at in numeric else "word" for at in range(width))
+    data = f"{words}\n{block}".encode()
     # Before 3.1, pandas can misread a score's last digit, which matters at the threshold.
     is_old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     exact: Any = {"float_precision": "round_trip"} if is_old else {}
     try:
         frame = pd.read_csv(
-            io.BytesIO(block.encode()),
+            io.BytesIO(data),
             sep=delimiter,
             header=None,
             dtype=types,
@@ -139,15 +161,17 @@ def _parse_block(block: str, delimiter: str, decimal: str | None, columns: Colum
         )
     except ValueError:
         return None
-    lines = block.count("\n") + (not block.endswith("\n"))
-    if frame.shape != (lines, width) or not all(map(str.strip, frame[roles["actual"]].unique())):
-        return None
-    # 1.200 may be a count above a thousand, unless the decimal mark is known.
-    kinds = {at: "iu" if at == roles.get("amount") and decimal != "." else "iuf" for at in numeric}
-    if any(frame[at].dtype.kind not in kind for at, kind in kinds.items()):
+    lines = np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")) + (block[-1] != "\n")
+    if frame.shape != (lines, width):
         return None
     # pandas fills a row that is too short with empty cells.
-    last = frame[width - 1]
-    if (last == (b"" if last.dtype.kind == "S" else "")).any():
-        return frame if '"' not in block and block.count(delimiter) == lines * (width - 1) else None
-    return frame
+    last: Any = frame[width - 1].values
+    has_gap = width - 1 not in numeric and (last == (b"" if last.dtype.kind == "S" else "")).any()
+    if has_gap and (b'"' in data or data.count(delimiter.encode()) != lines * (width - 1)):
+        return None
+    wanted: dict[int, Any] = {at: frame[at].values[1:] for at in roles.values()}
+    # 1.200 may be a count above a thousand, unless the decimal mark is known.
+    kinds = {at: "iu" if at == roles.get("amount") and decimal != "." else "iuf" for at in numeric}
+    if any(wanted[at].dtype.kind not in kind for at, kind in kinds.items()):
+        return None
+    return wanted if all(map(str.strip, wanted[roles["actual"]].categories.tolist())) else None

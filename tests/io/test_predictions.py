@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from cmplot import confusion_matrix, read
+from cmplot.io import delimited
 from cmplot.io.options import Options
 from cmplot.io.reading import read_file
 
@@ -315,6 +316,19 @@ def test_a_long_file_is_counted_in_runs(saved):
     assert cm.counts.tolist() == [[20_000, 20_000, 0], [0, 60_000, 0], [0, 0, 1]]
     assert len(seen) > 2
     assert seen[-1] == (100_001, 1)
+
+
+def test_a_large_file_counts_as_its_rows_do(saved, monkeypatch):
+    rng = np.random.default_rng(0)
+    rows = [f"{rng.choice(['007', '7', '1.0'])},{n // 500},{n % 9},x" for n in range(3000)]
+    rows[700], rows[1500], rows[2900] = "", '7,0,2,"two\nlines"', "cat,7,1,"
+    path = saved("actual,predicted,w,note\n" + "\n".join(rows))
+    expected = read(path, weight="w")
+    monkeypatch.setattr(delimited, "_SMALL_FILE", 0)
+    monkeypatch.setattr(delimited, "_FRAME_ROWS", 400)
+    monkeypatch.setattr("cmplot.io.text._BLOCK", 1500)
+    assert {"007", "7", "1.0"} < set(expected.classes)
+    assert read(path, weight="w") == expected
 
 
 def test_memory_does_not_grow_with_the_file(saved):
