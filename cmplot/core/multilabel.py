@@ -1,7 +1,6 @@
 """One two-class matrix for each label, where an item may have several labels."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,30 +102,31 @@ def _count_sparse(truth: _Marks, guess: _Marks, labels: ClassList) -> Array:
 def _list_present(marks: _Marks, labels: ClassList) -> Array:
     """Give the positions of the labels present in a flattened table of items by labels."""
     side, size = marks.side, len(labels)
-    if side.table is None:
-        items = np.repeat(np.arange(len(side)), list(map(len, side.sets)))
-        return np.asarray(items * size + _locate_labels(side, labels))
+    if side.sets:
+        columns = _locate_labels(side.sets.labels, side.name, labels)[side.sets.codes]
+        cells = np.sort(side.sets.list_items() * size + columns)
+        return cells[np.diff(cells, prepend=-1) > 0]  # a list may have a label twice
     # Under a negative threshold, the zeros that a sparse table leaves out are present too.
     if isinstance(side.table, np.ndarray) or (marks.cuts is not None and marks.cuts.min() < 0):
         blocks = zip(row_blocks(len(side), size), _read_blocks(marks), strict=True)
         return np.concatenate([np.flatnonzero(block) + part.start * size for part, block in blocks])
-    cells = side.table.tocoo()
-    cuts = None if marks.cuts is None else marks.cuts[cells.col]
-    if (bad := _find_bad(cells.data, cuts)).any():
-        raise _refuse(side, cells.row[bad][0], cells.col[bad][0])
-    kept = cells.data > (0 if cuts is None else cuts)
+    stored = side.table.tocoo()
+    cuts = None if marks.cuts is None else marks.cuts[stored.col]
+    if (bad := _find_bad(stored.data, cuts)).any():
+        raise _refuse(side, stored.row[bad][0], stored.col[bad][0])
+    kept = stored.data > (0 if cuts is None else cuts)
     label_of = np.argsort(marks.columns)
-    return np.asarray(cells.row[kept].astype(np.int64) * size + label_of[cells.col[kept]])
+    return np.asarray(stored.row[kept].astype(np.int64) * size + label_of[stored.col[kept]])
 
 
-def _locate_labels(side: Side, labels: ClassList) -> Array:
-    met, position = set().union(*side.sets), labels.label_positions
-    if strays := natural_order(met.difference(position)):
+def _locate_labels(met: Sequence[Label], name: str, labels: ClassList) -> Array:
+    position = labels.label_positions
+    if strays := natural_order(set(met).difference(position)):
         raise ValueError(
-            f"{side.name} has labels that are not in classes: {preview(strays)}. "
+            f"{name} has labels that are not in classes: {preview(strays)}. "
             + labels.advice(strays[0], met)
         )
-    return np.fromiter(map(position.__getitem__, chain.from_iterable(side.sets)), np.int64)
+    return np.fromiter(map(position.__getitem__, met), np.int64)
 
 
 def _read_blocks(marks: _Marks) -> Iterator[Array]:

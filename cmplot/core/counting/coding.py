@@ -1,10 +1,10 @@
 """Give each distinct label a small integer code, the fastest way for each kind of column."""
 
+import struct
 import sys
 from collections.abc import Sequence
 from itertools import count
 from operator import itemgetter
-from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,16 @@ _SLOT_BITS = 18
 
 def _is_array_of_one(item: object) -> bool:
     return getattr(item, "ndim", None) == 0 and not isinstance(item, np.generic)
+
+
+def pack_integers(items: Sequence[Any]) -> Array | None:
+    """Copy Python integers into an array, faster than numpy does. Give None for other items."""
+    if not items or type(items[0]) is not int:
+        return None
+    try:
+        return np.frombuffer(struct.Struct(f"{len(items)}q").pack(*items), np.int64)
+    except (struct.error, TypeError):
+        return None
 
 
 class Codebook:
@@ -50,15 +60,15 @@ class Codebook:
                 f"{self.name} must hold one label an item ({error}). For several labels an item, "
                 "use multilabel_confusion_matrices."
             ) from None
-        return np.frombuffer(Struct(f"{len(codes)}H").pack(*codes), np.uint16)
+        return np.frombuffer(struct.Struct(f"{len(codes)}H").pack(*codes), np.uint16)
 
     def _learn(self, items: Sequence[Any]) -> None:
         new = set(items).difference(self._codes)
-        if set(map(type, new)) == {str} and len(self.labels) + len(new) <= MAX_CODES:
-            # Text is its own label. Sorted, it most often gets the same codes on both sides.
-            texts = sorted(new)
-            self._codes.update(zip(texts, count(len(self.labels))))
-            self.labels += texts
+        if set(map(type, new)) in ({str}, {int}) and len(self.labels) + len(new) <= MAX_CODES:
+            # These are their own labels. Sorted, they most often get the same codes on both sides.
+            labels = sorted(new)
+            self._codes.update(zip(labels, count(len(self.labels))))
+            self.labels += labels
             return
         for item in filter(new.__contains__, dict.fromkeys(items)):
             label = to_label(item)

@@ -1,8 +1,6 @@
 """Read `y_true` or `y_pred`, of any kind, as a column of integer codes."""
 
-import struct
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,7 +15,13 @@ from cmplot.core.arrays import (
     to_sequence,
 )
 from cmplot.core.blocks import Array, is_whole, row_blocks
-from cmplot.core.counting.coding import MAX_CODES, ArrayCodebook, Codebook, PolarsCodebook
+from cmplot.core.counting.coding import (
+    MAX_CODES,
+    ArrayCodebook,
+    Codebook,
+    PolarsCodebook,
+    pack_integers,
+)
 from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
 from cmplot.core.labels import Label, check_class_count, name_members, to_label
 
@@ -118,10 +122,8 @@ def _is_row(item: object) -> bool:
 
 
 def _list_column(items: Sequence[Any], name: str) -> Column:
-    if 0 < len(items) < _FEW_ITEMS and type(items[0]) is int:
-        with suppress(struct.error, TypeError):  # raised unless they are all integers
-            packed = struct.pack(f"{len(items)}q", *items)
-            return _array_column(np.frombuffer(packed, np.int64), name)
+    if len(items) < _FEW_ITEMS and (ids := pack_integers(items)) is not None:
+        return _array_column(ids, name)
     return _object_column(name, len(items), items.__getitem__)
 
 

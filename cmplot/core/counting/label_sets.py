@@ -2,16 +2,41 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from cmplot.core.arrays import column_names, find_library, to_numbers, to_sequence
 from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
+from cmplot.core.counting.coding import MAX_CODES, Codebook, pack_integers
 from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
 from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
 from cmplot.core.messages import preview
+
+
+class LabelSets(NamedTuple):
+    """Every item's labels, end to end: how many each item has, and each one's place in `labels`."""
+
+    lengths: Array
+    codes: Array
+    labels: Sequence[Label]
+
+    @classmethod
+    def read(cls, rows: Sequence[Any], name: str) -> Self:
+        """Code the labels in each item's set or list."""
+        lengths = np.fromiter(map(len, rows), np.intp, len(rows))
+        flat = list(chain.from_iterable(rows))
+        if (ids := pack_integers(flat)) is not None and 0 <= ids.min() <= ids.max() < MAX_CODES:
+            occurs = np.bincount(ids) > 0
+            return cls(lengths, (occurs.cumsum() - 1)[ids], np.flatnonzero(occurs).tolist())
+        book = Codebook(name)
+        return cls(lengths, book.objects(flat), book.labels)
+
+    def list_items(self) -> Array:
+        """Give the item that each code belongs to."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
 
 @dataclass(frozen=True)
@@ -27,7 +52,7 @@ class Side:
     header
         The table's column names, if it has any.
     sets
-        The labels of each item.
+        The labels of each item, or None for a table.
     doubtful
         It was read as a table, but lists such as [[0], [1]] could also be ids.
     score_type
@@ -37,12 +62,12 @@ class Side:
     name: str
     table: Any = None
     header: Sequence[Label] = ()
-    sets: Sequence[set[Label]] = ()
+    sets: LabelSets | None = None
     doubtful: bool = False
     score_type: str = ""
 
     def __len__(self) -> int:
-        return len(self.sets) if self.table is None else int(self.table.shape[0])
+        return len(self.sets.lengths) if self.sets else int(self.table.shape[0])
 
 
 def read_side(values: Any, name: str) -> Side:
@@ -59,7 +84,7 @@ def read_side(values: Any, name: str) -> Side:
         to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
         values = list(values) if to_list is None else to_list()
         if _are_sets(values, name):
-            return Side(name, sets=[set(map(to_label, row)) for row in values])
+            return Side(name, sets=LabelSets.read(values, name))
     table = to_numbers(values, name)
     if table.ndim != 2:
         raise ValueError(
@@ -70,7 +95,7 @@ def read_side(values: Any, name: str) -> Side:
     check_distinct(names, f"The header of {name}")
     doubtful = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
     names = [] if names == list(range(len(names))) else names
-    return Side(name, table, names, (), doubtful, find_score_type(values, table))
+    return Side(name, table, names, None, doubtful, find_score_type(values, table))
 
 
 def check_alike(actual: Side, predicted: Side) -> None:
@@ -95,13 +120,14 @@ def check_alike(actual: Side, predicted: Side) -> None:
 
 def _are_sets(rows: Sequence[Any], name: str) -> bool:
     """Tell collections of labels from the rows of a table."""
-    for at, row in enumerate(rows):
+    kinds = set(map(type, rows))
+    for at, row in enumerate(() if kinds <= {set, frozenset, list, tuple} else rows):
         if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
             raise TypeError(
                 f"Item {at} of {name} is {row!r}, not a set of labels or a row. Write set() for "
                 "no labels; for one label an item, use confusion_matrix."
             )
-    if any(isinstance(row, Set) for row in rows):
+    if any(issubclass(kind, Set) for kind in kinds):
         return True
     if len(set(map(len, rows))) != 1:
         # Rows of 0 and 1 that were cut short are left to be refused as a table.
@@ -109,20 +135,22 @@ def _are_sets(rows: Sequence[Any], name: str) -> bool:
         return not (is_binary and any(len(set(row)) < len(row) for row in rows))
     if not len(rows[0]) or isinstance(rows[0][0], str | bytes):
         return True
-    if len(rows[0]) == 1 or all(isinstance(v, int) for row in rows for v in row):
-        # Equally long lists of ids, such as top-3 predictions, repeat no id and go beyond 1.
-        ids = [set(map(to_label, row)) for row in rows]
-        distinct = all(len(each) == len(rows[0]) for each in ids)
-        return distinct and any(type(v) is int and v > 1 for each in ids for v in each)
-    return False
+    # Equally long lists of ids, such as top-3 predictions, repeat no id and go beyond 1.
+    if len(rows[0]) == 1:
+        return any(type(label := to_label(row[0])) is int and label > 1 for row in rows)
+    if not all(issubclass(kind, int) for kind in set(map(type, chain.from_iterable(rows)))):
+        return False
+    return max(chain.from_iterable(rows)) > 1 and set(map(len, map(set, rows))) == {len(rows[0])}
 
 
 def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) -> ClassList:
     """Give the labels to count: those of `classes`, of the columns, or that occur."""
-    met = {label for side in sides for row in side.sets for label in row}
-    if None in met:
-        side, at = next((s, at) for s in sides for at, row in enumerate(s.sets) if None in row)
-        raise ValueError(f"Item {at} of {side.name} has a missing label (None or NaN). Remove it.")
+    met: set[Label] = set()
+    for name, sets in ((side.name, side.sets) for side in sides if side.sets):
+        met.update(sets.labels)
+        if None in met:
+            at = sets.list_items()[sets.codes == sets.labels.index(None)][0]
+            raise ValueError(f"Item {at} of {name} has a missing label (None or NaN). Remove it.")
     check_one_kind(met, "The labels")
     widths = [side.table.shape[1] for side in sides if side.table is not None]
     over_numbers = all(map(is_number, met or header))

@@ -129,6 +129,11 @@ def test_sparse_scores_are_cut_as_dense_ones_are(threshold):
     assert cells(sparse.coo_array(T), sparse.csc_array(scores), threshold=threshold) == expected
 
 
+@pytest.mark.parametrize("first", [7, 10**9, -3])
+def test_a_label_that_is_listed_twice_counts_once(first):
+    assert cells([[first, first], []], [[], [first]]) == {first: [[0, 1], [1, 0]]}
+
+
 def test_a_bad_value_in_a_sparse_table_is_found():
     with pytest.raises(ValueError, match="y_true holds 2 at row 1, column 0"):
         matrices(sparse.csr_array([[0, 1], [2, 0]]), np.eye(2))
