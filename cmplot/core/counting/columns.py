@@ -27,7 +27,9 @@ from cmplot.core.labels import Label, check_class_count, name_members, to_label
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000
+# Up to this span of ids, a batch is quicker without a dictionary too.
 _WIDEST_FOR_FEW = 2048
+_SAMPLE = 8192
 
 
 @dataclass
@@ -188,6 +190,11 @@ def _array_column(array: Array, name: str) -> Column:
 def _find_range(ids: Array) -> tuple[int, int]:
     if len(ids) < _FEW_ITEMS:  # argmin starts several times faster than min, but may copy
         return ids.item(ids.argmin()), ids.item(ids.argmax())
+    if ids[:_SAMPLE].min() == 0:
+        # Read as unsigned, a negative id is the largest, so one pass can confirm both ends.
+        high = int(ids.view(ids.dtype.str.replace("i", "u")).max())
+        if high <= np.iinfo(ids.dtype).max:
+            return 0, high
     return int(ids.min()), int(ids.max())
 
 

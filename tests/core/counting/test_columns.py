@@ -147,6 +147,12 @@ def test_ids_at_the_ends_of_their_type_stay_exact(labels):
     assert (cm.classes, cm.counts.tolist()) == (tuple(labels.tolist()), [[0, 2000], [2000, 0]])
 
 
+@pytest.mark.parametrize("dtype", ["i1", "i8", ">i4"])
+def test_a_negative_id_late_in_a_long_array_is_found(dtype):
+    t = np.r_[np.arange(20_000) % 3, -2].astype(dtype)
+    assert confusion_matrix(t, t).classes == (-2, 0, 1, 2)
+
+
 def test_dates_are_labels():
     days = np.array(["2020-01-02", "2020-01-01"], "datetime64[ns]")
     assert confusion_matrix(days, days).names == ("2020-01-01", "2020-01-02")
