@@ -1,6 +1,6 @@
 """Counting, metrics and the other work that draws nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pycm
+from scipy.stats import binomtest
 from sklearn import metrics
+from sklearn.preprocessing import MultiLabelBinarizer
 
 import cmplot
 from benchmarks.measure import COMPARISON, Work, compare, duration, head, labels, peak, row, seconds
@@ -43,40 +45,100 @@ def beside_peers() -> Iterator[str]:
         ids = labels(10**6, k)
         names = np.array([f"class {i:04}" for i in range(k)])
         lists = [names.astype(object)[each].tolist() for each in ids]
-        kinds: dict[str, tuple[list[Any], float]] = {
-            "integers": (list(ids), 20),
-            "list of strings": (lists, 12),
-            "object array": ([np.array(each, dtype=object) for each in lists], 12),
-            "numpy strings": ([names[each] for each in ids], 6),
-            "pandas strings": ([pd.Series(each) for each in lists], 50),
-            "pandas categorical": ([pd.Series(each, dtype="category") for each in lists], 50),
-            "polars strings": ([pl.Series(each) for each in lists], 20),
+        kinds: dict[str, list[Any]] = {
+            "integers": list(ids),
+            "list of strings": lists,
+            "object array": [np.array(each, dtype=object) for each in lists],
+            "numpy strings": [names[each] for each in ids],
+            "pandas strings": [pd.Series(each) for each in lists],
+            "pandas categorical": [pd.Series(each, dtype="category") for each in lists],
+            "polars strings": [pl.Series(each) for each in lists],
         }
-        for kind, (pair, target) in kinds.items():
-            yield compare(f"{kind}, {k:,} classes", counters(pair[0], pair[1], k), target)
+        for kind, pair in kinds.items():
+            yield compare(f"{kind}, {k:,} classes", counters(pair[0], pair[1], k))
     ids = labels(10**6, 37, seed=1)
     yield compare("uint8, 37 classes", counters(*(each.astype(np.uint8) for each in ids), 37))
     yield compare("floats, 37 classes", counters(*(each.astype(float) for each in ids), 37))
     yield compare("list of integers, 37 classes", counters(*(each.tolist() for each in ids), 37))
-    yield compare("400 batches of 256, added up", batches(), 5)
-    yield compare("every metric, 1,000 classes", reports(*labels(10**6, 1000)), 20)
+    for k in (2, 10, 100, 1000):
+        yield compare(f"200 batches of 256, added up, {k:,} classes", batches(k))
+    yield compare("the same as lists, 10 classes", batches(10, np.ndarray.tolist))
+    yield compare("the same as strings, 10 classes", batches(10, lambda x: [f"c{i}" for i in x]))
+    for k in (10, 1000):
+        yield compare(f"two models with McNemar's test, {k:,} classes", two_models(10**6, k))
+    yield compare("every metric, 1,000 classes", reports(*labels(10**6, 1000)))
     truth, guess = np.random.default_rng(0).random((2, 12_500, 80)) < 0.1
     multilabel = {
         "cmplot": partial(cmplot.multilabel_confusion_matrices, truth, guess),
         "scikit-learn": partial(metrics.multilabel_confusion_matrix, truth, guess),
     }
     yield compare("multilabel, 12,500 items of 80", multilabel)
+    yield compare("multilabel, 100,000 sets of 3 of 20,000", sparse_labels())
+    yield ""
+    yield from beside_bincount()
 
 
-def batches() -> dict[str, Work]:
-    pairs = [labels(256, 10, seed) for seed in range(400)]
+def batches(k: int, convert: Callable[[Any], Any] = np.asarray) -> dict[str, Work]:
+    """Peers that cannot align batches by class are timed on counting alone."""
+    pairs = [tuple(map(convert, labels(256, k, seed))) for seed in range(200)]
+    every = convert(np.arange(k))
+
+    def ours() -> Any:
+        return sum(cmplot.confusion_matrix(*pair) for pair in pairs).counts
+
+    def theirs() -> Any:
+        return sum(metrics.confusion_matrix(*pair, labels=every) for pair in pairs)
+
+    assert np.array_equal(ours(), theirs())
+    works: dict[str, Work] = {"cmplot": ours, "scikit-learn": theirs}
+    if k <= 100:  # beyond that, the time of these two grows with k squared
+        works["PyCM"] = lambda: [pycm.ConfusionMatrix(*pair, metrics_off=True) for pair in pairs]
+    if k <= 10:
+        works["mlxtend"] = lambda: [mlxtend.evaluate.confusion_matrix(*pair) for pair in pairs]
+    return works
+
+
+def sparse_labels() -> dict[str, Work]:
+    ids = np.random.default_rng(0).integers(20_000, size=(2, 100_000, 3))
+    ids[1, :, :2] = ids[0, :, :2]
+    sets = [list(map(set, side.tolist())) for side in ids]
+
+    def theirs() -> object:
+        binarizer = MultiLabelBinarizer(classes=range(20_000), sparse_output=True)
+        return metrics.multilabel_confusion_matrix(*map(binarizer.fit_transform, sets))
+
+    return {"cmplot": partial(cmplot.multilabel_confusion_matrices, *sets), "scikit-learn": theirs}
+
+
+def two_models(n: int, k: int) -> dict[str, Work]:
+    actual, before = labels(n, k)
+    after = np.where(np.arange(n) % 10, before, actual)
+
+    def theirs() -> object:
+        tables = [metrics.confusion_matrix(actual, each) for each in (before, after)]
+        changes = metrics.confusion_matrix(before == actual, after == actual)
+        return tables, binomtest(changes[0, 1], changes[0, 1] + changes[1, 0]).pvalue
+
     return {
-        "cmplot": lambda: sum(cmplot.confusion_matrix(*pair) for pair in pairs),
-        "scikit-learn": lambda: sum(metrics.confusion_matrix(*p, labels=range(10)) for p in pairs),
-        "pandas.crosstab": lambda: sum(pd.crosstab(*pair) for pair in pairs),
-        "PyCM": lambda: sum(pycm.ConfusionMatrix(*p, metrics_off=True).to_array() for p in pairs),
-        "mlxtend": lambda: sum(mlxtend.evaluate.confusion_matrix(*pair) for pair in pairs),
+        "cmplot": lambda: cmplot.compare(actual, before, after).p_value(),
+        "scikit-learn": theirs,
     }
+
+
+def beside_bincount() -> Iterator[str]:
+    """The time to count integers, as a multiple of a bare `np.bincount(k * t + p)`."""
+    sizes = (10**5, 10**6, 10**7)
+    yield from head("Classes", *(f"{n:,} items" for n in sizes))
+    for k in (2, 10, 100, 1000):
+        ratios = []
+        for t, p in (labels(n, k) for n in sizes):
+            works = {
+                "cmplot": lambda t=t, p=p: cmplot.confusion_matrix(t, p).counts,
+                "bincount": lambda t=t, p=p, k=k: np.bincount(k * t + p),
+            }
+            ours, bare = seconds(works).values()
+            ratios.append(f"{ours / bare:.2f}")
+        yield row(f"{k:,}", *ratios)
 
 
 def reports(actual: Any, predicted: Any) -> dict[str, Work]:
