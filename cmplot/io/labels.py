@@ -33,13 +33,12 @@ def label_cells(
     cells: Mapping[str, Sequence[Any]], is_typed: bool, options: Options
 ) -> tuple[list[bool], dict[str, list[Label]]]:
     """Give whether each row is kept or ignored, and each role's labels in those that are kept."""
-    ignored = {parse_label(to_text(each)) for each in read_ignore(options.ignore)}
-    dropped = {cell for cell in set(cells["actual"]) if parse_label(to_text(cell)) in ignored}
+    listed = _list_named(options)
+    dropped = _find_ignored(set(cells["actual"]), is_typed, listed, options)
     kept = [cell not in dropped for cell in cells["actual"]]
     if not any(kept):
         raise ValueError("Every row is ignored, so there is nothing to count.")
     cells = {role: list(compress(column, kept)) for role, column in cells.items()}
-    listed = _list_named(options)
     scored = options.list_scored()
     sides = {
         role: _read_column(set(cells[role]), is_typed, listed if role != "by" else None)
@@ -76,6 +75,17 @@ def spell_options(options: Options, actual: Collection[Label]) -> Options:
     ignored = [each for each in ignored if is_text or not isinstance(each, str) or each in names]
     spelt = {name: spell(getattr(options, name)) for name in ("positive", "background", "abstain")}
     return replace(options, ignore=ignored, **spelt)
+
+
+def _find_ignored(
+    cells: set[Any], is_typed: bool, listed: set[Label], options: Options
+) -> set[Any]:
+    """Match `ignore` by spelling, and by value too if the other labels are numbers."""
+    texts = set(map(to_text, read_ignore(options.ignore)))
+    spelt = {cell for cell in cells if to_text(cell) in texts}
+    numbers = {each for each in map(parse_label, texts) if not isinstance(each, str)}
+    labels = _read_column(cells - spelt, is_typed, listed) if numbers else {}
+    return spelt | {cell for cell, label in labels.items() if label in numbers}
 
 
 def _list_named(options: Options) -> set[Label]:

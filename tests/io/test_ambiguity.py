@@ -306,3 +306,8 @@ def test_json_columns_beside_a_shorter_list(load):
     assert load(json.dumps(document), "a.json").counts.tolist() == [[1, 0], [1, 1]]
     with pytest.raises(ValueError, match="Row 3 has nothing under 'y_pred'"):
         load(json.dumps(document | {"y_pred": [0, 1]}), "a.json")
+
+
+def test_ignore_goes_by_value_only_among_numbers(load):
+    assert load("actual,predicted\n2.0,1\n2.00,1\n1,1\n", ignore="2").total == 1
+    assert load("actual,predicted\n2.0,V1\n2.00,V1\nV1,V1\n", ignore="2.0").total == 2
