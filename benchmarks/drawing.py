@@ -44,7 +44,14 @@ def drawers(k: int, side: float, kind: str, dpi: int) -> dict[str, Work]:
             plt.gcf().savefig(io.BytesIO(), format=kind, dpi=dpi)
         plt.close("all")
 
-    ours = partial(cmplot.plot_confusion_matrix, counts, annot=numbers, figsize=(side, side))
+    ours = partial(
+        cmplot.plot_confusion_matrix,
+        counts,
+        annot=numbers,
+        zeros=True,
+        colorbar=True,
+        figsize=(side, side),
+    )
     display = ConfusionMatrixDisplay(counts)
     peers: dict[str, Work] = {
         "scikit-learn": lambda: display.plot(include_values=numbers, values_format="d"),

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from cmplot.core.count import confusion_matrix
     from cmplot.core.matrix import ConfusionMatrix
     from cmplot.core.multilabel import multilabel_confusion_matrices
-    from cmplot.draw.look import FitWarning, Look
+    from cmplot.draw.advice import FitWarning
     from cmplot.draw.plot import Plot
     from cmplot.io.frames import from_frame
     from cmplot.io.latex import latex_table
@@ -19,15 +19,18 @@ if TYPE_CHECKING:
     from cmplot.plots.folds import plot_folds
     from cmplot.plots.grid import plot_grid
     from cmplot.plots.matrix import plot_confusion_matrix
+    from cmplot.plots.options import Look
     from cmplot.plots.outcomes import plot_outcomes
     from cmplot.plots.report import plot_report
+    from cmplot.plots.words import WORDS
 
 # Each name loads on first use, so that counting never pays for matplotlib or pandas.
 _HOMES = {
     "Comparison": "core.comparison",
     "ConfusionMatrix": "core.matrix",
-    "FitWarning": "draw.look",
-    "Look": "draw.look",
+    "FitWarning": "draw.advice",
+    "Look": "plots.options",
+    "WORDS": "plots.words",
     "Plot": "draw.plot",
     "compare": "core.comparison",
     "confusion_matrix": "core.count",
@@ -46,6 +49,7 @@ _HOMES = {
 }
 
 __all__ = [
+    "WORDS",
     "Comparison",
     "ConfusionMatrix",
     "FitWarning",

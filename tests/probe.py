@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.textpath import text_to_path
+
+from cmplot.draw.artists.text import FastText
 
 
 @dataclass
@@ -46,8 +49,8 @@ class _Recorder(RendererBase):
         return [self.points_to_pixels(size) for size in sizes]
 
     def draw_text(self, gc, x, y, s, prop, angle, ismath=False, mtext=None):
-        # Only real Text artists are hinted; the rest are stamped from their outlines.
-        stamped = mtext is not None and mtext.get_figure() is None
+        # Plain text is stamped from its outline, which is not hinted.
+        stamped = mtext is None or (isinstance(mtext, FastText) and mtext.is_plain())
         measure = self._exact if stamped else self.get_text_width_height_descent
         width, height, descent = measure(s, prop, ismath)
         box = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - (0, descent)
@@ -95,17 +98,21 @@ class Reading:
     def cells(self, ax=None):
         """The text of each cell, with its lines joined by "|"."""
         ax = ax or self.plot.ax
-        size = round(max(ax.get_xlim()) + 0.5)
-        table = [[[] for _ in range(size)] for _ in range(size)]
+        rows, columns = (round(max(limits) + 0.5) for limits in (ax.get_ylim(), ax.get_xlim()))
+        table = [[[] for _ in range(columns)] for _ in range(rows)]
         for each, x, y in self.within(ax):
             table[round(y)][round(x)].append(each.text)
         return [["|".join(cell) for cell in row] for row in table]
 
     def values(self, name):
-        """The values of a strip, in the order of the classes."""
-        ax = self.plot.panels[name]
-        along = 2 if ax.get_ylim() == self.plot.ax.get_ylim() else 1
-        return [found[0].text for found in sorted(self.within(ax), key=lambda f: f[along])]
+        """The numbers of a strip, each read where it is drawn, in the order of the classes."""
+        ax, matrix = self.plot.panels[name], self.plot.ax
+        along = int(ax.bbox.intervaly == pytest.approx(matrix.bbox.intervaly))
+        boxes = [text.get_window_extent().padded(1) for text in ax.texts if text.get_text()]
+        low, high = matrix.bbox.get_points()[:, along]
+        found = [s for s in self.seen if any(box.contains(*s.centre) for box in boxes)]
+        found = [each for each in found if low < each.centre[along] < high]
+        return [s.text for s in sorted(found, key=lambda s: s.centre[along] * (1 - 2 * along))]
 
     def row(self, first):
         """The line of a table that has ``first`` in it."""
@@ -133,8 +140,11 @@ class Reading:
     def _spills(self):
         found = []
         axes = getattr(self.plot, "matrices", {}).values() or [getattr(self.plot, "ax", None)]
-        for ax in axes:
-            for each, x, y in self.within(ax) if ax is not None and ax.axison else ():
+        for ax in (each for each in axes if each is not None and each.images):
+            marks = any(
+                len(line.get_xdata()) for line in ax.lines
+            )  # their numbers lie across cells
+            for each, x, y in () if marks else self.within(ax):
                 reach = ax.transData.inverted().transform(each.corners) - np.round([x, y])
                 if np.abs(reach).max() > 0.5:
                     found.append(f"spills: {each.text}")

@@ -1,6 +1,7 @@
 """Every example in the README and the manual runs, and every link leads somewhere."""
 
 import doctest
+import inspect
 import re
 import shlex
 import shutil
@@ -11,7 +12,7 @@ from click.testing import CliRunner
 
 import cmplot
 from cmplot.cli import main
-from cmplot.draw.look import VENUES
+from cmplot.plots.options import VENUES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -47,7 +48,32 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_the_manual_covers_every_public_name_option_and_venue():
-    manual = "".join(map(text_of, PAGES))
-    wanted = [*cmplot.__all__, *cmplot.Look.__annotations__, *VENUES]
-    assert [name for name in wanted if not re.search(f'`"?{name}\\b', manual)] == []
+def spell_call(name, function):
+    """Such as "read(path, *, actual)", without self or the shared options."""
+    names = []
+    for parameter in inspect.signature(function).parameters.values():
+        if parameter.kind is parameter.KEYWORD_ONLY and "*" not in names:
+            names.append("*")
+        if parameter.name != "self" and parameter.kind is not parameter.VAR_KEYWORD:
+            names.append(parameter.name)
+    return f"`{name}({', '.join(names)})`"
+
+
+def test_the_reference_has_every_public_name_argument_member_and_option():
+    public = {name: getattr(cmplot, name) for name in cmplot.__all__}
+    members = [
+        (name, member)
+        for owner in (cmplot.ConfusionMatrix, cmplot.Comparison, cmplot.Plot)
+        for name, member in (vars(owner) | getattr(owner, "__annotations__", {})).items()
+        if not name.startswith("_")
+    ]
+    wanted = [spell_call("ConfusionMatrix", cmplot.ConfusionMatrix)]
+    for name, each in [*public.items(), *members, *cmplot.Look.__annotations__.items()]:
+        wanted.append(spell_call(name, each) if inspect.isfunction(each) else f"`{name}`")
+    reference = text_of(ROOT / "docs" / "reference.md")
+    assert [entry for entry in wanted if entry not in reference] == []
+
+
+def test_the_manual_gives_every_venue():
+    papers = text_of(ROOT / "docs" / "papers.md")
+    assert [name for name in VENUES if f"| `{name}` |" not in papers] == []

@@ -86,7 +86,7 @@ def tick(value: float, factor: float = 1, unit: str = "") -> str:
     value *= factor
     if value == 0:
         return "0"
-    for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
+    for size, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M")):
         if abs(value) >= size:
             return tick(value / size, unit=letter + unit)
     decimals = max(0, 2 - math.floor(math.log10(abs(value))))

@@ -1,1 +1,1 @@
-"""The matplotlib parts that every figure is made of. They take arrays and strings."""
+"""Turn a spec of what to show into ordinary matplotlib artists, fitted to the room there is."""

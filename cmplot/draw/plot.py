@@ -1,42 +1,23 @@
-"""What every figure function returns, and how it is saved."""
+"""What every figure function returns."""
 
 import io
 import os
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-import matplotlib as mpl
+import numpy as np
 from matplotlib._pylab_helpers import Gcf
 from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 
-from cmplot.core.files import write_whole
+from cmplot.draw.panels.figure import FigurePanels
+from cmplot.draw.saving import save_figure
 
 if TYPE_CHECKING:
     from matplotlib.backends.backend_pdf import PdfPages
 
-_REAL_TEXT: dict[Any, Any] = {
-    "pdf.fonttype": 42,
-    "ps.fonttype": 42,
-    "pdf.use14corefonts": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "cmplot",
-    "svg.image_inline": True,
-}
-_FORMAT_OPTIONS: dict[str, dict[str, Any]] = {
-    "pdf": {"metadata": {"CreationDate": None}},
-    "svg": {"metadata": {"Date": None}},
-    # Flat colours compress almost as well at this level, in half the time.
-    "png": {"pil_kwargs": {"compress_level": 3}},
-}
-_SETTINGS_LOCK = threading.Lock()
 
-
-@dataclass(frozen=True, repr=False, eq=False)
 class Plot:
     """A finished figure, made of ordinary matplotlib objects.
 
@@ -44,24 +25,52 @@ class Plot:
     ----------
     figure : matplotlib.figure.Figure
     ax : matplotlib.axes.Axes
-        The matrix: x is the predicted class's index and y the actual class's.
-    panels : dict of str to Axes
-        The metric panels by name; overall metrics are in ``"summary"``.
-    matrices : dict of str to Axes
-        Each named matrix of a grid or a report.
+        The matrix: x counts its columns and y its rows. In a grid, the first.
     """
 
-    figure: Figure
-    ax: Axes
-    panels: dict[str, Axes]
-    matrices: dict[str, Axes]
+    def __init__(self, panels: FigurePanels) -> None:
+        self._panels = panels
+        self.ax: Axes = panels.ax
+        self.figure: Figure = panels.ax.figure.figure
+
+    @property
+    def image(self) -> AxesImage | None:
+        """The cells. Where errors have a scale of their own, ``ax.images[1]`` holds that."""
+        return next((panel.cells.image for panel in self._panels.matrices), None)
+
+    @property
+    def colorbar(self) -> Colorbar | None:
+        """The colour bar of `image`, if the figure shows one."""
+        shown = (each for each in self._panels.colorbars if each.is_shown and not each.is_removed)
+        return next((panel.colorbar for panel in shown), None)
+
+    @property
+    def texts(self) -> Any:
+        """An array of each cell's ``Text``, by row and column; or None, for ``annot=False``.
+
+        Above 30 classes, it is one artist that draws them all.
+        """
+        texts = next((panel.cells.texts for panel in self._panels.matrices), None)
+        if not isinstance(texts, dict):
+            return texts
+        # Made afresh, as the garbage collector could not free a figure that held an array of them.
+        return np.array(list(texts.values())).reshape(np.add(max(texts), 1))
+
+    @property
+    def panels(self) -> dict[str, Axes]:
+        """The Axes of each strip and table by name. Overall metrics are in ``"summary"``."""
+        return self._panels.collect_panels()
+
+    @property
+    def matrices(self) -> dict[str, Axes]:
+        """The Axes of each named matrix, as in a grid."""
+        return {each.matrix.name: each.ax for each in self._panels.matrices if each.matrix.name}
 
     def save(
         self,
         path: "str | os.PathLike[str] | IO[bytes] | IO[str] | PdfPages",
         dpi: float = 300,
-        *,
-        format: str | None = None,
+        **options: Any,
     ) -> None:
         """Write the figure at exactly its size, with real text, whole or not at all.
 
@@ -70,46 +79,16 @@ class Plot:
         path : path, open file or PdfPages
         dpi : float
             The resolution of a PNG.
-        format : str, optional
-            "png", "svg", "pdf" or another that matplotlib writes. By default, the path's ending.
+        **options
+            For ``savefig``, such as ``transparent=True``. ``format`` is by default the path's
+            ending.
 
         Examples
         --------
         >>> from cmplot import plot_confusion_matrix
         >>> plot_confusion_matrix([[50, 10], [15, 25]]).save("matrix.pdf")
         """
-        if not 10 <= dpi <= 4800:
-            raise ValueError(f"dpi={dpi!r} is not a resolution from 10 to 4800. Print uses 300.")
-        # A tight box, even from rcParams, would change the width that was asked for.
-        options: dict[str, Any] = {"dpi": dpi, "bbox_inches": False}
-        if not mpl.rcParams["savefig.transparent"]:
-            options["facecolor"] = "auto"
-        if hasattr(path, "savefig"):
-            # PdfPages embeds its fonts when it closes, so other settings now would garble them.
-            path.savefig(self.figure, **options)
-            return
-        kind = self._format(path, format)
-        data = io.BytesIO()
-        with _real_text():
-            self.figure.savefig(data, format=kind, **options, **_FORMAT_OPTIONS.get(kind, {}))
-        if isinstance(path, str | os.PathLike):
-            write_whole(path, data.getvalue())
-        elif not isinstance(path, io.TextIOBase):
-            path.write(data.getvalue())  # type: ignore[arg-type]
-        elif kind == "svg":
-            path.write(data.getvalue().decode())
-        else:
-            raise TypeError(f'A {kind.upper()} is not text. Open the file with mode "wb".')
-
-    def _format(self, path: object, given: str | None) -> str:
-        name = path if isinstance(path, str | os.PathLike) else getattr(path, "name", "")
-        kind = (given or Path(str(name)).suffix).lower().removeprefix(".")
-        if kind not in self.figure.canvas.get_supported_filetypes():
-            cause = f"{kind!r} is not a figure format" if kind else "The format is not known"
-            named = given is None and name != ""
-            mend = "End the file name in .png, .svg or .pdf" if named else 'Pass format="png"'
-            raise ValueError(f"{cause}. {mend}.")
-        return kind
+        save_figure(self.figure, self._panels.style, path, dpi, options)
 
     def __repr__(self) -> str:
         width, height = self.figure.get_size_inches()
@@ -123,15 +102,3 @@ class Plot:
             data = io.BytesIO()
             self.save(data, self.figure.dpi, format="png")
             display(Image(data.getvalue()))  # type: ignore[no-untyped-call]
-
-
-@contextmanager
-def _real_text() -> Iterator[None]:
-    """Like ``rc_context``, but one thread at a time, and it puts back only what it set."""
-    with _SETTINGS_LOCK:
-        before = {key: mpl.rcParams[key] for key in _REAL_TEXT}
-        mpl.rcParams.update(_REAL_TEXT)
-        try:
-            yield
-        finally:
-            mpl.rcParams.update(before)

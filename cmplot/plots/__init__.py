@@ -1,1 +1,1 @@
-"""The public figures: each asks the core for numbers and arranges the drawing parts."""
+"""The public figures. Each asks the core for numbers, and writes down what to show."""

@@ -1,25 +1,21 @@
 """The most frequent confusions, as a ranked list with bars."""
 
-from functools import partial
 from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
-from cmplot.draw.compose import compose
-from cmplot.draw.frames import Stack
-from cmplot.draw.look import Look, checked
-from cmplot.draw.palette import is_pair
 from cmplot.draw.plot import Plot
-from cmplot.draw.table import Column, Table
-from cmplot.draw.theme import read_theme
-from cmplot.plots._content import heading
-from cmplot.plots._tables import confusion_bars, confusion_columns, coverage_note
-from cmplot.plots._wordings import kind_of, share_spellings
+from cmplot.draw.spec import Column, FigureSpec
+from cmplot.plots.options import Look
+from cmplot.plots.parts.cells import find_kind, list_share_spellings
+from cmplot.plots.parts.tables import list_amounts, make_confusions_table
+from cmplot.plots.request import read_request
 
 _MOST = 400  # rows: about as many as the tallest figure holds
 _REFUSED = dict.fromkeys(
-    ["split", "scale", "vmax", "colorbar", "text_threshold"], "this figure has bars, not cells"
+    ["split", "scale", "vmax", "colorbar", "text_threshold", "transpose", "zeros", "aspect"],
+    "this figure has bars, not cells",
 )
 
 
@@ -34,10 +30,10 @@ def plot_top_confusions(
     n : int
         How many to list, up to 400.
     ax : Axes, optional
-        Draw within the room of this Axes.
+        Make this Axes the bars.
     **look
-        The options in `Look`, except those for a colour scale. ``annot`` chooses between the
-        count and its share of the actual class; ``xlabel`` and ``ylabel`` head the names.
+        The options in `Look`, except those for cells and colour scales. ``annot`` chooses between
+        the count and its share of the actual class; ``ylabel`` and ``xlabel`` head the names.
 
     Returns
     -------
@@ -50,27 +46,25 @@ def plot_top_confusions(
     >>> cm = ConfusionMatrix([[80, 10, 10], [10, 90, 10], [20, 10, 70]], ["A", "B", "C"])
     >>> plot_top_confusions(cm, 3).save("confusions.png")
     """
-    look = checked(look, _REFUSED)
     cm = as_matrix(cm)
-    confusions = cm.top_confusions(n)
+    request = read_request(look, ax, cm.names, refused=_REFUSED)
+    confusions, kind = cm.top_confusions(n), find_kind(request, None)
     if len(confusions) > _MOST:
         raise ValueError(f"n={n} is more than a figure can list. Use cm.top_confusions({n}).")
-    if cm.values != "counts" and look.get("annot") in ("count", "both"):
+    if kind == "strings":
+        raise ValueError('This figure has no cells for your strings. Use annot="count" or "both".')
+    if cm.values != "counts" and request.annot in ("count", "both"):
         raise ValueError(
             'This table holds rates, so it has no counts to print. Use annot="percent".'
         )
-    if "cmap" in look and not is_pair(look["cmap"]):
-        look["cmap"] = (look["cmap"], look["cmap"])  # type: ignore[typeddict-item]
-    theme = read_theme(look, ax, cm.names)
 
-    *columns, amounts = confusion_columns(cm, confusions, look, numbered=False)
-    kind = kind_of(look, None)
-    if kind in ("count", "both") or (kind and cm.values != "counts"):
-        columns.append(amounts)
-    if kind not in (None, "count") and cm.values == "counts":
-        form = share_spellings(kind or "percent", [cm], "true", look)[0].form
-        columns.append(Column("Of actual", [form(each.share) for each in confusions]))
-    bars, note = confusion_bars(confusions, look, theme), partial(coverage_note, cm, confusions)
-    table = Table(columns, theme, bars, note=note, main=True)
-    title = heading(look, "Most frequent confusions", theme)
-    return compose(Stack(title, table, gap=0.5), theme, look, ax)
+    amounts = []
+    if kind in ("count", "both") or (kind != "none" and cm.values != "counts"):
+        amounts.append(list_amounts(request, cm, confusions))
+    if kind not in ("none", "count") and cm.values == "counts":
+        form = list_share_spellings(request, "true", cm)[0].form
+        amounts.append(Column(request.words("Of actual"), tuple(form(c.share) for c in confusions)))
+    headers = request.get_text("ylabel", "Actual"), request.get_text("xlabel", "Predicted")
+    table = make_confusions_table(request, cm, confusions, headers, amounts)
+    title = request.get_text("title", "Most frequent confusions")
+    return request.draw(FigureSpec(tables=(table,), title=title, title_asked="title" in look))

@@ -2,38 +2,54 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.core import digits
 from cmplot.core.coerce import align, as_matrix
+from cmplot.core.comparison import Comparison
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.core.metrics.catalog import Metric
 from cmplot.core.tables.rates import By
-from cmplot.draw.board import Board
-from cmplot.draw.cell_text import Line, Wording
-from cmplot.draw.compose import compose
-from cmplot.draw.field import Field
-from cmplot.draw.frames import Stack
-from cmplot.draw.look import Look, checked
-from cmplot.draw.palette import change_palette
 from cmplot.draw.plot import Plot
-from cmplot.draw.theme import read_theme
-from cmplot.draw.tile import Matrix
-from cmplot.draw.typeface import Typeface
-from cmplot.draw.words import Phrases
-from cmplot.plots._content import board_content, heading
-from cmplot.plots._metrics import known, size_phrase
-from cmplot.plots._shown import Normalize, Shown, normalisation, quantity
-from cmplot.plots._wordings import count_decimals, kind_of, percent_decimals
+from cmplot.draw.spec import CellFormat, FigureSpec, Matrix
+from cmplot.draw.values import Values
+from cmplot.plots.options import Look
+from cmplot.plots.parts.cells import (
+    describe_cell,
+    find_kind,
+    finish_formats,
+    list_count_decimals,
+    list_count_forms,
+    list_percent_decimals,
+)
+from cmplot.plots.parts.changes import choose_change_form, make_changes_table
+from cmplot.plots.parts.colors import Quantity, make_change_coloring
+from cmplot.plots.parts.matrices import measure_classes, note_off_scale, start_spec
+from cmplot.plots.parts.metrics import (
+    Metrics,
+    choose_form,
+    choose_metrics,
+    describe_size,
+    read_default_level,
+    read_level,
+)
+from cmplot.plots.parts.outcomes import is_two_class
+from cmplot.plots.parts.shown import Normalize, Shown, name_quantity, read_normalize
+from cmplot.plots.request import Request, read_request
+
+_TWO_CLASS_ASPECT = 0.5  # above a table, four numbers need no more height
 
 
 def plot_difference(
     before: Any,
-    after: Any,
+    after: Any = None,
     normalize: Normalize = "true",
     *,
+    metrics: Metrics = None,
+    ci: float | bool | Literal["auto"] | None = "auto",
     ax: Axes | None = None,
     **look: Unpack[Look],
 ) -> Plot:
@@ -43,85 +59,150 @@ def plot_difference(
 
     Parameters
     ----------
-    before, after : ConfusionMatrix, or square tables
-        They are aligned by class.
+    before, after : ConfusionMatrix, or tables of counts
+        They are aligned by class. In their place, give one `Comparison` from `compare`: the figure
+        then has paired intervals, p-values, and how many items were gained and lost.
     normalize : {"true", "pred", "all", False}
+    metrics : bool or list of str, optional
+        The metrics whose change is given. By default, accuracy and macro F1; or, for a comparison
+        with a positive class, accuracy, sensitivity, specificity and F1.
+    ci : float, bool or None
+        The level of a comparison's intervals, by default 0.95. Two plain matrices have none.
     ax : Axes, optional
-        Draw within the room of this Axes.
+        Make this Axes the matrix.
     **look
         The options in `Look`, except ``split``. A single ``cmap`` runs from worse to better; a
         pair is (better, worse).
 
     Examples
     --------
-    >>> from cmplot import plot_difference
+    >>> from cmplot import compare, plot_difference
     >>> plot_difference([[40, 10], [20, 30]], [[38, 12], [8, 42]]).save("change.png")
+    >>> plot_difference(compare([0, 0, 1, 1], [0, 1, 0, 0], [0, 0, 1, 1])).save("paired.png")
     """
-    look = checked(look, {"split": "a difference has one scale"} if look.get("split") else None)
-    pair = align([as_matrix(before), as_matrix(after)])
-    by, shown = normalisation(normalize, *pair), [Shown(cm) for cm in pair]
-    theme = read_theme(look, ax, pair[0].names)
-
-    field, what = _change(shown, by), quantity(by, *pair)
-    unit = "percentage points" if by else what.label.lower()
-    palette = change_palette(field, what._replace(label=f"Worse ← {unit} → Better"), look, theme)
-    cursor = Line(
-        field, partial(digits.change, decimals=2 * (not what.whole), factor=100 if by else 1)
+    comparison, pair = _read_models(before, after, ci)
+    request = read_request(look, ax, pair[0].names, refused={"split": "a difference has one scale"})
+    is_default = metrics is None and not pair[0].disjoint
+    defaults = partial(_list_default_metrics, pair, comparison is not None)
+    wanted = choose_metrics(True if is_default else metrics, defaults, *pair)
+    level = (
+        read_default_level(bool(comparison), pair[0])
+        if ci == "auto"
+        else read_level(ci, wanted, *pair)
     )
-    matrix = Matrix(field, _wordings(shown, field, by, look, theme.face), [cursor])
-    content = board_content([matrix], shown[0].names, (palette, palette), "", look, theme)
-    board = Board(
-        replace(content, notes=[f"After − before: {_meaning(by, pair)}"], diagonal_outlined=True)
+
+    spec = _make_spec(request, pair, read_normalize(normalize, *pair))
+    sizes = " → ".join(dict.fromkeys(filter(None, (describe_size(request, cm) for cm in pair))))
+    summary = [sizes]
+    if comparison is not None:
+        count = list_count_forms(request, *pair)[0]
+        summary.append(request.words("Items gained: {n}", n=count(comparison.gained)))
+        summary.append(request.words("Items lost: {n}", n=count(comparison.lost)))
+    if comparison is None and (is_default or metrics is True) and request.annot != "fraction":
+        summary = [*(_summarize(request, pair, metric) for metric in wanted), sizes]
+    elif wanted:
+        table = make_changes_table(request, pair, comparison, wanted, level)
+        aspect = spec.aspect or (_TWO_CLASS_ASPECT if is_two_class(pair[0]) else None)
+        spec = replace(spec, tables=(table,), aspect=aspect)
+    return request.draw(replace(spec, summary=tuple(filter(None, summary))))
+
+
+def _read_models(
+    before: Any, after: Any, ci: object
+) -> tuple[Comparison | None, list[ConfusionMatrix]]:
+    if isinstance(before, Comparison) != (after is None):
+        raise TypeError(
+            "plot_difference takes two matrices, or one result of compare(y_true, before, after)."
+            " Give normalize= by name."
+        )
+    if isinstance(before, Comparison):
+        return before, [before.before, before.after]
+    if ci and ci != "auto":
+        raise ValueError(
+            "Two matrices do not say which items changed, so their difference has no interval."
+            " Pass compare(y_true, before, after) in their place, or leave out ci=."
+        )
+    return None, align([as_matrix(before), as_matrix(after)])
+
+
+def _list_default_metrics(pair: list[ConfusionMatrix], is_paired: bool) -> list[str]:
+    cm = pair[0]
+    if cm.background is not None:
+        return ["macro_precision", "macro_recall", "macro_f1"]
+    if is_paired and is_two_class(cm) and cm.positive is not None:
+        return ["accuracy", "sensitivity", "specificity", "f1"]
+    has_rates = any(each.values == "true" for each in pair)
+    return ["balanced_accuracy"] if has_rates else ["accuracy", "macro_f1"]
+
+
+def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> FigureSpec:
+    shown, words = [Shown(cm, request) for cm in pair], request.words
+    change = _subtract(shown, by)
+    gain = change.table
+    if not pair[0].disjoint:
+        gain = 0 - gain
+        gain[change.find_correct(change.everything)] *= -1
+    values = Values(gain, change.diagonal, masked=shown[0].off_scale)
+    is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in pair)
+    form = partial(digits.change, decimals=0 if is_whole else 2, factor=100 if by else 1)
+    formats = finish_formats(request, shown[0], _make_formats(request, shown, change, by))
+    matrix = Matrix(values, formats, partial(describe_cell, shown[0], [(change, form)]))
+
+    is_points = by and request.annot != "fraction"
+    label = words("After − before, in points" if is_points else "After − before")
+    size = 1.0 if by in ("true", "pred") else float(np.median(measure_classes(shown[0], by)))
+    coloring = make_change_coloring(request, values, size, Quantity(label, by, is_whole))
+    what = (name_quantity(words, by, *pair),) if by or not is_whole else ()
+    coloring = replace(coloring, notes_with_colorbar=what, notes_without_colorbar=(label, *what))
+    spec = start_spec(
+        request, shown[0], [matrix], (coloring, coloring), "Change in confusion matrix"
     )
-    summary = Phrases(_summary(pair, by, look), theme, panel="summary")
-    title = heading(look, "Change in confusion matrix", theme, summary)
-    return compose(Stack(title, board, gap=0.6), theme, look, ax)
+    return replace(spec, notes=note_off_scale(request, shown[0]), outline_diagonal=True)
 
 
-def _change(shown: list[Shown], by: By | None) -> Field:
-    everything = range(len(shown[0].cm.classes))
-    before, after = (each.field(by).window(everything, everything) for each in shown)
-    after -= before
+def _subtract(shown: list[Shown], by: By | None) -> Values:
+    before, after = (each.normalize(by) for each in shown)
+    change = after.read(after.everything)
+    change -= before.read(before.everything)
     if by:  # equal shares of different totals must come to exactly 0
-        np.round(after, 14, out=after)
-    return Field(after, blank=shown[0].blank)
+        np.round(change, 14, out=change)
+    return Values(change, after.diagonal)
 
 
-def _meaning(
-    by: By | None, pair: list[ConfusionMatrix], unit: str = ", in percentage points"
-) -> str:
-    return quantity(by, *pair).label.lower() + unit * bool(by)
-
-
-def _wordings(
-    shown: list[Shown], field: Field, by: By | None, look: Look, face: Typeface
-) -> list[Wording]:
-    kind, pair, decimals = kind_of(look, by), [each.cm for each in shown], look.get("decimals")
-    if kind is None:
+def _make_formats(
+    request: Request, shown: list[Shown], change: Values, by: By | None
+) -> list[CellFormat]:
+    kind, pair, words = find_kind(request, by), [each.cm for each in shown], request.words
+    if kind in ("none", "strings"):
         return []
     if kind == "both":
         raise ValueError('A difference prints one number a cell. Use annot="count" or "percent".')
-    printed = None if kind == "count" else by or "true"
-    note = f"Numbers: {_meaning(printed, pair)}" if printed != by else ""
+    printed, decimals, note = (
+        None if kind == "count" else by or "true",
+        request.look.get("decimals"),
+        "",
+    )
     if printed is None:
-        factor, tried = 1, count_decimals(pair, decimals)
+        factor, tried = 1, list_count_decimals(pair, decimals)
     elif kind == "percent":
-        factor, tried = 100, percent_decimals(pair, printed, look)
+        factor, tried = 100, list_percent_decimals(request, pair, printed)
     else:
         factor, tried = 1, [2 if decimals is None else decimals]
-        note = f"Numbers: {_meaning(printed, pair, ', as a fraction')}"
-    field = field if printed == by else _change(shown, printed)
-    forms = [partial(digits.change, decimals=places, factor=factor) for places in tried]
-    return [Wording((Line(field, form),), face, note) for form in forms]
+    if printed != by:
+        change, quantity = _subtract(shown, printed), name_quantity(words, printed, *pair)
+        quantity = words("{quantity}, in %", quantity=quantity) if kind == "percent" else quantity
+        note = words("Numbers: {quantity}", quantity=quantity)
+    forms = (partial(digits.change, decimals=places, factor=factor) for places in tried)
+    return [CellFormat(((change, words.localize_form(form)),), note=note) for form in forms]
 
 
-def _summary(pair: list[ConfusionMatrix], by: By | None, look: Look) -> list[str]:
-    decimals = look.get("decimals", 1) or 0
-    phrases = []
-    for metric in known(["accuracy", "macro_f1"], *pair) or known(["balanced_accuracy"], *pair):
-        before, after = (float(cm.metric(metric.name)) for cm in pair)
-        change = digits.change(round(after - before, 14), decimals, 100)
-        values = " → ".join(digits.share(value, decimals) for value in (before, after))
-        phrases.append(f"{metric.label} {values} ({change} points)")
-    sizes = list(dict.fromkeys(filter(None, map(size_phrase, pair))))
-    return [*phrases, " → ".join(sizes)]
+def _summarize(request: Request, pair: list[ConfusionMatrix], metric: Metric) -> str:
+    before, after = (float(cm.metric(metric.name)) for cm in pair)
+    form = choose_form(request, metric, pair[0])
+    return request.words(
+        "{metric} {before} → {after} ({change} points)",
+        metric=request.words(metric.label),
+        before=form(before),
+        after=form(after),
+        change=choose_change_form(request, metric, *pair)(round(after - before, 14)),
+    )

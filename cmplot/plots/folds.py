@@ -10,31 +10,32 @@ from matplotlib.axes import Axes
 
 from cmplot.core import digits
 from cmplot.core.coerce import as_matrix
+from cmplot.core.digits import Form
 from cmplot.core.folds import fold_statistics
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.rates import By
-from cmplot.draw.board import Board
-from cmplot.draw.cell_text import Line, Wording
-from cmplot.draw.colour import Floats
-from cmplot.draw.compose import compose
-from cmplot.draw.field import Field
-from cmplot.draw.frames import Stack
-from cmplot.draw.look import Look, checked
-from cmplot.draw.palette import palettes
 from cmplot.draw.plot import Plot
-from cmplot.draw.theme import read_theme
-from cmplot.draw.tile import Matrix
-from cmplot.draw.typeface import Typeface
-from cmplot.draw.words import Phrases
-from cmplot.draw.wrapping import isolated
-from cmplot.plots._content import board_content, heading
-from cmplot.plots._metrics import default_summary, known
-from cmplot.plots._shown import Normalize, Shown, normalisation, quantity
-from cmplot.plots._wordings import count_decimals, kind_of
+from cmplot.draw.spec import CellFormat, Matrix
+from cmplot.draw.text.wrapping import isolate
+from cmplot.draw.values import Floats, Values
+from cmplot.plots.options import Look
+from cmplot.plots.parts.cells import describe_cell, find_kind, finish_formats, list_count_decimals
+from cmplot.plots.parts.colors import make_colorings
+from cmplot.plots.parts.matrices import (
+    describe_quantity,
+    measure_classes,
+    note_off_scale,
+    start_spec,
+)
+from cmplot.plots.parts.metrics import choose_form, keep_computable, list_summary_metrics
+from cmplot.plots.parts.shown import Normalize, Shown, name_quantity, read_normalize
+from cmplot.plots.request import Request, read_request
+
+_MOST_NAMED = 4  # classes that some fold lacks
 
 
 def plot_folds(
-    matrices: Iterable[Any],
+    matrices: Iterable[Any] | Mapping[Any, Any],
     normalize: Normalize = "true",
     *,
     ax: Axes | None = None,
@@ -46,11 +47,11 @@ def plot_folds(
 
     Parameters
     ----------
-    matrices : list of ConfusionMatrix, or of square tables
-        Two or more. They are aligned by class.
+    matrices : list or mapping of ConfusionMatrix, or of tables of counts
+        Two or more, such as ``by=`` gives. They are aligned by class.
     normalize : {"true", "pred", "all", False}
     ax : Axes, optional
-        Draw within the room of this Axes.
+        Make this Axes the matrix.
     **look
         The options in `Look`.
 
@@ -59,7 +60,6 @@ def plot_folds(
     >>> from cmplot import plot_folds
     >>> plot_folds([[[9, 1], [2, 8]], [[8, 2], [1, 9]], [[10, 0], [3, 7]]]).save("folds.png")
     """
-    look = checked(look)
     given = matrices.values() if isinstance(matrices, Mapping) else matrices
     folds = [] if isinstance(given, ConfusionMatrix) else [as_matrix(cm) for cm in given]
     if len(folds) < 2:
@@ -67,91 +67,125 @@ def plot_folds(
             "plot_folds needs a list of two or more matrices. Draw a single one with"
             " plot_confusion_matrix."
         )
-    by = normalisation(normalize, *folds)
+    by = read_normalize(normalize, *folds)
     folds, mean, sd, counted = fold_statistics(folds, by)
-    shown = Shown(folds[0])
-    theme = read_theme(look, ax, folds[0].names)
+    request = read_request(look, ax, folds[0].names)
+    shown, words = Shown(folds[0], request), request.words
 
-    fields = _fields(mean, sd, shown.blank)
-    what = quantity(by, *folds)
-    what = what._replace(label=f"Mean {what.label.lower()}", whole=False)
-    cursor = _lines(fields, "percent" if by else "count", 1)
-    matrix = Matrix(fields[0], _wordings(folds, fields, by, look, theme.face), cursor)
-    colours = palettes(fields[:1], what, look, theme)
-    content = board_content([matrix], shown.names, colours, what.label, look, theme)
-    board = Board(replace(content, notes=[_fewer_folds(folds, counted, by)]))
-    title = heading(
-        look, "Confusion matrix", theme, Phrases(_summary(folds, look), theme, panel="summary")
+    both = _arrange(shown, mean, sd)
+    formats = finish_formats(request, shown, _make_formats(request, shown, folds, both, by))
+    cursor = partial(
+        describe_cell, shown, _make_lines(request, both, "percent" if by else "count", 1)
     )
-    return compose(Stack(title, board, gap=0.6), theme, look, ax)
+    matrix = Matrix(replace(both[0], masked=shown.off_scale), formats, cursor)
+    label = words("{quantity}, mean", quantity=name_quantity(words, by, *folds))
+    sizes = np.mean([measure_classes(Shown(cm, request), by) for cm in folds], axis=0)
+    colorings = make_colorings(
+        request, [matrix.values], sizes, describe_quantity(request, by, label, False)
+    )
+    spec = start_spec(request, shown, [matrix], colorings, "Confusion matrix")
+    notes = (
+        *note_off_scale(request, shown),
+        _note_fewer_folds(request, shown, len(folds), counted, by),
+    )
+    return request.draw(replace(spec, summary=_summarize(request, folds), notes=notes))
 
 
-def _fields(mean: Floats, sd: Floats, blank: int | None) -> tuple[Field, Field]:
+def _arrange(shown: Shown, mean: Floats, sd: Floats) -> tuple[Values, Values]:
     sd[mean == 0] = np.nan  # a cell that is always empty needs no "±0"
-    return Field(mean, blank=blank), Field(sd, blank=blank)
+    return shown.arrange(mean), shown.arrange(sd)
 
 
-def _lines(fields: tuple[Field, Field], kind: str, decimals: int, unit: str = "%") -> list[Line]:
+def _make_lines(
+    request: Request, both: tuple[Values, Values], kind: str, decimals: int, unit: str = "%"
+) -> tuple[tuple[Values, Form], ...]:
     if kind == "count":
         mean = spread = partial(digits.number, decimals=decimals)
     else:
         whole, unit = (1, "") if kind == "fraction" else (100, unit)
         mean = partial(digits.share, decimals=decimals, unit=unit, whole=whole)
         spread = partial(digits.share, decimals=decimals, unit="", whole=whole)
-    return [Line(fields[0], partial(digits.terse, mean)), Line(fields[1], partial(_spread, spread))]
+    forms = partial(digits.terse, mean), partial(_spell_spread, spread)
+    return tuple(zip(both, map(request.words.localize_form, forms), strict=True))
 
 
-def _spread(form: digits.Form, value: float) -> str:
+def _spell_spread(form: Form, value: float) -> str:
     return "" if np.isnan(value) else "±" + digits.terse(form, round(value, 14))
 
 
-def _wordings(
+def _make_formats(
+    request: Request,
+    shown: Shown,
     folds: list[ConfusionMatrix],
-    fields: tuple[Field, Field],
+    both: tuple[Values, Values],
     by: By | None,
-    look: Look,
-    face: Typeface,
-) -> list[Wording]:
-    kind, decimals = kind_of(look, by), look.get("decimals")
-    if kind is None:
+) -> list[CellFormat]:
+    kind, decimals, words = find_kind(request, by), request.look.get("decimals"), request.words
+    if kind in ("none", "strings"):
         return []
     if kind == "both":
         raise ValueError('Folds print a mean and its spread. Use annot="count" or "percent".')
     printed = None if kind == "count" else by or "true"
     if printed != by:
-        _, mean, sd, _ = fold_statistics(folds, printed)
-        fields = _fields(mean, sd, fields[0].blank)
-    of_counts = [max(places, 1) for places in count_decimals(folds, None)]  # means are not whole
+        both = _arrange(shown, *fold_statistics(folds, printed)[1:3])
+    of_counts = [
+        max(places, 1) for places in list_count_decimals(folds, None)
+    ]  # means are not whole
     tried = {"count": of_counts, "percent": [1, 0], "fraction": [2]}[kind]
     tried = tried if decimals is None else [decimals]
-    meaning = quantity(printed, *folds).label.lower()
-    note = f"Numbers: {meaning}" if printed != by else ""
-    levels = [(_lines(fields, kind, places), note) for places in tried]
+    quantity = words("{quantity}, mean", quantity=name_quantity(words, printed, *folds))
+    levels = [(_make_lines(request, both, kind, places), quantity) for places in tried]
     if kind == "percent":
-        levels.append((_lines(fields, kind, tried[-1], unit=""), f"Numbers: {meaning} in %"))
-    lost = "the standard deviations"
-    return [Wording(tuple(lines), face, note) for lines, note in levels] + [
-        Wording((lines[0],), face, f"{note or 'Numbers'}, the mean alone", lost)
-        for lines, note in levels[-2:]
+        bare = _make_lines(request, both, kind, tried[-1], unit="")
+        levels.append((bare, words("{quantity}, in %", quantity=quantity)))
+    formats = [
+        CellFormat(
+            lines,
+            note=words("Numbers: {quantity}", quantity=note)
+            if printed != by
+            else ""
+            if note == quantity
+            else note,
+        )
+        for lines, note in levels
+    ]
+    return formats + [
+        replace(each, lines=each.lines[:1], lost="the standard deviations") for each in formats[-2:]
     ]
 
 
-def _summary(folds: list[ConfusionMatrix], look: Look) -> list[str]:
-    decimals = look.get("decimals", 1) or 0
-    phrases = [f"Mean ± standard deviation over {len(folds)} folds"]
-    names = max(map(default_summary, folds), key=len)
-    for metric in known(names, *folds):
+def _summarize(request: Request, folds: list[ConfusionMatrix]) -> tuple[str, ...]:
+    words = request.words
+    phrases = [words("Mean ± standard deviation over {count} folds", count=words.count(len(folds)))]
+    for metric in (
+        [] if folds[0].disjoint else keep_computable(list_summary_metrics(*folds), *folds)
+    ):
         values = np.array([cm.metric(metric.name) for cm in folds])
         if len(values := values[~np.isnan(values)]) > 1:
-            spread = digits.share(round(float(values.std(ddof=1)), 14), decimals, unit="")
-            phrases.append(f"{metric.label} {digits.share(values.mean(), decimals)} ± {spread}")
-    return phrases
+            mean = choose_form(request, metric, folds[0])(values.mean())
+            spread = choose_form(request, metric, folds[0], unit="")(
+                round(float(values.std(ddof=1)), 14)
+            )
+            phrases.append(
+                words(
+                    "{metric} {mean} ± {spread}",
+                    metric=words(metric.label),
+                    mean=mean,
+                    spread=spread,
+                )
+            )
+    return tuple(phrases)
 
 
-def _fewer_folds(folds: list[ConfusionMatrix], counted: Any, by: By | None) -> str:
+def _note_fewer_folds(
+    request: Request, shown: Shown, folds: int, counted: Any, by: By | None
+) -> str:
+    words, classes = request.words, shown.predicted if by == "pred" else shown.actual
     each = counted[0] if by == "pred" else counted[:, 0]
-    short = [
-        f"{isolated(folds[0].names[at])} ({each[at]})" for at in np.flatnonzero(each < len(folds))
-    ]
-    listed = ", ".join(short) if len(short) <= 4 else f"{len(short):,} classes"
-    return f"Over only the folds that have the class: {listed}" if short else ""
+    short = [f"{isolate(shown.names[at])} ({each[at]})" for at in classes if each[at] < folds]
+    listed = ", ".join(short)
+    if len(short) > _MOST_NAMED:
+        listed = words("{classes} classes", classes=words.count(len(short)))
+    return (
+        words("Over only the folds that have the class: {classes}", classes=listed) if short else ""
+    )

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from typing import Any, Unpack
 
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.board import Board
-from cmplot.draw.compose import compose
-from cmplot.draw.frames import Stack
-from cmplot.draw.look import Look, checked, text_of
 from cmplot.draw.plot import Plot
-from cmplot.draw.theme import read_theme
-from cmplot.draw.words import Heading, Phrases
-from cmplot.plots._content import counted_content
-from cmplot.plots._metrics import Metrics, chosen, default_summary, phrase
-from cmplot.plots._shown import Normalize, Shown, normalisation
+from cmplot.plots.options import Look
+from cmplot.plots.parts.matrices import make_counted_spec
+from cmplot.plots.parts.metrics import (
+    TOTALS,
+    Metrics,
+    choose_metrics,
+    describe_size,
+    list_summary_metrics,
+    note_intervals,
+    read_level,
+    summarize,
+)
+from cmplot.plots.parts.shown import Normalize, Shown, read_normalize
+from cmplot.plots.request import read_request
 
 _MOST = 400
-_CROWD = 24  # more matrices than this get smaller text, to stay near one page
 
 
 def plot_grid(
@@ -28,6 +33,7 @@ def plot_grid(
     *,
     ncols: int | None = None,
     metrics: Metrics = None,
+    ci: float | bool | None = None,
     **look: Unpack[Look],
 ) -> Plot:
     """Draw named matrices on one colour scale, with their classes aligned by name.
@@ -35,13 +41,16 @@ def plot_grid(
     Parameters
     ----------
     matrices : mapping
-        ``{name: matrix}``, such as the result of `multilabel_confusion_matrices`. Up to 400.
+        ``{name: matrix}``, as ``by=`` or `multilabel_confusion_matrices` gives. Up to 400.
     normalize : {False, True, "true", "pred", "all"}
     ncols : int, optional
         Matrices in a row. By default, as many as suit the width.
     metrics : True or list of str, optional
-        As for `plot_confusion_matrix`. True gives each matrix a summary: accuracy and macro F1,
-        or precision, recall and F1 for two classes of which one is positive.
+        As for `plot_confusion_matrix`. True gives each matrix a summary: accuracy and macro F1.
+        For two classes of which one is positive, it gives precision, recall and F1, and any
+        per-class metric is that class's alone.
+    ci : True or float, optional
+        Add intervals to the metrics at this level. True is 0.95.
     **look
         The options in `Look`.
 
@@ -57,35 +66,36 @@ def plot_grid(
     >>> list(plot.matrices)
     ['old', 'new']
     """
-    look = checked(look)
-    names = _names(matrices)
+    names = _read_names(matrices)
     if ncols is not None and (not isinstance(ncols, Integral) or ncols < 1):
         raise ValueError(f"ncols={ncols!r} is not a whole number from 1 up. Try ncols=2.")
     aligned = align([as_matrix(cm) for cm in matrices.values()])
-    by, first = normalisation(normalize, *aligned), aligned[0]
-    of_positive = metrics is True and _share_a_positive(aligned)
-    defaults = max(map(default_summary, aligned), key=len)
-    wanted = chosen(metrics, ["precision", "recall", "f1"] if of_positive else defaults, *aligned)
-    summarised = [metric for metric in wanted if of_positive or not metric.per_class]
-    at = first.positive_index() if of_positive else 0
-    theme = read_theme(look, None, [*first.names, *names])
-    if len(names) > _CROWD:
-        theme = replace(theme, size=theme.scaled(theme.size, 0.75))
+    request = read_request(look, None, aligned[0].names, names)
+    if request.annot == "strings":
+        raise ValueError(
+            "A table in annot= belongs to one matrix. Draw each with plot_confusion_matrix(ax=)."
+        )
+    positive = _find_shared_positive(aligned)
+    defaults = partial(_list_default_metrics, aligned, positive)
+    wanted = choose_metrics(bool(ci) if metrics is None else metrics, defaults, *aligned)
+    by, level = read_normalize(normalize, *aligned), read_level(ci, wanted, *aligned)
+    strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
+    phrased = [metric for metric in wanted if metric not in strips]
 
-    stripped = [metric for metric in wanted if metric not in summarised]
-    content = counted_content([Shown(cm) for cm in aligned], by, look, theme, stripped)
+    spec = make_counted_spec(request, [Shown(cm, request) for cm in aligned], by, "", strips, level)
+    sizes = [describe_size(request, cm) for cm in aligned]
     headed = []
-    for matrix, cm, name in zip(content.matrices, aligned, names, strict=True):
-        phrases = [phrase(cm, metric, None, look.get("decimals"), at) for metric in summarised]
-        summary = Phrases(phrases, theme, panel=f"{name}: summary")
-        headed.append(replace(matrix, name=name, heading=Heading(name, theme, summary, minor=True)))
-    notes = [f"Positive class: {first.names[at]}"] if of_positive and wanted else []
-    board = Board(replace(content, matrices=headed, columns=ncols, notes=notes))
-    title = Heading(text_of(look, "title", ""), theme, asked=True, plain=True)
-    return compose(Stack(title, board, gap=0.7), theme, look)
+    for matrix, cm, name, size in zip(spec.matrices, aligned, names, sizes, strict=True):
+        summary = [size] if size and len(set(sizes)) > 1 else []
+        summary += [summarize(request, cm, metric, level, positive or 0) for metric in phrased]
+        headed.append(replace(matrix, name=name, title=name, summary=tuple(summary)))
+    notes = [*spec.notes, *note_intervals(request, wanted, level, *aligned)]
+    if positive is not None and any(metric.per_class for metric in phrased):
+        notes.insert(0, request.words("Positive class: {name}", name=aligned[0].names[positive]))
+    return request.draw(replace(spec, matrices=tuple(headed), ncols=ncols, notes=tuple(notes)))
 
 
-def _names(matrices: object) -> list[str]:
+def _read_names(matrices: object) -> list[str]:
     if not isinstance(matrices, Mapping):
         raise TypeError(
             f"plot_grid takes a dict of named matrices, not a {type(matrices).__name__}. Write"
@@ -93,15 +103,21 @@ def _names(matrices: object) -> list[str]:
         )
     if len(matrices) > _MOST:
         raise ValueError(f"A grid holds up to {_MOST} matrices, not {len(matrices):,}. Split them.")
-    names = list(map(str, matrices))
+    names = [", ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in matrices]
     if len(set(names)) < len(names):
         raise ValueError(f"Two of the names {list(matrices)} print alike. Rename one of them.")
     return names
 
 
-def _share_a_positive(matrices: list[ConfusionMatrix]) -> bool:
-    positives = {cm.positive for cm in matrices}
-    counted = all(cm.values == "counts" for cm in matrices)
+def _find_shared_positive(matrices: list[ConfusionMatrix]) -> int | None:
+    """Give the position of the positive class, if all are counts of it against one other."""
+    first = matrices[0]
+    is_binary = len(first.roles) - first.roles.count("abstain") == 2 and first.rest is None
+    is_shared = all(cm.values == "counts" and cm.positive == first.positive for cm in matrices)
     return (
-        counted and len(matrices[0].classes) == 2 and len(positives) == 1 and None not in positives
+        first.positive_index() if is_binary and is_shared and first.positive is not None else None
     )
+
+
+def _list_default_metrics(matrices: list[ConfusionMatrix], positive: int | None) -> list[str]:
+    return list_summary_metrics(*matrices) if positive is None else ["precision", "recall", "f1"]

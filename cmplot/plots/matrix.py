@@ -2,30 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
-from cmplot.core.metrics.intervals import confidence_level
-from cmplot.draw.board import Board
-from cmplot.draw.compose import compose
-from cmplot.draw.frames import Stack
-from cmplot.draw.look import Look, checked
+from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.plot import Plot
-from cmplot.draw.theme import read_theme
-from cmplot.draw.words import Phrases
-from cmplot.plots._content import counted_content, heading, with_marks
-from cmplot.plots._metrics import (
+from cmplot.plots.options import Look
+from cmplot.plots.parts.matrices import find_highlights, make_counted_spec
+from cmplot.plots.parts.metrics import (
     Metrics,
-    chosen,
-    default_summary,
-    flatters,
-    method_note,
-    phrase,
-    size_phrase,
+    choose_metrics,
+    describe_size,
+    is_unequal,
+    list_summary_metrics,
+    note_intervals,
+    read_level,
+    summarize,
 )
-from cmplot.plots._shown import Normalize, Shown, normalisation
+from cmplot.plots.parts.shown import Normalize, Shown, list_group_names, read_normalize
+from cmplot.plots.request import read_request
 
 
 def plot_confusion_matrix(
@@ -43,21 +41,21 @@ def plot_confusion_matrix(
 
     Parameters
     ----------
-    cm : ConfusionMatrix, or a square table
+    cm : ConfusionMatrix, or a table of counts
     classes : sequence or mapping, optional
         The classes' names, as for `confusion_matrix`.
     normalize : {False, True, "true", "pred", "all"}
         Show counts, or shares of each row (True or "true"), of each column, or of all items.
     metrics : True or list of str, optional
-        Per-class metrics become strips beside the rows or under the columns, and overall ones a
-        summary. True gives recall, precision, accuracy and macro F1 and, where classes differ in
-        size, their totals, the majority baseline and balanced accuracy.
+        Per-class metrics become strips beside the rows or above the columns, and overall ones a
+        summary. True gives recall, precision, accuracy and macro F1. Where classes differ in size,
+        it adds their totals, and the majority baseline and balanced accuracy if those are telling.
     ci : True or float, optional
         Add intervals to the metrics at this level. True is 0.95.
     groups : mapping, optional
         ``{class: group}`` or ``{group: [classes]}``, drawn as labelled blocks.
     ax : Axes, optional
-        Draw within the room of this Axes.
+        Make this Axes the matrix.
     **look
         The options in `Look`, such as ``title``, ``width``, ``annot`` and ``cmap``.
 
@@ -70,18 +68,32 @@ def plot_confusion_matrix(
     ['precision', 'recall', 'summary', 'support']
     >>> plot.save("pets.pdf")
     """
-    look = checked(look)
+    if hasattr(cm, "predict"):
+        raise TypeError(
+            "A figure takes a matrix, not an estimator. Predict and count first:"
+            " plot_confusion_matrix(confusion_matrix(y, estimator.predict(X)))."
+        )
     cm = as_matrix(cm, classes)
-    by, level, shown = normalisation(normalize, cm), confidence_level(ci), Shown(cm, groups)
-    defaults = ["recall", "precision", *["support"] * flatters(cm), *default_summary(cm)]
-    wanted = chosen(bool(level) if metrics is None else metrics, defaults, cm)
-    if level and not any(metric.interval for metric in wanted):
-        raise ValueError("ci= adds intervals to rates, but none is shown. Pass metrics=True.")
-    theme = read_theme(look, ax, shown.texts)
+    request = read_request(look, ax, cm.names, list_group_names(cm, groups))
+    metrics = bool(ci) if metrics is None else metrics
+    wanted = choose_metrics(metrics, partial(_list_default_metrics, cm), cm)
+    by, level = read_normalize(normalize, cm), read_level(ci, wanted, cm)
 
-    content = with_marks(counted_content([shown], by, look, theme, wanted, level), shown, look)
-    board = Board(replace(content, notes=[method_note(wanted, level)]))
-    overall = [phrase(cm, m, level, look.get("decimals")) for m in wanted if not m.per_class]
-    summary = Phrases([*overall, size_phrase(cm)] if overall else [], theme, panel="summary")
-    title = heading(look, "Confusion matrix", theme, summary)
-    return compose(Stack(title, board, gap=0.6), theme, look, ax)
+    shown, per_class = Shown(cm, request, groups), [m for m in wanted if m.per_class]
+    optional = ["support"] if metrics is True else []
+    spec = make_counted_spec(request, [shown], by, "Confusion matrix", per_class, level, optional)
+    overall = [summarize(request, cm, metric, level) for metric in wanted if not metric.per_class]
+    return request.draw(
+        replace(
+            spec,
+            summary=(*overall, describe_size(request, cm)) if overall else (),
+            notes=(*spec.notes, *note_intervals(request, wanted, level, cm)),
+            highlights=find_highlights(request, shown),
+            highlights_header=request.words("Most frequent confusions, actual → predicted"),
+        )
+    )
+
+
+def _list_default_metrics(cm: ConfusionMatrix) -> list[str]:
+    strips = ["recall", "precision"] if cm.background is None else ["recall", "precision", "f1"]
+    return [*strips, *(["support"] if is_unequal(cm) else []), *list_summary_metrics(cm)]

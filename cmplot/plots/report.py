@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,31 +9,34 @@ import numpy as np
 from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.catalog import Metric
-from cmplot.draw.board import Board
-from cmplot.draw.compose import compose
-from cmplot.draw.frames import Beside, Sheet, Stack
-from cmplot.draw.layout import Part
-from cmplot.draw.look import Look, checked
+from cmplot.draw.drawing import PageSize
 from cmplot.draw.plot import Plot
-from cmplot.draw.table import Table
-from cmplot.draw.theme import Theme, read_theme
-from cmplot.draw.words import Heading, Phrases
-from cmplot.plots._content import counted_content, heading, with_marks
-from cmplot.plots._metrics import default_level, interval_note, known, size_phrase
-from cmplot.plots._shown import Normalize, Shown, normalisation
-from cmplot.plots._tables import (
-    class_table,
-    confusion_bars,
-    confusion_columns,
-    coverage_note,
-    estimates_table,
+from cmplot.draw.spec import Column, FigureSpec, Table
+from cmplot.plots.options import Look
+from cmplot.plots.parts.matrices import find_highlights, make_counted_spec
+from cmplot.plots.parts.metrics import (
+    choose_metrics,
+    describe_size,
+    keep_computable,
+    note_intervals,
+    read_default_level,
 )
-from cmplot.plots.outcomes import outcome_metrics, outcomes_content
+from cmplot.plots.parts.outcomes import caption_outcomes, is_two_class, list_outcome_metrics
+from cmplot.plots.parts.shown import Normalize, Shown, list_group_names, read_normalize
+from cmplot.plots.parts.tables import (
+    list_amounts,
+    make_class_table,
+    make_confusions_table,
+    make_estimates_table,
+)
+from cmplot.plots.request import Request, read_request
 
 _OVERALL = ("accuracy", "majority_accuracy", "balanced_accuracy", "macro_f1", "kappa", "mcc")
+_OVERALL_WITH_BACKGROUND = ("macro_precision", "macro_recall", "macro_f1", "micro_f1")
 _PER_CLASS = ("support", "recall", "precision", "f1")
-_A4 = (8.27 * 72, 11.69 * 72)
-_SMALL, _ALL_LISTED, _WEAKEST, _CONFUSIONS = 10, 20, 10, 7
+_PAGE = PageSize(7.2, None, 10.6)  # what margins leave of A4
+_MOST_BESIDE, _ALL_LISTED, _WEAKEST, _CONFUSIONS = 6, 20, 10, 7
+_CAPTIONED_ASPECT = 0.8
 
 
 def plot_report(
@@ -53,13 +55,13 @@ def plot_report(
 
     Parameters
     ----------
-    cm : ConfusionMatrix, or a square table
+    cm : ConfusionMatrix, or a table of counts
     ci : float, bool or None
         The level of the intervals. Weighted counts and rates have none.
     groups : mapping, optional
         ``{class: group}`` or ``{group: [classes]}``, drawn as labelled blocks.
     normalize : {False, True, "true", "pred", "all"}, optional
-        By default counts; or, beside the outcomes, shares of each row.
+        By default counts; or, where the cells name their outcomes, shares of each row.
     positive : class, optional
         Which of two classes is positive, if the matrix does not know.
     **look
@@ -71,86 +73,74 @@ def plot_report(
     >>> cm = ConfusionMatrix([[80, 10, 10], [10, 90, 10], [20, 10, 70]], ["A", "B", "C"])
     >>> plot_report(cm, title="Grades").save("report.pdf")
     """
-    look = checked(look)
     cm = as_matrix(cm)
-    by, level, shown = normalisation(normalize, cm), default_level(ci, cm), Shown(cm, groups)
-    at = _positive(cm, positive)
-    theme = read_theme(look, None, shown.texts)
-    if not theme.fixed and np.isinf(theme.ceiling):
-        theme = replace(theme, size=theme.scaled(theme.size, 0.8), title_scale=1.5)
-    overall, per_class = known(_OVERALL, cm), known(_PER_CLASS, cm)
-    section = partial(_section, theme)
+    at = _find_positive(cm, positive)
+    if at is not None and look.get("annot") is None:
+        look["annot"] = "both"
+    request = read_request(look, None, cm.names, list_group_names(cm, groups))
+    shown, words, level = Shown(cm, request, groups), request.words, read_default_level(ci, cm)
+    by = "true" if at is not None and normalize is None else read_normalize(normalize, cm)
+    names = _OVERALL if cm.background is None else _OVERALL_WITH_BACKGROUND
+    overall, per_class = choose_metrics(True, lambda: names, cm), keep_computable(_PER_CLASS, cm)
 
-    # Beside the outcomes, which are counts, the matrix says more as shares.
-    content = counted_content(
-        [shown], "true" if at is not None and normalize is None else by, look, theme
-    )
-    board = Board(with_marks(content, shown, look, listed=False))
-    table = partial(estimates_table, cm, level=level, look=look, theme=theme, drawn=False)
-    summary = [section("Overall", table(overall, panel="summary"))] if overall else []
-    confusions = section("Most frequent confusions", _confusions(cm, look, theme))
+    spec = make_counted_spec(request, [shown], by, "Classification report")
+    tables, count = [], cm.whole.roles.count("class")
+    is_small = len(cm.names) <= _MOST_BESIDE
+    facts = [
+        words("1 class") if count == 1 else words("{classes} classes", classes=words.count(count))
+    ]
+    facts.append(describe_size(request, cm))
     if at is not None:
-        named = outcomes_content(cm, at, look, theme)
-        named = replace(
-            named, matrices=[replace(named.matrices[0], name="outcomes")], threshold=None
-        )
-        outcomes = table(outcome_metrics(True, cm)[:5], panel="outcomes", at=at)
-        rows: list[Part] = [
-            Beside(
-                Stack(board, *summary, gap=1.2),
-                Stack(
-                    Board(named, hosted=False), section("For the positive class", outcomes), gap=1.2
-                ),
-                gap=3,
-            )
-        ]
-    elif not summary:
-        rows = [board, confusions]
-    elif len(cm.classes) <= _SMALL:
-        rows = [Beside(board, Stack(*summary, confusions, gap=1.2), gap=2.5)]
-    else:
-        rows = [board, Beside(*summary, confusions, gap=3)]
-    rows.append(_classes(cm, per_class, level, look, theme))
-    if at is not None:
-        rows.append(confusions)
-
-    classes = len(cm.whole.classes)
-    facts = [f"{classes:,} class{'es' * (classes != 1)}", size_phrase(cm)]
-    facts += [f"Positive class: {cm.names[at]}"] if at is not None else []
-    title = heading(look, "Classification report", theme, Phrases(facts, theme, scale=1.0))
-    notes = Phrases([interval_note([*overall, *per_class], ci, cm)], theme)
-    return compose(Sheet(title, *rows, notes, gap=1.2, paper=_A4), theme, look)
+        spec = _name_outcomes(request, shown, spec, at)
+        facts.append(words("Positive class: {name}", name=cm.names[at]))
+        rates = [m for m in keep_computable(list_outcome_metrics(cm), cm) if m.per_class]
+        table = make_estimates_table(request, "outcomes", cm, rates, level, at)
+        tables.append(replace(table, title=words("For the positive class"), graph=None))
+    if overall:
+        table = make_estimates_table(request, "summary", cm, overall, level)
+        tables.append(replace(table, title=words("Overall"), graph=None, beside=is_small))
+    notes = note_intervals(request, [*overall, *per_class], level, cm)
+    notes += [words("Weighted counts have no intervals")] if cm.weighted and ci else []
+    tables.append(replace(_list_confusions(request, cm), beside=is_small and at is None))
+    tables.append(replace(_list_classes(request, cm, per_class, level), notes=tuple(notes)))
+    highlights = find_highlights(request, shown, _CONFUSIONS)
+    spec = replace(spec, summary=tuple(facts), tables=tuple(tables))
+    return request.draw(replace(spec, highlights=highlights, is_page=True), _PAGE)
 
 
-def _positive(cm: ConfusionMatrix, positive: Any) -> int | None:
-    two = len(cm.classes) == 2 and cm.rest is None and cm.values == "counts"
-    if positive is not None and not two:
+def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:
+    is_two = is_two_class(cm) and cm.values == "counts"
+    if positive is not None and not is_two:
         raise ValueError(
             "A report has a positive class only for the counts of two classes. For one class of"
             f" several, use plot_outcomes(cm, {positive!r})."
         )
     is_known = positive is not None or cm.positive is not None
-    return cm.positive_index(positive) if two and is_known else None
+    return cm.positive_index(positive) if is_two and is_known else None
 
 
-def _section(theme: Theme, title: str, table: Table) -> Part:
-    return Stack(Heading(title, theme, minor=True, plain=True), table, gap=0.2)
+def _name_outcomes(request: Request, shown: Shown, spec: FigureSpec, at: int) -> FigureSpec:
+    matrix = replace(caption_outcomes(request, shown, spec.matrices[0], at), name="outcomes")
+    return replace(spec, matrices=(matrix,), aspect=spec.aspect or _CAPTIONED_ASPECT)
 
 
-def _confusions(cm: ConfusionMatrix, look: Look, theme: Theme) -> Table:
-    worst = cm.top_confusions(_CONFUSIONS)
-    columns = confusion_columns(cm, worst, look, numbered=True)
-    note = partial(coverage_note, cm, worst)
-    bars = confusion_bars(worst, look, theme)
-    return Table(columns, theme, bars, panel="confusions", note=note, pitch=1.45)
+def _list_confusions(request: Request, cm: ConfusionMatrix) -> Table:
+    words, worst = request.words, cm.top_confusions(_CONFUSIONS)
+    headers = words("Actual"), words("Predicted")
+    table = make_confusions_table(request, cm, worst, headers, [list_amounts(request, cm, worst)])
+    places = Column("", tuple(str(place + 1) for place in range(len(worst))), muted=True)
+    return replace(table, columns=(places, *table.columns), title=words("Most frequent confusions"))
 
 
-def _classes(
-    cm: ConfusionMatrix, metrics: list[Metric], level: float | None, look: Look, theme: Theme
-) -> Part:
-    classes, title = list(range(len(cm.classes)))[: cm.rest], "By class"
+def _list_classes(
+    request: Request, cm: ConfusionMatrix, metrics: list[Metric], level: float | None
+) -> Table:
+    words, classes = request.words, np.flatnonzero(np.equal(cm.roles, "class"))
+    title = words("By class")
     if len(classes) > _ALL_LISTED:
-        weakness = np.asarray(cm.metric(metrics[-1].name))[: cm.rest]
-        title = f"The {_WEAKEST} weakest of {len(classes):,} classes, by {metrics[-1].label}"
-        classes = np.argsort(weakness, kind="stable")[:_WEAKEST].tolist()
-    return _section(theme, title, class_table(cm, classes, metrics, level, look, theme))
+        phrase, last = "The {count} weakest of {classes} classes, by {metric}", metrics[-1]
+        title = words(
+            phrase, count=_WEAKEST, classes=words.count(len(classes)), metric=words(last.label)
+        )
+        classes = classes[np.argsort(cm.metric(last.name)[classes], kind="stable")[:_WEAKEST]]
+    return make_class_table(request, cm, classes.tolist(), metrics, level, title)

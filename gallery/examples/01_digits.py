@@ -1,6 +1,6 @@
 """Which classes does my model confuse?
 
-Shares of each actual class, with recall beside the rows and precision under the columns.
+Shares of each actual class, with recall beside the rows and precision above the columns.
 """
 
 from pathlib import Path

@@ -1,6 +1,13 @@
 import io
+import multiprocessing
+import os
+import shutil
+import subprocess
+import threading
+import time
 import xml.etree.ElementTree as ET
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import matplotlib as mpl
 import matplotlib.image
@@ -9,6 +16,7 @@ import pypdfium2
 import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 from cmplot import plot_confusion_matrix
 from tests.plots.samples import GRADES, simulated, with_peak
@@ -138,3 +146,56 @@ def test_bad_targets(path, error, message, tmp_path):
     with pytest.raises(error, match=message):
         plot_confusion_matrix(GRADES).save(path)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_other_options_go_to_savefig():
+    plot = plot_confusion_matrix(GRADES)
+    plot.save("clear.png", 50, transparent=True, metadata={"Title": "Grades"})
+    assert matplotlib.image.imread("clear.png")[0, 0, 3] == 0
+    assert b"Grades" in Path("clear.png").read_bytes()
+
+
+def test_a_read_only_file_is_kept():
+    (path := Path("kept.png")).write_bytes(b"old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError):
+        plot_confusion_matrix(GRADES).save(path)
+    assert path.read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(("kind", "touched"), [("png", set()), ("pdf", {"pdf.fonttype"})])
+def test_saving_touches_only_the_settings_that_its_format_needs(kind, touched):
+    plot, before, during = plot_confusion_matrix(GRADES), dict(mpl.rcParams), {}
+    plot.figure.canvas.mpl_connect("draw_event", lambda _: during.update(mpl.rcParams))
+    plot.save(f"figure.{kind}")
+    assert {key for key in before if during[key] != before[key]} == touched
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_child_that_is_forked_during_a_save_can_save():
+    plot, drawing = plot_confusion_matrix(GRADES, figure=Figure()), threading.Event()
+    plot.figure.canvas.mpl_connect("draw_event", lambda _: (drawing.set(), time.sleep(0.3)))
+    saver = threading.Thread(target=plot.save, args=["parent.pdf"])
+    saver.start()
+    drawing.wait(30)
+    child = multiprocessing.get_context("fork").Process(target=saved, args=(GRADES, "pdf"))
+    child.start()
+    child.join(30)
+    child.kill()
+    saver.join()
+    assert child.exitcode == 0
+
+
+@pytest.mark.skipif(not shutil.which("gs"), reason="needs Ghostscript")
+@pytest.mark.parametrize("ending", [".ttf", ".otf"])
+def test_ghostscript_reads_an_eps_in_either_kind_of_font(ending):
+    fonts = [f for f in fontManager.ttflist if f.fname.endswith(ending) and f.style == "normal"]
+    usable = [f.name for f in fonts if f.weight == 400 and ("Sans" in f.name or "Roman" in f.name)]
+    if not usable:
+        pytest.skip("needs such a font")
+    mpl.rcParams["font.family"] = min(usable)
+    plot_confusion_matrix(GRADES).save("figure.eps")
+    assert (
+        subprocess.run(["gs", "-q", "-sDEVICE=nullpage", "-o", "-", "figure.eps"]).returncode == 0
+    )

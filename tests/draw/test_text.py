@@ -5,14 +5,20 @@ from decimal import ROUND_HALF_UP, Decimal
 import matplotlib as mpl
 import numpy as np
 import pytest
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from cmplot import plot_confusion_matrix
 from cmplot.core import digits
-from cmplot.draw.typeface import typeface
-from cmplot.draw.wrapping import Roster, shorten, wrap
+from cmplot.draw.text.families import choose_families
+from cmplot.draw.text.fonts import FontKey, load_font
+from cmplot.draw.text.wrapping import NameIndex, shorten, wrap
 from tests.plots.samples import simulated
 from tests.probe import Reading
+
+
+def font_for(texts=()):
+    return load_font(FontKey(choose_families(texts)))
 
 
 def test_shares_round_as_exact_arithmetic_does():
@@ -37,9 +43,9 @@ def test_large_counts_are_spelled_out():
 
 @pytest.mark.parametrize("text", ["automobile", "AVATAR To", "12,345.6%", "Ωμέγα длинный"])
 def test_widths_match_matplotlibs(text):
-    face = typeface([text])
-    theirs = text_to_path.get_text_width_height_descent(text, face.properties(100), False)[0] / 100
-    assert face.width(text) == pytest.approx(theirs, abs=0.2)
+    font = font_for([text])
+    theirs = text_to_path.get_text_width_height_descent(text, font.properties(100), False)[0] / 100
+    assert font.width(text) == pytest.approx(theirs, abs=0.2)
 
 
 def test_a_character_that_the_font_lacks_comes_from_another():
@@ -52,10 +58,10 @@ def test_a_character_that_the_font_lacks_comes_from_another():
 
 
 def test_wrapping_keeps_every_letter_within_the_limit():
-    face, text = typeface(), "a supercalifragilistic word_with_joints and more"
-    lines = wrap(text, face, 6)
+    font, text = font_for(), "a supercalifragilistic word_with_joints and more"
+    lines = wrap(text, font, 6)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
-    assert face.widest(lines) <= 6
+    assert font.widest(lines) <= 6
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -67,15 +73,17 @@ def test_shortened_names_fit_and_stay_distinct(seed):
         dict.fromkeys(joint.join(rng.choice(words, rng.integers(1, 7))) for _ in range(40))
     )
     limit, lines = rng.uniform(4, 14), int(rng.integers(1, 3))
-    short = shorten(names, typeface(), limit, lines, Roster(names))
+    short = shorten(tuple(names), font_for(), limit, lines, NameIndex(names))
     assert len(set(short)) == len(names)
-    assert typeface().widest(short) <= limit
+    assert font_for().widest(short) <= limit
     assert max(label.count("\n") for label in short) < lines
 
 
 def test_shortening_keeps_the_part_that_differs():
     names = ["malignant neoplasm of the lung", "malignant neoplasm of the liver"]
-    assert [label.split("…")[1] for label in shorten(names, typeface(), 8, 1, Roster(names))] == [
+    assert [
+        label.split("…")[1] for label in shorten(tuple(names), font_for(), 8, 1, NameIndex(names))
+    ] == [
         "lung",
         "liver",
     ]
@@ -83,6 +91,26 @@ def test_shortening_keeps_the_part_that_differs():
 
 def test_a_name_is_shortened_against_those_that_are_not_shown():
     names = [f"carcinoma of the {side} lobe, stage {n}" for side in ("left", "right") for n in "12"]
-    (label,) = shorten(names[3:], typeface(), 9, 1, Roster(names))
+    (label,) = shorten(tuple(names[3:]), font_for(), 9, 1, NameIndex(names))
     assert label.split("…")[1:] == ["right", "2"]
-    assert shorten(names[3:], typeface(), 3, 1, Roster(names))[0].endswith("#3")
+    assert shorten(tuple(names[3:]), font_for(), 3, 1, NameIndex(names))[0].endswith("#3")
+
+
+@pytest.mark.parametrize("up", ["top", "center", "center_baseline", "baseline", "bottom"])
+@pytest.mark.parametrize(
+    ("string", "angle", "across"),
+    [("1,234", 0, "center"), ("gypsy\nJaguar 2", 45, "right"), ("a\nb", 90, "left")],
+)
+@pytest.mark.images
+def test_fast_text_stands_where_matplotlibs_does(string, angle, across, up):
+    text = plot_confusion_matrix([[1, 2], [3, 4]], width=6).texts[0, 0]
+    text.set(text=string, rotation=angle, ha=across, va=up, fontsize=20)
+    assert text.is_plain()
+    fast, slow = text.get_window_extent(), Text.get_window_extent(text)
+    assert fast.extents == pytest.approx(slow.extents, abs=2.5)
+
+
+def test_a_less_than_sign_is_not_taken_from_a_tex_font():
+    mpl.rcParams.update({"font.family": "cmr10", "axes.formatter.use_mathtext": True})
+    texts = plot_confusion_matrix([[999, 1], [0, 1]], annot="percent", decimals=0).texts
+    assert [text.get_fontname() for text in texts[:, 1]] == ["STIXGeneral", "cmr10"]

@@ -6,6 +6,7 @@ import pytest
 
 from cmplot import (
     ConfusionMatrix,
+    compare,
     confusion_matrix,
     multilabel_confusion_matrices,
     plot_difference,
@@ -36,7 +37,9 @@ def test_a_grid_has_one_font_size_and_wraps_to_its_width():
     axes = list(reading.plot.matrices.values())
     assert len({seen.size for ax in axes for seen, _, _ in reading.within(ax)}) == 1
     assert len({round(ax.bbox.x0) for ax in axes}) == 2
-    assert list(reading.plot.panels) == [f"m{i}: recall" for i in range(4)]
+    assert [key for key in reading.plot.panels if "recall" in key] == [
+        f"m{i}: recall" for i in range(4)
+    ]
     assert len({round(ax.bbox.x0) for ax in plot_grid(several, ncols=3).matrices.values()}) == 3
 
 
@@ -83,8 +86,8 @@ def test_a_difference_is_in_points_and_one_hue_means_better():
     assert np.sign(blueness).tolist() == [[-1, -1], [1, 1]]
     assert "Accuracy 70.0% → 80.0% (+10.0 points)" in reading.texts
     assert "Macro F1 69.7% → 80.0% (+10.3 points)" in reading.texts
-    assert "Better" in reading.prose
-    assert "percentage points" in reading.prose
+    assert {"24 better", "24 worse", "After − before, in points"} <= set(reading.texts)
+    assert reading.prose.count("better") == 1
 
 
 def test_a_difference_of_counts_and_of_nothing():
@@ -130,3 +133,74 @@ def test_vmax_of_a_difference_is_a_fraction_too():
 def test_folds_of_small_weights_keep_their_digits():
     folds = [ConfusionMatrix([[w, 0.004], [0.002, 0.03]], values="counts") for w in (0.08, 0.09)]
     assert Reading(plot_folds(folds, False)).cells()[0][0] == "0.085|±0.007"
+
+
+def paired(**options):
+    """Sixty positives and forty negatives; the second model gains twelve and loses two."""
+    actual = [1] * 60 + [0] * 40
+    before = [1] * 40 + [0] * 20 + [0] * 36 + [1] * 4
+    after = [1] * 52 + [0] * 8 + [0] * 34 + [1] * 6
+    return compare(actual, before, after, **options)
+
+
+def test_a_comparison_prints_its_intervals_p_values_and_test():
+    both = paired()
+    reading = Reading(plot_difference(both, width=3.3))
+    low, high = (f"{100 * end:+.1f}" for end in both.interval("accuracy"))
+    assert reading.row("Accuracy") == [
+        "Accuracy",
+        "76.0%",
+        "86.0%",
+        "+10.0",
+        f"{low} to {high}",
+        "0.013",
+    ]
+    assert reading.row("Sensitivity")[-1] == "<0.001"
+    assert reading.row("Specificity")[3::2] == ["−5.0", "0.50"]
+    assert {"Items gained: 12", "Items lost: 2", "p: exact McNemar test"} <= set(reading.texts)
+    assert reading.faults() == []
+
+
+def test_a_comparison_takes_metrics_and_a_level():
+    reading = Reading(plot_difference(paired(), metrics=["mcc"], ci=0.9))
+    assert reading.row("MCC")[3] == f"{paired().difference('mcc'):+.3f}"
+    assert "90% interval" in reading.texts
+    assert "McNemar" not in reading.prose
+    assert "interval" not in Reading(plot_difference(paired(), ci=None)).prose
+
+
+def test_a_per_class_metric_of_several_classes_has_a_row_for_each():
+    both = compare(list("aabbcc"), list("abbbca"), list("aabbca"))
+    reading = Reading(plot_difference(both, metrics="recall"))
+    assert [reading.row(f"Recall, {name}")[3] for name in "abc"] == ["+50.0", "0", "0"]
+
+
+@pytest.mark.parametrize("metrics", [None, ["accuracy", "recall"]])
+def test_two_plain_matrices_claim_no_significance(metrics):
+    both = paired()
+    prose = Reading(plot_difference(both.before, both.after, metrics=metrics)).prose
+    assert "+10.0" in prose
+    assert not any(word in prose for word in ("interval", "McNemar", "gained"))
+    with pytest.raises(ValueError, match="compare"):
+        plot_difference(both.before, both.after, ci=0.95)
+
+
+def test_a_weighted_comparison_has_differences_alone():
+    prose = Reading(plot_difference(paired(sample_weight=[0.5] * 100))).prose
+    assert "+10.0" in prose
+    assert "McNemar" not in prose
+
+
+def test_subgroups_have_their_sizes_intervals_and_one_rate_each():
+    sites = {"small": [[30, 3], [2, 8]], "large": [[20000, 900], [264, 1400]]}
+    reading = Reading(plot_grid(sites, True, metrics=["sensitivity"], ci=True))
+    assert {"n = 43", "n = 22,564", "Sensitivity 80.0% (49.0–94.3)"} <= set(reading.texts)
+    assert reading.prose.count("Sensitivity") == 2
+    assert "n = " not in Reading(plot_grid({"a": GRADES, "b": GRADES})).prose
+
+
+def test_a_withheld_interval_is_explained():
+    cm = ConfusionMatrix(2 * np.eye(500, dtype=int) + np.eye(500, k=1, dtype=int))
+    prose = Reading(plot_grid({"a": cm}, ci=True)).prose
+    assert "No interval for Macro F1" in prose
+    assert "bootstrap" not in prose

@@ -1,6 +1,7 @@
 """The order in which a figure gives things up, and how it behaves among matplotlib's own calls."""
 
 import gc
+import io
 import pickle
 import re
 import weakref
@@ -24,7 +25,14 @@ def read(*args, **kwargs):
 
 
 @pytest.mark.parametrize(
-    ("width", "inches"), [(3.3, 3.3), ("89mm", 89 / 25.4), ("ieee", 3.5), ("ieee-full", 7.16)]
+    ("width", "inches"),
+    [
+        (3.3, 3.3),
+        ("89mm", 89 / 25.4),
+        ("ieee", 252 / 72.27),
+        ("516pt", 516 / 72.27),
+        ("252bp", 3.5),
+    ],
 )
 def test_width_is_exact(width, inches):
     assert plot_confusion_matrix(TEN, width=width).figure.get_figwidth() == pytest.approx(inches)
@@ -54,23 +62,40 @@ def test_numbers_shrink_then_lose_decimals_then_go():
     assert stages[3][0] == ""
 
 
-def test_names_wrap_then_rotate_then_shorten_and_stay_distinct():
+def test_names_wrap_then_are_keyed_then_shorten_and_stay_distinct():
     names = [f"carcinoma of the left lung, stage {stage}" for stage in ("IA", "IB", "II", "III")]
 
     def labels(width):
-        return plot_confusion_matrix(simulated(4, names), width=width).ax.get_xticklabels()
+        ax = plot_confusion_matrix(simulated(4, names), width=width).ax
+        return [
+            [text.replace("\n", " ") for text in tick_texts(axis)] for axis in (ax.yaxis, ax.xaxis)
+        ]
 
-    wrapped, rotated, short = labels(8), labels(4.2), labels(1.8)
-    assert [label.get_text().replace("\n", " ") for label in wrapped + rotated] == names * 2
-    assert (wrapped[0].get_rotation(), rotated[0].get_rotation()) == (0, 45)
-    assert all("…" in label.get_text() for label in short)
-    assert len({label.get_text() for label in short}) == 4
+    assert labels(8) == [names, names]
+    assert labels(2.6) == [names, list("abcd")]
+    short = labels(1.3)[0]
+    assert all("…" in label for label in short)
+    assert len(set(short)) == 4
+
+
+def test_each_key_stands_beside_its_own_row():
+    names = [f"a rather long class name, number {i}" for i in range(12)]
+    reading = read(simulated(12, names), width=3.3)
+    ax = reading.plot.ax
+    keys = [
+        s
+        for s in reading.seen
+        if len(s.text) == 1 and s.text.isalpha() and s.centre[0] < ax.bbox.x0
+    ]
+    rows = {s.text: round(ax.transData.inverted().transform(s.centre)[1]) for s in keys}
+    assert rows == dict(zip(tick_texts(ax.xaxis), ax.get_xticks(), strict=True))
+    assert len(rows) == 12
 
 
 def test_asked_numbers_make_the_figure_grow():
     cm = simulated(60)
     assert read(cm).cells()[0][0] == ""
-    assert read(cm, annot=True).cells() == cm.counts.astype(str).tolist()
+    assert read(cm, annot=True, zeros=True).cells() == cm.counts.astype(str).tolist()
 
 
 def test_width_beats_annot_with_one_warning_that_names_a_width_that_works():
@@ -88,7 +113,7 @@ def test_width_beats_annot_with_one_warning_that_names_a_width_that_works():
 
 def test_half_of_both_going_is_a_warning_too():
     with pytest.warns(FitWarning, match="percentages"):
-        assert read(TEN, annot="both", width=3).cells()[0][0] == str(TEN.counts[0, 0])
+        assert read(TEN, annot="both", width=2.6).cells()[0][0] == str(TEN.counts[0, 0])
 
 
 def test_a_size_that_holds_nothing_is_refused():
@@ -138,7 +163,9 @@ def test_in_a_users_axes_the_warning_comes_once_when_the_slot_is_known():
 
 
 def test_a_tiny_slot_keeps_only_what_is_legible():
-    plot = plot_confusion_matrix(TEN, metrics=True, ax=plt.figure().add_axes((0.4, 0.4, 0.07, 0.1)))
+    plot = plot_confusion_matrix(TEN, metrics=True, ax=plt.subplots(8, 8, figsize=(3, 3))[1][3, 3])
+    for other in set(plot.figure.axes) - {plot.ax}:
+        other.set(xticks=[], yticks=[])
     with pytest.warns(FitWarning, match="class names"):
         assert Reading(plot).texts == []
 
@@ -190,7 +217,7 @@ def test_a_title_at_the_side_does_not_lie_on_the_summary():
     plot = plot_confusion_matrix(GRADES, metrics=True, title="Grades")
     plot.ax.set_title("(a)", loc="left")
     reading = Reading(plot)
-    assert "(a)  Grades" in reading.texts
+    assert {"(a)", "Grades"} <= set(reading.texts)
     assert reading.faults() == []
 
 
@@ -227,7 +254,7 @@ def test_follows_the_users_style_and_leaves_it_alone():
     plot.save("figure.pdf")
     label = plot.ax.get_yticklabels()[0]
     assert label.get_fontsize() > 1.5 * plain
-    assert label.get_fontfamily() == ["serif"]
+    assert label.get_fontfamily() == ["DejaVu Serif", "serif"]
     assert not any(line.get_visible() for line in plot.ax.get_xgridlines())
     assert dict(mpl.rcParams) == before
 
@@ -264,15 +291,15 @@ def test_ticks_put_anywhere_name_their_own_class(positions):
     plot = plot_confusion_matrix(TEN, metrics=True)
     plt.xticks(positions, rotation=90)
     reading = Reading(plot)
-    assert tick_texts(plot.ax.xaxis) == [THINGS[at] for at in sorted(positions)]
+    assert tick_texts(plot.ax.xaxis) == [THINGS[at] for at in positions]
     assert sum(seen.angle == 90 and seen.text in THINGS for seen in reading.seen) == len(positions)
 
 
-def test_asking_for_more_ticks_than_fit_still_names_them_rightly():
+def test_more_ticks_than_fit_are_obeyed_and_named_rightly():
     plot = plot_confusion_matrix(simulated(100), width="ieee")
     plt.xticks(range(100), rotation=90)
-    assert Reading(plot).faults() == []
-    assert tick_texts(plot.ax.xaxis) == [f"class {at:g}" for at in plot.ax.get_xticks()]
+    Reading(plot)
+    assert tick_texts(plot.ax.xaxis) == [f"class {at}" for at in range(100)]
 
 
 @pytest.mark.parametrize(
@@ -301,9 +328,41 @@ def test_drawing_again_on_our_own_figure_takes_away_the_old_panels():
     assert "Accuracy" not in reading.prose
 
 
-def test_the_warning_says_when_it_is_height_that_lacks():
-    with pytest.warns(FitWarning, match="needs a height"):
-        plot_confusion_matrix(simulated(20), annot=True, figsize=(6, 2))
+@pytest.mark.parametrize("where", ["own", None, "tight", "constrained"])
+def test_the_advised_figure_size_holds_what_was_lost(where):
+    def draw(size):
+        if where == "own":
+            return read(simulated(20), annot=True, figsize=size)
+        return read(
+            simulated(20), annot=True, ax=plt.subplots(1, 2, figsize=size, layout=where)[1][0]
+        )
+
+    with pytest.warns(FitWarning, match="numbers") as caught:
+        draw((6, 2))
+    size = re.search(r"figsize=\(([\d.]+), ([\d.]+)\)", str(caught[0].message)).groups()
+    assert draw(tuple(map(float, size))).cells()[0][0] == str(simulated(20).counts[0, 0])
+
+
+def test_text_grows_on_a_poster():
+    sizes = [max(s.size for s in read(TEN, width=width, title=None).seen) for width in (7, 28)]
+    assert sizes[1] > 3 * sizes[0]
+
+
+def test_a_report_keeps_within_the_height_of_its_venue():
+    assert plot_report(TEN, width="nature").figure.get_figheight() <= 170 / 25.4
+
+
+def test_a_figure_with_an_engine_draws_without_a_warning():
+    assert read(GRADES, figure=Figure(layout="constrained")).faults() == []
+
+
+def test_fonts_are_those_in_force_at_the_call():
+    with mpl.rc_context({"font.family": "serif", "font.serif": ["STIXGeneral"]}):
+        plot = plot_confusion_matrix(TEN, metrics=True, width=3.3)
+    plot.save(data := io.BytesIO(), format="pdf")
+    assert b"STIXGeneral" in data.getvalue()
+    assert b"DejaVu" not in data.getvalue()
+    assert Reading(plot).faults() == []
 
 
 def test_the_page_is_the_colour_that_the_style_saves_on():

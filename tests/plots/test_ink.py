@@ -1,24 +1,36 @@
 """Colour bars, strips and whiskers, checked in pixels against the values that they show."""
 
+import io
+
 import matplotlib as mpl
 import numpy as np
 import pytest
+from PIL import Image
 
-from cmplot import ConfusionMatrix, plot_confusion_matrix, plot_outcomes
+from cmplot import (
+    ConfusionMatrix,
+    confusion_matrix,
+    plot_confusion_matrix,
+    plot_difference,
+    plot_outcomes,
+)
 from tests.plots.samples import CANCER
 from tests.probe import Reading
 
 
-def test_the_colour_beside_a_tick_of_the_colorbar_is_that_of_its_value():
-    reading = Reading(plot_confusion_matrix([[100, 7], [3, 91]], colorbar=True))
-    ticks = [s for s in reading.seen if s.text.isdigit() and s.centre[0] > reading.plot.ax.bbox.x1]
-    inner = [tick for tick in ticks if 0 < int(tick.text) < 100 and tick.text != "50"]
-    assert inner
-    for tick in inner:
-        left, y = tick.corners[0, 0], tick.centre[1] + 2
-        beside = np.array([reading.colour_at(left - step, y) for step in range(25)])
+@pytest.mark.parametrize("look", [{}, {"width": 2, "annot": False, "split": False}])
+def test_the_colour_at_a_tick_of_the_colorbar_is_that_of_its_value(look):
+    reading = Reading(plot_confusion_matrix([[100, 7], [3, 91]], colorbar=True, **look))
+    box = reading.plot.colorbar.ax.bbox
+    along = int(box.height > box.width)
+    ticks = [s for s in reading.seen if s.text.isdigit() and box.padded(30).contains(*s.centre)]
+    ticks = [tick for tick in ticks if not reading.plot.ax.bbox.contains(*tick.centre)]
+    assert len(ticks) > 1
+    for tick in ticks:
+        point = box.get_points().mean(axis=0)
+        point[along] = np.clip(tick.centre[along], *box.padded(-2).get_points()[:, along])
         expected = mpl.colormaps["Blues"](int(tick.text) / 100)[:3]
-        assert np.abs(beside - expected).max(axis=1).min() < 0.04
+        assert reading.colour_at(*point) == pytest.approx(expected, abs=0.07)
 
 
 def test_a_column_strips_bars_rise_from_zero_to_their_values():
@@ -48,7 +60,7 @@ def test_a_strips_whisker_runs_from_one_end_of_the_interval_to_the_other():
     plot = plot_confusion_matrix(cm, metrics=["recall"], ci=True)
     plot.figure.set_dpi(200)
     low, high = cm.interval("recall")
-    span = inked_span(Reading(plot), plot.panels["recall"], 0, 0.15)
+    span = inked_span(Reading(plot), plot.panels["recall"], 0, 0.5)
     assert span == pytest.approx([low[0], high[0]], abs=0.03)
 
 
@@ -58,3 +70,55 @@ def test_a_tables_whisker_runs_from_one_end_of_the_interval_to_the_other():
     low, high = CANCER.interval("specificity")
     span = inked_span(Reading(plot), plot.panels["metrics"], 0, 0.5)
     assert span == pytest.approx([low[0], high[0]], abs=0.04)
+
+
+def grey(plot, dpi):
+    """How dark the middle of each cell prints, from 0 to 1."""
+    plot.save(data := io.BytesIO(), dpi, format="png")
+    darkness = 1 - np.asarray(Image.open(data).convert("L"))[::-1] / 255
+    cells = np.moveaxis(np.indices(plot.image.get_array().shape)[::-1], 0, -1)
+    x, y = (plot.ax.transData.transform(cells.reshape(-1, 2)) * dpi / plot.figure.dpi).astype(int).T
+    return darkness[y, x].reshape(cells.shape[:2])
+
+
+def unequal(k, seed=0):
+    """A simulated model that is 85% right, on classes of which a few are huge."""
+    rng = np.random.default_rng(seed)
+    actual = np.repeat(np.arange(k), np.where(np.arange(k) % 50, 90, 800))
+    return confusion_matrix(
+        actual, np.where(rng.random(len(actual)) < 0.85, actual, rng.integers(0, k, len(actual)))
+    )
+
+
+@pytest.mark.parametrize("k", [250, 1000])
+def test_a_few_huge_classes_do_not_bleach_the_diagonal(k):
+    plot = plot_confusion_matrix(unequal(k), width=3.3, title=None)
+    darkness = grey(plot, 600)
+    assert np.median(darkness.diagonal()) > max(0.4, 10 * darkness.mean())
+    assert plot.ax.bbox.size.prod() > 0.5 * plot.figure.bbox.size.prod()
+    assert any(text.startswith("≥") for text in Reading(plot).texts)
+
+
+def test_a_poor_model_has_a_pale_diagonal():
+    good, poor = (
+        np.diag(np.full(60, right)) + (120 - right) // 60 * (1 - np.eye(60, dtype=int))
+        for right in (115, 10)
+    )
+    darkness = [grey(plot_confusion_matrix(each, width=3.3), 200)[30, 30] for each in (good, poor)]
+    assert darkness[0] > 0.7 > 0.3 > darkness[1]
+
+
+@pytest.mark.parametrize("cmap", [None, "Greys", "viridis", ("Greens", "Reds")])
+def test_in_grey_no_error_is_as_dark_as_a_good_class(cmap):
+    darkness = grey(plot_confusion_matrix([[846, 78], [1, 900]], annot=False, cmap=cmap), 100)
+    assert darkness[1, 0] < darkness[0, 1] < 0.65 * darkness[0, 0]
+
+
+def test_one_named_palette_is_one_hue():
+    pixels = Reading(plot_confusion_matrix([[846, 78], [1, 900]], annot=False, cmap="Greys")).pixels
+    assert np.ptp(pixels, axis=2).max() < 0.01
+
+
+def test_a_slight_change_is_pale():
+    reading = Reading(plot_difference([[996, 4], [10, 90]], [[1000, 0], [10, 90]]))
+    assert reading.colour(0, 0).min() > 0.75

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from functools import partial
 
 import matplotlib.pyplot as plt
 import matplotlib.style
@@ -45,22 +46,27 @@ def names(rng, k):
     return [joint.join([*rng.choice(WORDS, rng.integers(1, count + 1)), str(i)]) for i in range(k)]
 
 
-def matrix(rng, classes):
+def make_matrix(rng, classes, role):
     k, scale = len(classes), pick(rng, 1, 1, 30, 1000, 10**8)
     counts = rng.poisson(3, (k, k)) * (rng.random((k, k)) < 0.4) + np.diag(rng.poisson(40, k))
     counts = counts * scale + rng.integers(0, scale, (k, k)) * (counts > 0)
     if k > 2 and rng.random() < 0.3:
         counts[rng.integers(k)] = 0
-    return ConfusionMatrix(
-        counts * 0.37 if rng.random() < 0.1 else counts, classes, values="counts"
-    )
+    if "abstain" in role:
+        counts[-1] = 0
+    counts = counts * 0.37 if rng.random() < 0.1 else counts
+    return ConfusionMatrix(counts, classes, values="counts", **role)
 
 
 def draw(rng, look):
-    kinds = ["matrix"] * 5 + ["outcomes", "top", "difference", "folds"]
+    kinds = ["matrix"] * 5 + ["outcomes", "top", "difference", "folds", "paired", "rectangle"]
     kind = pick(rng, *kinds, *([] if "ax" in look else ["grid", "grid", "report"]))
     k = pick(rng, 1, 2, 2, 2, 3, 4, 5, 7, 10, 10, 16, 25, 60, 300)
     classes = names(rng, k)
+    role = (
+        pick(rng, *[{}] * 5, {"background": classes[-1]}, {"abstain": classes[-1]}) if k > 2 else {}
+    )
+    matrix = partial(make_matrix, role=role)
     cm = matrix(rng, classes)
     by = pick(rng, False, False, True, "pred", "all")
     groups = {name: f"{WORDS[i * 4 // k + 5]} group" for i, name in enumerate(classes)}
@@ -69,16 +75,42 @@ def draw(rng, look):
         look["title"] = pick(rng, "", "A title that runs on for a good deal longer than it should")
     if rng.random() < 0.3:
         look["cmap"] = pick(rng, "viridis", "rocket", "Greys", "light:teal", ("Greens", "Reds"))
+    if rng.random() < 0.15:
+        look["decimal"] = ","
+    if rng.random() < 0.15:
+        look["words"] = {phrase: f"{phrase} längerer" for phrase in cmplot.WORDS}
+    if rng.random() < 0.15:
+        look["math"] = True
     if kind == "top":
         return cmplot.plot_top_confusions(cm, pick(rng, 3, 15), **look)
     if k <= 25:
         look["annot"] = pick(
             rng, "auto", "auto", "auto", True, False, "count", "percent", "fraction"
         )
-        if kind not in ("difference", "folds") and rng.random() < 0.15:
+        if kind not in ("difference", "folds", "paired") and rng.random() < 0.15:
             look["annot"] = "both"
+        if kind != "grid" and rng.random() < 0.1:
+            look["annot"] = rng.choice(["", "gypsy", "Wm\n(É)", "$x^2$", "12"], cm.counts.shape)
+    for name, values in {
+        "transpose": [True],
+        "zeros": [True, False],
+        "aspect": ["auto", 0.5, 2],
+    }.items():
+        if rng.random() < 0.15:
+            look[name] = pick(rng, *values)
     if kind == "outcomes":
-        return cmplot.plot_outcomes(cm, classes[k // 2], **look)
+        return cmplot.plot_outcomes(cm, classes[(k - 1) // 3], **look)
+    if kind == "paired":
+        actual, before, after = rng.integers(0, k, (3, 300))
+        both = cmplot.compare(actual, before, np.where(before % 2, actual, after), classes)
+        metrics = pick(rng, None, ["recall", "kappa"])
+        return cmplot.plot_difference(both, normalize=by, metrics=metrics, **look)
+    if kind == "rectangle":
+        others = rng.integers(0, pick(rng, 1, 3, 40), 500)
+        cm = cmplot.confusion_matrix(rng.choice(classes, 500), [f"cluster {i}" for i in others])
+        look.pop("cmap", None)
+        look["annot"] = "auto"
+        return cmplot.plot_confusion_matrix(cm, None, by, **look)
     look["scale"] = pick(rng, "linear", "linear", "sqrt", "log")
     if kind == "difference":
         return cmplot.plot_difference(cm, matrix(rng, classes), by, **look)
@@ -90,9 +122,14 @@ def draw(rng, look):
     metrics = pick(rng, None, True, True, ["f1", "npv", "lr_positive", "predicted_count", "mcc"])
     if kind == "grid":
         several = {name: matrix(rng, classes) for name in names(rng, pick(rng, 1, 2, 3, 5))}
-        return cmplot.plot_grid(several, by, metrics=metrics, **look)
+        ci = bool(metrics) and not any(each.weighted for each in several.values())
+        return cmplot.plot_grid(several, by, metrics=metrics, ci=ci and rng.random() < 0.3, **look)
     ci = bool(metrics) and not cm.weighted and rng.random() < 0.3
-    cm = cm.focus(5) if k > 7 and rng.random() < 0.15 else cm
+    cm = (
+        cm.focus(5)
+        if k > 7 and isinstance(look.get("annot", ""), str) and rng.random() < 0.15
+        else cm
+    )
     return cmplot.plot_confusion_matrix(cm, None, by, metrics=metrics, ci=ci, groups=groups, **look)
 
 
@@ -112,7 +149,7 @@ def generated(seed):
     elif where == "ax":
         layout, size = pick(rng, None, "tight", "constrained"), pick(rng, (7, 3.5), (12, 6))
         ours, neighbour = rng.permutation(plt.subplots(1, 2, figsize=size, layout=layout)[1])
-        neighbour.set_axis_off()
+        neighbour.set(xticks=[], yticks=[0.5], yticklabels=["neighbour"])
         look = {"ax": ours}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FitWarning)
@@ -123,13 +160,14 @@ def generated(seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_figure_is_legible(seed):
     reading, ax = generated(seed)
-    slot = ax and ax.get_position(original=True).transformed(ax.figure.transFigure)
     assert reading.texts
-    assert reading.faults(slot) == []
+    assert reading.faults() == []
+    for other in set(ax.figure.axes) - {ax} if ax else ():
+        assert [s.text for s in reading.seen if other.bbox.contains(*s.centre)] == []
 
 
 def test_the_check_finds_each_kind_of_fault():
-    plot = cmplot.plot_confusion_matrix(np.full((6, 6), 123456), width=5, fontsize=13)
+    plot = cmplot.plot_confusion_matrix(np.full((6, 6), 123456), width=4, fontsize=13)
     plot.figure.text(0.99, 0.99, "runs off the page")
     plot.figure.text(0.0, 0.0, "pale and tiny", size=4, color="0.9")
     kinds = {fault.split(":")[0] for fault in Reading(plot).faults()}

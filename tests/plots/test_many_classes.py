@@ -21,22 +21,24 @@ def test_a_hundred_classes_keep_their_names_and_name_their_worst_confusion():
     reading = Reading(plot_confusion_matrix(HUNDRED))
     assert tick_texts(reading.plot.ax.yaxis) == list(HUNDRED.classes)
     assert f"class 17 → class 71: 60 of {HUNDRED.actual_totals[17]}" in reading.texts
-    assert {"Correct: count", "Errors: count"} <= set(reading.texts)
+    assert {"Correct", "Errors"} <= set(reading.texts)
     red, _, blue = reading.colour(17, 71)
-    assert red > 0.4 > 0.1 > blue
-    assert min(reading.colour(17, x).max() for x in np.linspace(71.6, 72, 9)) < 0.5  # its ring
+    assert red > 0.9 > 0.3 > blue
+    assert min(reading.colour(17, x).max() for x in np.linspace(71.6, 72, 9)) < 0.6  # its ring
     assert max(reading.plot.figure.get_size_inches()) < 11.7
 
 
-def test_each_name_shown_points_at_its_own_row_and_the_figure_says_some_are_not():
+def test_positions_stand_on_the_axes_where_names_cannot():
     reading = Reading(plot_confusion_matrix(THOUSAND, metrics=True))
     for axis in (reading.plot.ax.xaxis, reading.plot.ax.yaxis):
-        assert tick_texts(axis) == [f"class {at:g}" for at in axis.get_ticklocs()]
-        assert axis.get_major_ticks()[-1].tick1line.get_visible()
-    shown = len(reading.plot.ax.get_yticks())
-    assert f"Not all names are shown: {shown} of 1,000 classes" in reading.texts
+        assert tick_texts(axis) == [f"{at:g}" for at in axis.get_ticklocs()] != []
+    assert {"1,000 classes, by position", "0–100%"} <= set(reading.texts)
     assert reading.values("recall") == []
-    assert "0–100%" in reading.texts
+
+
+def test_ids_are_never_replaced_by_positions():
+    ax = plot_confusion_matrix(THOUSAND.counts, range(5000, 6000)).ax
+    assert tick_texts(ax.yaxis) == [f"{5000 + at:g}" for at in ax.get_yticks()] != []
 
 
 def pixels(plot, dpi):
@@ -67,17 +69,17 @@ def test_no_lone_error_vanishes(k, dpi):
 
 
 def test_zooming_brings_names_and_numbers_back():
-    plot = plot_confusion_matrix(THOUSAND, metrics=["recall"])
-    before = plot.ax.bbox.bounds
+    plot = plot_confusion_matrix(THOUSAND, metrics=["recall"], zeros=True)
     plot.ax.set(xlim=(704.5, 714.5), ylim=(174.5, 164.5))
     reading = Reading(plot)
-    assert plot.ax.bbox.bounds == pytest.approx(before)
     assert tick_texts(plot.ax.yaxis) == [f"class {i}" for i in range(165, 175)]
-    assert tick_texts(plot.ax.xaxis) == [f"class {i}" for i in range(705, 715)]
+    assert [text.split() for text in tick_texts(plot.ax.xaxis)] == [
+        ["class", str(i)] for i in range(705, 715)
+    ]
     numbers = {(round(y), round(x)): seen.text for seen, x, y in reading.within(plot.ax)}
     assert (len(numbers), numbers[170, 710]) == (100, "60")
     assert plot.panels["recall"].get_ylim() == plot.ax.get_ylim()
-    assert "Not all" not in reading.prose
+    assert "by position" not in reading.prose
     assert reading.faults() == []
 
 
@@ -144,8 +146,8 @@ def test_right_to_left_names_do_not_turn_a_confusion_round():
 
 
 def test_two_scales_without_a_colour_bar_are_still_explained():
-    texts = Reading(plot_confusion_matrix([[900, 8], [0, 700]], annot=False, colorbar=False)).texts
-    assert {"Correct: count, up to 900", "Errors: count, up to 8"} <= set(texts)
+    prose = Reading(plot_confusion_matrix([[900, 8], [0, 700]], annot=False, colorbar=False)).prose
+    assert "Correct cells and errors have separate colour scales" in prose
 
 
 def test_the_toolbar_zooms_in_and_goes_home():

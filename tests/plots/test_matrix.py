@@ -5,6 +5,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import seaborn as sns
+from sklearn.dummy import DummyClassifier
 
 from cmplot import ConfusionMatrix, confusion_matrix, plot_confusion_matrix
 from tests.plots.samples import GRADES, SEDANS, THINGS, simulated, tick_texts
@@ -139,9 +140,11 @@ def test_a_clipped_scale_says_so():
 
 def test_a_pair_of_palettes_gives_errors_their_own_scale():
     reading = read([[900, 8], [0, 700]], cmap=("Greens", "Reds"))
-    assert painted(reading, 0, 0, mpl.colormaps["Greens"](1.0))
-    assert painted(reading, 0, 1, mpl.colormaps["Reds"](1.0))
-    assert painted(reading, 1, 0, (1, 1, 1))
+    correct, errors = reading.plot.ax.images
+    assert (correct.cmap.name, errors.cmap.name) == ("Greens", "Reds")
+    assert painted(reading, 0, 0, correct.to_rgba(900))
+    assert painted(reading, 0, 1, errors.to_rgba(8))
+    assert np.ptp(reading.colour(1, 0)) == 0 < np.ptp(reading.colour(0, 1))
 
 
 def test_strips_hold_the_metrics_and_line_up():
@@ -171,12 +174,7 @@ def test_intervals_are_drawn_and_their_method_is_named_once():
     reading = read([[10, 0], [5, 15]], metrics=["recall", "accuracy"], ci=True)
     assert "Accuracy 83.3% (66.4–92.7)" in reading.texts
     assert reading.prose.count("Wilson") == 1
-    ax = reading.plot.panels["recall"]
-
-    def whisker(x):
-        return min(reading.colour(y, x, ax).max() for y in np.linspace(-0.02, 0.02, 9)) < 0.3
-
-    assert [whisker(x) for x in (0.6, 0.8, 0.95)] == [False, True, True]  # from 72% to 100%
+    assert reading.values("recall") == ["100.0%", "72.2–100.0", "75.0%", "53.1–88.8"]
 
 
 def test_rates_draw_with_only_the_metrics_that_they_give():
@@ -199,7 +197,7 @@ def test_a_focused_matrix_keeps_the_whole_accuracy_and_a_blank_corner():
     cm = simulated(10, THINGS)
     reading = read(cm.focus(["cat", "dog"]), metrics=["accuracy", "recall"])
     assert reading.cells()[2][2] == ""
-    assert painted(reading, 2, 2, (1, 1, 1))
+    assert np.ptp(reading.colour(2, 2)) == 0
     darkest = int(np.argmax(cm.tp[[3, 5]]))
     assert painted(reading, darkest, darkest, BLUES(1.0))
     assert f"Accuracy {cm.metric('accuracy'):.1%}" in reading.texts
@@ -217,6 +215,12 @@ def test_names_are_literal_text():
     [
         (([0, 1, 1], [0, 1, 0]), {}, ValueError, r"confusion_matrix\(y_true, y_pred\)"),
         (([[1, 2, 3], [4, 5, 6]],), {}, ValueError, "square"),
+        ((DummyClassifier(), [[0]], [0]), {}, TypeError, r"estimator.predict\(X\)"),
+        ((SEDANS,), {"annot": [["a"]]}, ValueError, "2 actual and 2 predicted"),
+        ((SEDANS,), {"aspect": "square"}, ValueError, '"equal"'),
+        ((SEDANS,), {"decimal": 2}, ValueError, "decimals=2"),
+        ((SEDANS,), {"words": {"Recal": "x"}}, ValueError, "Did you mean 'Recall'"),
+        ((SEDANS,), {"words": {"n = {n}": "{anzahl}"}}, ValueError, "Keep its own: {n}"),
         (([[1, -2], [3, 4]],), {}, ValueError, "negative"),
         (([[1, np.nan], [3, 4]],), {}, ValueError, "(?i)nan|missing"),
         (([[1, 2], [3, 4]], ["a"]), {}, ValueError, "1 name"),

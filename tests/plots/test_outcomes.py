@@ -64,8 +64,11 @@ def test_more_classes_tint_key_and_sum_four_regions(grade, sums, accuracy):
     assert reading.row("One-vs-rest accuracy")[1] == accuracy
     at, keyed = GRADES.index(grade), {}
     for name, total in zip(names, sums, strict=True):
-        entry = next(seen for seen in reading.seen if seen.text == f"{name}: {total}")
-        keyed[name] = reading.colour_at(entry.corners[0, 0] - 8 * reading.point, entry.centre[1])
+        assert reading.row(name)[:2] == [name, str(total)]
+        entry = next(seen for seen in reading.seen if seen.text == name)
+        keyed[name] = reading.colour_at(
+            entry.corners[0, 0] - entry.size * reading.point, entry.centre[1]
+        )
     assert len({tuple(colour) for colour in keyed.values()}) == 4
     for row, column in np.ndindex(3, 3):
         name = names[2 * (row != at) + (column != at)]

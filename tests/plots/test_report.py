@@ -54,7 +54,7 @@ def test_a_large_report_is_one_page_with_the_weakest_classes():
 def test_two_classes_get_their_outcomes_once_one_is_positive():
     assert "True positive" not in Reading(plot_report(CANCER)).texts
     reading = Reading(plot_report(CANCER, positive="Cancer"))
-    assert reading.cells(reading.plot.matrices["outcomes"])[0][0] == "True positive|50"
+    assert reading.cells(reading.plot.matrices["outcomes"])[0][0] == "True positive|50|83%"
     assert "True positive" in Reading(plot_report(confusion_matrix([0, 1], [0, 1]))).texts
     with pytest.raises(ValueError, match="plot_outcomes"):
         plot_report(GRADES, positive="A")

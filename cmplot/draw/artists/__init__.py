@@ -1,0 +1,1 @@
+"""The few matplotlib subclasses that cmplot draws with."""

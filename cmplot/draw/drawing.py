@@ -1,0 +1,153 @@
+"""From a spec to a finished figure: on a new Figure, on an empty one, or in a user's Axes."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cmplot.draw import advice, space
+from cmplot.draw.layout.edits import make_no_edits
+from cmplot.draw.layout.figure import Layout
+from cmplot.draw.layout.fit import fit_figure
+from cmplot.draw.layout.geometry import Room
+from cmplot.draw.layout.solve import is_broken
+from cmplot.draw.locator import FittingLocator
+from cmplot.draw.panels.figure import FigurePanels
+from cmplot.draw.plot import Plot
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.style import Style, get_new_figure_color
+
+# Points round a figure. One for a paper has next to none, since the paper has its own.
+_PAD, _NATURAL_PAD = 1.5, 6.0
+_STEP = 1.44  # a fiftieth of an inch, which is a whole number of pixels at the usual resolutions
+
+
+class PageSize(NamedTuple):
+    """The size that was asked for, in inches. None leaves it to the figure."""
+
+    width: float | None = None
+    height: float | None = None
+    max_height: float = advice.LARGEST
+
+
+def draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
+    """Draw `spec` with `ax` as its main Axes."""
+    _check_shared_axes(spec, ax)
+    if isinstance(before := ax.get_axes_locator(), FittingLocator):
+        if not before.panels.is_cleared:
+            ax.clear()
+        before.release()
+    room = space.estimate_room(ax)
+    layout = fit_figure(spec, style, make_no_edits(spec, style.title_pad), room)
+    return _make_plot(spec, style, ax, layout, room, None)
+
+
+def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure | None) -> Plot:
+    """Draw `spec` on all of `figure`, which is resized, or of a new pyplot figure."""
+    pad = _PAD if size.width and not spec.is_page else _NATURAL_PAD
+    room, layout = _fit_page(spec, style, size, pad)
+    if size.width and (layout.lost or is_broken(room, layout)):
+        _complain(
+            spec,
+            style,
+            size,
+            pad,
+            layout,
+            is_broken(room, layout) or "names" in layout.choices.omitted,
+        )
+    width = size.width or _round_up(layout.bounds.width + 2 * pad) / 72
+    height = size.height or min(
+        max(_round_up(layout.bounds.height + 2 * pad) / 72, 1),
+        math.inf if not size.width else size.max_height,
+    )
+
+    is_new = figure is None
+    if figure is None:
+        import matplotlib.pyplot as plt
+
+        figure = plt.figure(figsize=(width, height), facecolor=get_new_figure_color())
+    try:
+        figure.set_size_inches(width, height)
+        figure.set_layout_engine("none")
+        room = Room(round(width * 72 - 2 * pad, 2), round(height * 72 - 2 * pad, 2))
+        return _make_plot(spec, style, figure.add_subplot(), layout, room, pad)
+    except BaseException:
+        figure.clear()
+        if is_new:
+            plt.close(figure)
+        raise
+
+
+def _make_plot(
+    spec: FigureSpec, style: Style, ax: Axes, layout: Layout, room: Room, pad: float | None
+) -> Plot:
+    # The first layout settles whether errors have their own scale, as the user may now edit it.
+    if layout.coloring is not None:
+        spec = replace(spec, coloring=layout.coloring, bare_coloring=layout.coloring)
+    locator = FittingLocator(FigurePanels(ax, spec, style), layout, room, pad)
+    if pad is not None:
+        ax.apply_aspect(locator(ax, None))
+    for inset in ax.child_axes:
+        inset.apply_aspect(inset.get_axes_locator()(inset, None))  # type: ignore[arg-type]
+    return Plot(locator.panels)
+
+
+def _fit_page(spec: FigureSpec, style: Style, size: PageSize, pad: float) -> tuple[Room, Layout]:
+    edits = make_no_edits(spec, style.title_pad)
+    room = Room(*(72 * inches - 2 * pad if inches else math.inf for inches in size[:2]))  # type: ignore[arg-type]
+    layout = fit_figure(spec, style, edits, room)
+    if (
+        size.width
+        and not size.height
+        and layout.bounds.height > (most := 72 * size.max_height - 2 * pad)
+    ):
+        room = room._replace(height=most)
+        layout = fit_figure(spec, style, edits, room)
+    return room, layout
+
+
+def _complain(
+    spec: FigureSpec, style: Style, size: PageSize, pad: float, layout: Layout, is_hopeless: bool
+) -> None:
+    """Warn of what has no room, or refuse a size that holds nothing."""
+
+    def holds(width: float, height: float | None) -> bool:
+        room, layout = _fit_page(spec, style, PageSize(width, height), pad)
+        return not (layout.lost or is_broken(room, layout))
+
+    assert size.width is not None
+    given = (
+        f"{size.width:.3g} x {size.height:.3g} in"
+        if size.height
+        else f"a width of {size.width:.3g} in"
+    )
+    enough = advice.advise_size(size.width, size.height, holds)
+    message = advice.describe_lack(() if is_hopeless else layout.lost, given, enough, True)
+    if is_hopeless and not style.fixed_size:
+        raise ValueError(message)
+    advice.warn(message)
+
+
+def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:
+    """Refuse to share an axis, and so its names, with a matrix that has other classes on it."""
+    shared = (
+        ("sharex", "columns", ax.get_shared_x_axes()),
+        ("sharey", "rows", ax.get_shared_y_axes()),
+    )
+    for option, name, group in shared:
+        for other in group.get_siblings(ax):
+            locator = other.get_axes_locator()
+            if other is ax or not isinstance(locator, FittingLocator) or locator.panels.is_cleared:
+                continue
+            if getattr(locator.panels.spec, name).names != getattr(spec, name).names:
+                raise ValueError(
+                    f"This Axes shares its {name} with a matrix of other classes, or of another"
+                    f" order, so one would get the other's names. Leave out {option}=, or use"
+                    " plot_grid, which aligns them."
+                )
+
+
+def _round_up(points: float) -> float:
+    return math.ceil(points / _STEP) * _STEP

@@ -1,0 +1,105 @@
+"""Rectangles, margins, placed strings, and the room that a figure has."""
+
+import math
+from collections.abc import Hashable, Iterable
+from typing import Literal, NamedTuple
+
+from cmplot.draw.spec import Align
+
+SHIFT: dict[Align, float] = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+
+class Margins(NamedTuple):
+    """A length on each side."""
+
+    left: float = 0.0
+    top: float = 0.0
+    right: float = 0.0
+    bottom: float = 0.0
+
+
+class Rect(NamedTuple):
+    """A rectangle, by its edges."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def move(self, x: float, y: float) -> "Rect":
+        """Give this rectangle, moved right and down."""
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def measure_margins(self, inner: "Rect") -> Margins:
+        """Give how far this rectangle reaches beyond `inner` on each side."""
+        left, top, right, bottom = inner
+        return Margins(left - self.left, top - self.top, self.right - right, self.bottom - bottom)
+
+    def to_fractions(self, x: float, y: float) -> tuple[float, float]:
+        """Give a point in the coordinates of an Axes that fills this rectangle."""
+        return (x - self.left) / self.width, (self.bottom - y) / self.height
+
+
+def enclose(rects: Iterable[Rect]) -> Rect:
+    """Give the least rectangle that holds all of `rects`."""
+    lefts, tops, rights, bottoms = zip(*rects, strict=True)
+    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Label(NamedTuple):
+    """A string whose lines are centred on `y`, or on `x` if it is turned."""
+
+    text: str
+    x: float
+    y: float
+    size: float
+    align: Align = "left"
+    tone: Literal["text", "muted", "title"] = "text"
+    rotation: float = 0.0
+    key: Hashable = None  # tells it from its like in the next layout; by default, its order does
+
+    def move(self, x: float, y: float) -> "Label":
+        """Give this label, moved right and down."""
+        return self._replace(x=self.x + x, y=self.y + y)
+
+
+class Room(NamedTuple):
+    """Where a figure may go. An infinite length is one that the figure chooses.
+
+    The main Axes stays within `width` and `height`. All else may reach into `free` round that.
+    """
+
+    width: float = math.inf
+    height: float = math.inf
+    free: Margins = Margins()
+    # A page is cmplot's own figure. The others are a user's Axes, with or without a layout engine.
+    kind: Literal["page", "engine", "fixed"] = "page"
+
+    def find_spare(self, main: Rect, bounds: Rect) -> tuple[float, float]:
+        """Give the width and the height that are left over, or are lacking if negative."""
+        left, top, right, bottom = self._find_inside(main, bounds)
+        return self.width - main.width - left - right, self.height - main.height - top - bottom
+
+    def place(self, main: Rect, bounds: Rect) -> tuple[float, float]:
+        """Give where the top left corner of `main` goes, from that of the room.
+
+        On a page, `bounds` is centred. In a user's Axes, `main` is, as far as `bounds` lets it.
+        """
+        left, top, _, _ = self._find_inside(main, bounds)
+        across, down = (max(s, 0) if s < math.inf else 0 for s in self.find_spare(main, bounds))
+        if self.kind == "page":
+            return left + across / 2, top + down / 2
+        x, y = (self.width - main.width) / 2, (self.height - main.height) / 2
+        return min(max(x, left), left + across), min(max(y, top), top + down)
+
+    def _find_inside(self, main: Rect, bounds: Rect) -> list[float]:
+        margins = bounds.measure_margins(main)
+        return [max(need - free, 0) for need, free in zip(margins, self.free, strict=True)]

@@ -1,0 +1,186 @@
+"""Tables: columns of text, with bars or whiskers after them."""
+
+import math
+from typing import NamedTuple
+
+from cmplot.draw.layout.geometry import SHIFT, Label, Rect
+from cmplot.draw.layout.heading import set_phrases
+from cmplot.draw.spec import Column, Table
+from cmplot.draw.style import Style
+from cmplot.draw.text.fonts import SLACK
+from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
+
+# Lengths in ems.
+_PITCH, _LOOSEST_PITCH = 1.5, 2.4
+_SWATCH, _GRAPH_GAP = 1.5, 1.0
+_SHORTEST_GRAPH, _USUAL_GRAPH = 3.5, 9.0
+_SHORTEST_NAME, _LONGEST_NAME = 4.0, 26.0
+_TICKS = 1.7
+_SHRINK_FOR_GRAPH = 1.0  # points
+_NOTE_SCALE = 0.9
+_WRAPPED = 0.01  # wrapping names counts as cutting this much of them
+
+
+class TableLayout(NamedTuple):
+    """One table, with its top left corner at (0, 0)."""
+
+    table: Table
+    rows: int  # how many are shown
+    size: float
+    labels: tuple[Label, ...]
+    axes: Rect  # of the graph or, if there is none, of all the rows
+    has_graph: bool
+    rule: float | None  # the height of the line under the headers
+    bounds: Rect
+    cut: float  # the share of the names' letters that is left out
+
+
+class _Columns(NamedTuple):
+    columns: list[Column]
+    widths: list[float]  # in ems
+    graph: float  # the width of the graph with the gaps round it, or 0
+
+    def measure(self) -> float:
+        return sum(self.widths) + sum(column.gap for column in self.columns[1:]) + self.graph
+
+
+def measure_table(table: Table, style: Style, size: float) -> float:
+    """Give the width that `table` takes when nothing limits it."""
+    columns = _fit_columns(table, style, math.inf, True).measure() + _measure_swatch(table)
+    return size * max(columns, style.table_title_font.widest([table.title]))
+
+
+def lay_out_table(
+    table: Table, style: Style, size: float, width: float, height: float | None = None
+) -> TableLayout:
+    """Lay out `table` in `width`, which it overflows only if it must.
+
+    Given a `height`, the table is a figure of its own: it keeps its graph, and fills the room.
+    """
+    font, is_main, swatch = style.font, height is not None, _measure_swatch(table)
+    size, fitted = _fit_size(table, style, size, width, is_main)
+    columns, widths, graph = fitted
+    spare = max(width / size - swatch - fitted.measure(), 0)
+    grown = spare if graph else 0.0
+    loosened = 0.0 if graph else min(spare / max(len(columns) - 1, 1), 1.5)
+    right = size * (swatch + fitted.measure() + grown + loosened * (len(columns) - 1))
+    line, small = size * font.line, style.limit_size(size * _NOTE_SCALE)
+
+    labels, y, rule = [], 0.0, None
+    for text in wrap(table.title, style.table_title_font, width / size) if table.title else ():
+        labels.append(Label(text, 0, y + line / 2, size, tone="title"))
+        y += line * 1.15
+    if any(column.header for column in columns):
+        header_y, y = y + line / 2, y + line * 1.2
+        rule = y
+    elif table.title:
+        rule = y
+    tallest = max((cell.count("\n") for column in columns for cell in column.cells), default=0)
+    pitch, rows = size * _PITCH + tallest * line, len(columns[0].cells)
+    ticks = _TICKS * small if graph and table.graph and table.graph.ticks else 0.0
+
+    def set_note(rows: int) -> tuple[list[Label], Rect]:
+        notes = [*table.notes, table.note_rows(rows) if table.note_rows else ""]
+        return set_phrases(notes, font, small, width, "left")
+
+    if height is not None and height < math.inf and rows:
+        room = height - y - ticks - set_note(rows)[1].height - small / 2
+        rows = max(1, min(rows, int(room / (pitch - 0.25 * size) + 1e-6)))
+        pitch = max(min(room / rows, _LOOSEST_PITCH * size + tallest * line), pitch - 0.25 * size)
+    bottom, x = y + max(rows, 1) * pitch, swatch * size
+    for index, (column, own) in enumerate(zip(columns, widths, strict=True)):
+        x += (column.gap + loosened) * size if index else 0
+        anchor, tone = x + own * size * SHIFT[column.align], "muted" if column.muted else "text"
+        if column.header:
+            labels.append(Label(column.header, anchor, header_y, size, column.align, "muted"))
+        for row, cell in enumerate(column.cells[:rows]):
+            label = Label(
+                cell, anchor, y + (row + 0.5) * pitch, size, column.align, key=(row, index)
+            )
+            labels.append(label._replace(tone="muted") if tone == "muted" else label)
+        x += own * size
+    axes = Rect(0, y, right, bottom)
+    if graph and table.graph:
+        before, after = (size * each for each in _measure_overhang(table, style))
+        axes = Rect(x + before, y, right - after, bottom)
+        if table.graph.header and rule is not None:
+            labels.append(Label(table.graph.header, axes.left, header_y, size, tone="muted"))
+    notes, block = set_note(rows)
+    bottom += ticks + (small / 2 if notes else 0)
+    labels += [note.move(0, bottom) for note in notes]
+    named = [(a.cells, b.cells) for a in table.columns for b in columns if a.names and a[0] == b[0]]
+    cut = max((measure_cut(*pair) for pair in named), default=0.0) or _WRAPPED * bool(tallest)
+    right = max(
+        right,
+        block.right,
+        size * style.table_title_font.widest(each.text for each in labels if each.tone == "title"),
+    )
+    bounds = Rect(0, 0, right, bottom + block.height)
+    return TableLayout(table, rows, size, tuple(labels), axes, bool(graph), rule, bounds, cut)
+
+
+def _fit_size(
+    table: Table, style: Style, size: float, width: float, keep_graph: bool
+) -> tuple[float, _Columns]:
+    """Shrink the text a little if that keeps the graph, and as far as it must to fit."""
+    best = None
+    for halves in range(int(2 * (size - style.min_size)) + 2):
+        trial = style.limit_size(size - halves / 2)
+        limit = width / trial - _measure_swatch(table)
+        fitted = _fit_columns(table, style, limit, keep_graph)
+        if fitted.measure() <= limit + 1e-6:
+            best = best or (trial, fitted)
+            if fitted.graph or table.graph is None:
+                return trial, fitted
+        if best and trial <= size - _SHRINK_FOR_GRAPH:
+            break
+    return best or (trial, fitted)
+
+
+def _measure_swatch(table: Table) -> float:
+    return _SWATCH if table.swatches else 0.0
+
+
+def _measure_overhang(table: Table, style: Style) -> tuple[float, float]:
+    """Give the ems that a graph needs before and after it, where its end ticks stand out."""
+    texts = [text for _, text in table.graph.ticks] if table.graph else []
+    before, after = (style.font.widest(end) * SLACK / 2 for end in (texts[:1], texts[-1:]))
+    return max(before, _GRAPH_GAP), after
+
+
+def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> _Columns:
+    """Fit the columns in `limit` ems. The graph goes first, then optional columns, then letters."""
+    font = style.font
+
+    def measure(columns: list[Column], graph: float) -> _Columns:
+        return _Columns(columns, [font.widest([c.header, *c.cells]) for c in columns], graph)
+
+    def narrow(columns: list[Column], width: float, lines: int) -> list[Column]:
+        return [
+            c._replace(
+                cells=shorten(tuple(map(make_printable, c.cells)), font, width, lines, style.names)
+            )
+            if c.names
+            else c
+            for c in columns
+        ]
+
+    columns = narrow(list(table.columns), _LONGEST_NAME, 2)
+    graphs = [0.0]
+    if table.graph is not None:
+        ticks = max((font.width(text) for _, text in table.graph.ticks), default=0) * 1.05
+        ticks *= len(table.graph.ticks) - 1
+        least = max(_SHORTEST_GRAPH, ticks, font.width(table.graph.header))
+        lengths = [max(_USUAL_GRAPH, least), least]
+        graphs = [length + sum(_measure_overhang(table, style)) for length in lengths]
+        graphs += [] if keep_graph else [0.0]
+    needed = [column for column in columns if not column.optional]
+    for kept, graph in [*((columns, graph) for graph in graphs), (needed, graphs[-1])]:
+        if (fitted := measure(kept, graph)).measure() <= limit + 1e-6:
+            return fitted
+    names = sorted(width for c, width in zip(needed, fitted.widths, strict=True) if c.names)
+    room = limit - fitted.measure() + sum(names)
+    while names and names[0] <= room / len(names):  # a narrow column leaves its room to the other
+        room -= names.pop(0)
+    whole = [column for column in table.columns if not column.optional]
+    return measure(narrow(whole, max(room / max(len(names), 1), _SHORTEST_NAME), 2), graphs[-1])

@@ -1,0 +1,1 @@
+"""Make the artists of each part of a figure, and keep them in step with its layout."""

@@ -1,0 +1,115 @@
+"""One colour bar: matplotlib's own, with its ticks and its label placed by the layout."""
+
+from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
+from matplotlib.image import AxesImage
+
+from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
+from cmplot.draw.layout.edits import ColorbarEdits
+from cmplot.draw.layout.geometry import Rect
+from cmplot.draw.panels.defaults import is_edited, set_defaults
+from cmplot.draw.panels.inset import Inset
+from cmplot.draw.panels.text import (
+    adopt_text,
+    is_set_by_tex,
+    prepare_text,
+    read_text_edits,
+    set_text,
+    to_source,
+)
+from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, style_ticks
+from cmplot.draw.spec import ColorScale
+from cmplot.draw.style import Style
+
+
+class ColorbarPanel(Inset):
+    """The colour bar of one image."""
+
+    def __init__(
+        self,
+        parent: Axes,
+        image: AxesImage,
+        scale: ColorScale,
+        layout: ColorbarLayout,
+        style: Style,
+    ) -> None:
+        super().__init__(parent, "<colorbar>")
+        self._style, self._parent, self._spell = style, parent, scale.spell
+        self.colorbar = Colorbar(
+            self.ax,
+            image,
+            orientation="vertical" if layout.is_vertical else "horizontal",
+            ticks=FittedLocator([]),
+            format=FittedFormatter({}),
+        )
+        self.colorbar.minorticks_off()
+        self.colorbar.outline.set(edgecolor=style.tint(0.3), linewidth=0.4)
+        axis = self.colorbar.long_axis
+        length, pad = TICK_MARK * layout.size, TICK_PAD * layout.size
+        style_ticks(axis, style, labelcolor=style.muted_color, length=length, pad=pad)
+        for text in (axis.majorTicks[0].label1, axis.majorTicks[0].label2):
+            set_defaults(text, fontsize=layout.size)
+        adopt_text(axis.label, style.font, style, True)
+        axis.label.set_color(style.muted_color)
+
+    @property
+    def is_removed(self) -> bool:
+        """Whether the user has removed or hidden it."""
+        return self.ax not in self._parent.child_axes or (
+            self.is_shown and not self.ax.get_visible()
+        )
+
+    def read_edits(self) -> ColorbarEdits:
+        """Give what the user has set on this colour bar, or on its norm."""
+        bar, axis = self.colorbar, self.colorbar.long_axis
+        low, high = sorted(map(float, axis.get_view_interval()))
+        limits = low, high
+        ticks = None
+        if self._has_user_ticks():
+            values = [
+                value for value in axis.get_majorticklocs() if min(limits) <= value <= max(limits)
+            ]
+            ticks = tuple(self._format_ticks(values))
+        first = axis.get_major_ticks(1)[0]
+        label = first.label2 if first.label2.get_visible() else first.label1
+        size = float(label.get_fontsize()) if is_edited(label, "fontsize") else None
+        edits = read_text_edits(axis.label, self._style.font)
+        return ColorbarEdits(
+            bar.orientation == "vertical", limits, self.is_removed, ticks, size, edits
+        )
+
+    def update(self, layout: ColorbarLayout, main: Rect) -> None:
+        """Show the colour bar as laid out."""
+        self.place(layout.rect, main)
+        bar, axis, font = self.colorbar, self.colorbar.long_axis, self._style.font
+        is_tex = is_set_by_tex(self.ax, self._style)
+        if isinstance(axis.get_major_locator(), FittedLocator):
+            bar.locator = FittedLocator([value for value, _ in layout.ticks])
+        if isinstance(axis.get_major_formatter(), FittedFormatter):
+            values = axis.get_majorticklocs().tolist()
+            texts = dict(zip(values, self._format_ticks(values), strict=True)) | dict(layout.ticks)
+            bar.formatter = FittedFormatter(
+                {at: to_source(texts[at], font, is_tex) for at in values}
+            )
+        for tick in get_ticks(axis, len(axis.get_majorticklocs())):
+            text = tick.label2 if tick.label2.get_visible() else tick.label1
+            set_defaults(text, fontsize=layout.size)
+            prepare_text(text, "", font, is_tex)
+        label = layout.label
+        set_text(axis.label, label.text, font, is_tex)
+        axis.set_label_coords(*layout.rect.to_fractions(label.x, label.y))
+        set_defaults(axis.label, fontsize=label.size)
+        axis.label.set(horizontalalignment=label.align, verticalalignment="center")
+
+    def _has_user_ticks(self) -> bool:
+        axis = self.colorbar.long_axis
+        return not (
+            isinstance(axis.get_major_locator(), FittedLocator)
+            and isinstance(axis.get_major_formatter(), FittedFormatter)
+        )
+
+    def _format_ticks(self, values: list[float]) -> list[str]:
+        formatter = self.colorbar.long_axis.get_major_formatter()
+        if isinstance(formatter, FittedFormatter):
+            return [self._spell(value) for value in values]
+        return [text.replace(r"\mathdefault", "") for text in formatter.format_ticks(values)]

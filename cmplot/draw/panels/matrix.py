@@ -1,0 +1,72 @@
+"""One matrix, with all that belongs to it alone."""
+
+from matplotlib.axes import Axes
+from matplotlib.colorizer import Colorizer
+
+from cmplot.draw.layout.edits import Edits
+from cmplot.draw.layout.highlights import Mark
+from cmplot.draw.layout.matrices import Matrices
+from cmplot.draw.layout.ticks import Ticks
+from cmplot.draw.panels.cells import CellPanel
+from cmplot.draw.panels.heading import SummaryPanel, TitlePanel
+from cmplot.draw.panels.inset import Inset
+from cmplot.draw.panels.strip import StripPanel
+from cmplot.draw.panels.text import Labels
+from cmplot.draw.panels.ticks import AxisPanel
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.style import Style
+
+
+class MatrixPanel:
+    """The matrix at `index` of a figure. The first is the main Axes, and the others its insets."""
+
+    def __init__(
+        self, main: Axes, spec: FigureSpec, index: int, colorizers: list[Colorizer], style: Style
+    ) -> None:
+        self._main, self._spec, self._index, self._style = main, spec, index, style
+        self.matrix = spec.matrices[index]
+        self._inset = Inset(main, self.matrix.name) if index else None
+        self.ax = ax = self._inset.ax if self._inset else main
+        self.cells = CellPanel(ax, spec, self.matrix, colorizers, style)
+        self.rows = AxisPanel(ax.yaxis, spec.rows, style)
+        self.columns = AxisPanel(ax.xaxis, spec.columns, style)
+        self.titles = TitlePanel(ax, style, style.title_align) if spec.is_grid else None
+        self.summary = SummaryPanel(main, style) if self.matrix.summary else None
+        self.strips: dict[int, StripPanel] = {}
+        self._total = Labels(self.cells.group, ax.transAxes, style)
+
+    def update(self, layout: Matrices, edits: Edits, marks: list[Mark]) -> None:
+        """Show this matrix as laid out."""
+        index, main = self._index, layout.rects[0]
+        rect = layout.rects[index]
+        if self._inset:
+            self._inset.place(rect, main)
+        self.cells.update(layout.cells, edits, main, marks)
+        # A grid names its rows at the left, and its columns under the last matrix of each column.
+        is_first, is_last = index % layout.ncols == 0, index + layout.ncols >= len(layout.rects)
+        self.rows.update_ticks(layout.rows if is_first else Ticks("none"))
+        self.columns.update_ticks(layout.columns if is_last else Ticks("none"))
+        if not index:
+            self.rows.update_label(layout.ylabel, main)
+            self.columns.update_label(layout.xlabel, main)
+        if self.titles:
+            self.titles.update(layout.headings[index].titles, main)
+        if self.summary:
+            self.summary.update(layout.headings[index], rect, main)
+
+        for lane in layout.strips.lanes:
+            strip = self.matrix.strips[lane.strip]
+            if lane.strip not in self.strips:
+                self.strips[lane.strip] = StripPanel(
+                    self._main, strip, self._spec.color, self._style
+                )
+            if not (strip.beside_rows or is_first):
+                lane = lane._replace(header=lane.header._replace(text=""))
+            view = (edits.rows if strip.beside_rows else edits.columns).view
+            self.strips[lane.strip].update(lane, view, rect, main)
+        for hidden in self.strips.keys() - {lane.strip for lane in layout.strips.lanes}:
+            self.strips[hidden].place(None, main)
+        total = layout.strips.grand_total
+        self._total.update(
+            [total._replace(text=self.matrix.grand_total)] if total else [], main.to_fractions
+        )

@@ -1,0 +1,211 @@
+"""Frozen records of what a figure shows. They know nothing of fonts, sizes or artists.
+
+Every string here is ready to print: translated, and with its numbers spelled.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+
+from cmplot.core.digits import Form
+from cmplot.draw.contrast import RGB
+from cmplot.draw.values import Cell, Floats, Values, Window
+
+if TYPE_CHECKING:
+    from matplotlib.colors import Colormap
+
+Align = Literal["left", "center", "right"]
+
+
+class Group(NamedTuple):
+    """A named run of classes."""
+
+    name: str
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True, eq=False)
+class AxisSpec:
+    """The rows or the columns."""
+
+    names: tuple[str, ...] = ()
+    label: str = ""
+    label_asked: bool = False  # so it replaces a label that the user's Axes already has
+    groups: tuple[Group, ...] = ()
+    pinned: tuple[int, ...] = ()  # classes that stay named when the others cannot
+    positions_note: str = ""  # for when the ticks are positions
+    groups_note: str = ""  # for when the ticks are groups
+
+
+@dataclass(frozen=True, eq=False)
+class CellFormat:
+    """One way to print the cells. A matrix offers several, from the fullest to the leanest."""
+
+    lines: tuple[tuple[Values, Form], ...]
+    zeros: bool = True
+    blank: tuple[Cell, ...] = ()
+    captions: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)  # above and below
+    note: str = ""  # says what the numbers are, if that is not plain
+    lost: str = ""  # what it leaves out that was asked for
+    _spelled: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
+
+    def spell(self, window: Window) -> list[list[str]]:
+        """Give the text of each cell in `window`."""
+        if window not in self._spelled:
+            self._spelled.clear()
+            self._spelled[window] = self._spell(window)
+        return self._spelled[window]
+
+    def _spell(self, window: Window) -> list[list[str]]:
+        texts = np.full((len(window.rows), len(window.columns)), "", dtype=object)
+        for index, (values, form) in enumerate(self.lines):
+            distinct, which = np.unique(values.read(window), return_inverse=True)
+            lines = [form(value) for value in distinct.tolist()]
+            lines = [f"\n{line}" if index and line else line for line in lines]
+            texts += np.array(lines, dtype=object)[which].reshape(texts.shape)
+        if self.lines and not self.zeros:
+            texts[self.lines[0][0].read(window) == 0] = ""
+        for row, column in self.blank:
+            if row in window.rows and column in window.columns:
+                texts[row - window.rows.start, column - window.columns.start] = ""
+        return list(texts.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class ColorScale:
+    """A colormap over the values from 0 to `vmax`, or from `-vmax` if it is `signed`."""
+
+    cmap: "Colormap"
+    vmax: float
+    largest: float = 0.0  # of the values; if it is over the top, the last tick says so
+    label: str = ""
+    spell: Form = str
+    kind: Literal["linear", "sqrt", "log"] = "linear"
+    least: float = 1.0  # where a log scale starts
+    whole: bool = False  # the values are whole numbers, and so are the ticks
+    signed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Coloring:
+    """One scale for every cell, or one for the correct cells and a second for the errors."""
+
+    scales: tuple[ColorScale, ...]
+    notes_with_colorbar: tuple[str, ...] = ()
+    notes_without_colorbar: tuple[str, ...] = ()
+
+
+class StripFormat(NamedTuple):
+    """One way to print a strip: its header, and the text for the class at a position."""
+
+    header: str
+    spell: Callable[[int], str]
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """One value a class, beside the rows or above the columns."""
+
+    key: str
+    beside_rows: bool
+    values: Floats
+    formats: tuple[StripFormat, ...]  # from the fullest to the leanest
+    limits: tuple[float, float]
+    spell_limits: Callable[[float, float], str]
+    interval: tuple[Floats, Floats] | None = None
+    is_total: bool = False
+    optional: bool = False  # nobody asked for it by name
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """One matrix of a figure. In a grid it has a name, a title and a summary of its own."""
+
+    values: Values  # what the colours show
+    formats: tuple[CellFormat, ...]
+    describe: Callable[[int, int], str]  # what the cursor says of a row and column
+    strips: tuple[Strip, ...] = ()
+    grand_total: str = ""
+    name: str = ""
+    title: str = ""
+    summary: tuple[str, ...] = ()
+
+
+class Highlight(NamedTuple):
+    """A cell to mark, and how to put it in a list, given the names of its row and column."""
+
+    row: int
+    column: int
+    describe: Callable[[str, str], str]
+
+
+class Column(NamedTuple):
+    """A column of a table."""
+
+    header: str
+    cells: tuple[str, ...]
+    align: Align = "right"
+    muted: bool = False
+    names: bool = False  # its cells are class names, which may be wrapped or shortened
+    optional: bool = False
+    gap: float = 1.2  # ems before it
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A bar for each row of a table or, given intervals, a dot and a whisker."""
+
+    values: Floats
+    limits: tuple[float, float]
+    color: RGB
+    interval: tuple[Floats, Floats] | None = None
+    ticks: tuple[tuple[float, str], ...] = ()
+    header: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of text, and perhaps a graph after them."""
+
+    key: str
+    columns: tuple[Column, ...]
+    graph: Graph | None = None
+    title: str = ""
+    swatches: tuple[RGB, ...] = ()  # a colour before each row
+    notes: tuple[str, ...] = ()
+    note_rows: Callable[[int], str] | None = None  # a note that depends on how many rows are shown
+    beside: bool = False  # it stands beside the matrix if there is room
+
+
+@dataclass(frozen=True, eq=False)
+class FigureSpec:
+    """Matrices on the same classes and colours, with their tables; or one table alone."""
+
+    rows: AxisSpec = AxisSpec()
+    columns: AxisSpec = AxisSpec()
+    matrices: tuple[Matrix, ...] = ()
+    coloring: Coloring = Coloring(())  # for when the cells carry numbers
+    bare_coloring: Coloring = Coloring(())  # for when they do not
+    color: RGB = (0.0, 0.0, 0.0)  # of the strips
+    title: str = ""
+    title_asked: bool = False
+    summary: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+    highlights_header: str = ""  # without one, a table lists them
+    numbers_asked: bool = False
+    colorbar: bool | None = None  # None: where there is room, or no numbers say the same
+    text_threshold: float | None = None
+    aspect: float | Literal["auto"] | None = None
+    ncols: int | None = None
+    outline_diagonal: bool = False
+    is_page: bool = False  # a report, headed at the left
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether each matrix has a title of its own."""
+        return len(self.matrices) > 1 or any(matrix.title for matrix in self.matrices)

@@ -1,0 +1,1 @@
+"""Measure, wrap and mark up strings, without a renderer."""

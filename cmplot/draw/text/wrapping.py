@@ -1,0 +1,166 @@
+"""Make strings fit a width in ems: wrap them, or shorten them so that they stay distinct."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from cmplot.draw.text.fonts import Font
+from cmplot.draw.text.markup import MATH
+
+# A line may end after a space, after a joining mark between two words, or after an ideograph.
+_BREAKS = re.compile(
+    r"(?<= )|(?<=…)(?=\w)|(?<=\w[_/-])(?=[^\W\d])|(?<=\w\w\.)(?=[^\W\d])|(?<=[\u2e80-\u9fff])(?=\w)"
+)
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def make_printable(text: str) -> str:
+    """Put `text` on one line, without the control characters that would corrupt an SVG."""
+    return _UNPRINTABLE.sub("\ufffd", re.sub(r"[\t\n\r]+", " ", text))
+
+
+def _split_words(text: str, font: Font) -> list[str]:
+    """Split `text` wherever a line may end, which is never inside a formula."""
+    masked = MATH.sub(lambda found: "x" * len(found[0]), text) if font.is_math(text) else text
+    ends = [0, *(found.start() for found in _BREAKS.finditer(masked)), len(text)]
+    return [text[start:stop] for start, stop in pairwise(ends)]
+
+
+def _break_lines(text: str, font: Font, limit: float) -> list[str]:
+    if font.width(text) <= limit:
+        return [text]
+    lines = [""]
+    for word in _split_words(text, font):
+        if lines[-1] and font.width((lines[-1] + word).rstrip()) > limit:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+def wrap(text: str, font: Font, limit: float) -> list[str]:
+    """Break all of `text` into lines within `limit`, inside a word only if need be."""
+    lines = []
+    for paragraph in text.split("\n"):
+        for line in _break_lines(make_printable(paragraph), font, limit):
+            while len(line) > 1 and font.width(line) > limit and not font.is_math(line):
+                ends = range(2, len(line) + 1)
+                end = 1 + bisect_left(ends, True, key=lambda n: font.width(line[:n]) > limit)
+                lines.append(line[:end])
+                line = line[end:]
+            lines.append(line)
+    return lines
+
+
+@lru_cache(maxsize=1 << 13)
+def wrap_whole(text: str, font: Font, limit: float, lines: int) -> str | None:
+    """Wrap `text` between words into at most `lines` lines; or give None if it will not go."""
+    wrapped = _break_lines(text, font, limit) if lines > 1 else [text]
+    fits = len(wrapped) <= lines and font.widest(wrapped) <= limit
+    return "\n".join(wrapped) if fits else None
+
+
+def _cut_end(text: str, font: Font, limit: float, lines: int, tail: str = "") -> str:
+    def cut(end: int) -> str | None:
+        return wrap_whole(text[:end].rstrip(" …") + "…" + tail, font, limit, lines)
+
+    if (whole := wrap_whole(text + tail, font, limit, lines)) is not None:
+        return whole
+    longest = min(len(text), int(limit * lines * 4))  # no letter is under a quarter of an em
+    end = bisect_left(range(1, longest), True, key=lambda n: cut(n) is None)
+    return cut(end) or tail.strip() or "…"
+
+
+class NameIndex:
+    """Every class name of a figure, sorted so that a shortened one can be told from the rest."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._given = list(names)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {
+            make_printable(name): place for place, name in reversed(list(enumerate(self._given)))
+        }
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.places)
+
+    def find_partings(self, name: str) -> list[int]:
+        """Give each position at which some other name begins to differ from `name`."""
+        found, shared = [], len(name) + 1
+        while shared > 0:
+            prefix = name[:shared] if shared <= len(name) else name + "\0"
+            first = bisect_left(self._sorted, prefix[: len(name)])
+            after = bisect_right(self._sorted, prefix, key=lambda other: other[: len(prefix)])
+            outside = self._sorted[max(first - 1, 0) : first] + self._sorted[after : after + 1]
+            if not outside:
+                break
+            shared = max(_count_shared(name, other) for other in outside)
+            found.append(shared)
+        return found[::-1]
+
+
+def _count_shared(a: str, b: str) -> int:
+    differing = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differing, min(len(a), len(b)))
+
+
+@lru_cache(maxsize=64)
+def shorten(
+    texts: tuple[str, ...], font: Font, limit: float, lines: int, index: NameIndex
+) -> tuple[str, ...]:
+    """Wrap each of `texts`, and cut it if need be, so that it can be told from every other."""
+    if not all(text in index.places for text in texts):  # the user has renamed them
+        index = NameIndex(texts)
+    short = {text: _shorten_one(text, font, limit, lines, index) for text in texts}
+    uses = Counter(label.replace("\n", "").replace(" ", "") for label in short.values())
+    for text, label in short.items():
+        if "…" in label and uses[label.replace("\n", "").replace(" ", "")] > 1:
+            short[text] = _cut_end(text, font, limit, lines, f" #{index.places[text]}")
+    return tuple(short[text] for text in texts)
+
+
+def _shorten_one(text: str, font: Font, limit: float, lines: int, index: NameIndex) -> str:
+    """Keep the start of `text`, then the words that set it apart, or else its place."""
+    if (whole := wrap_whole(text, font, limit, lines)) is not None:
+        return whole
+    if font.is_math(text):  # half a formula means nothing
+        return text
+    kept = [False] * len(text)
+    for at in index.find_partings(text):
+        before = re.search(r"(?<![^\W_])[^\W_]{0,8}$", text[:at])
+        after = re.match(r".?[^\W_]{0,8}", text[at:])
+        start = before.start() if before else max(at - 2, 0)
+        # In the first word, the letter that differs is enough: the start will be kept anyway.
+        stop = min(at + (after.end() if after and start else 1), len(text))
+        kept[start:stop] = [True] * (stop - start)
+
+    def cut(head: int) -> str | None:
+        marked = "".join(c if at < head or kept[at] else "\0" for at, c in enumerate(text))
+        return wrap_whole(re.sub(" *\0+[\0 ]*", "…", marked), font, limit, lines)
+
+    if cut(1) is None:
+        return _cut_end(text, font, limit, lines, f" #{index.places[text]}")
+    head = bisect_left(range(1, len(text)), True, key=lambda head: cut(head) is None)
+    return cut(head) or cut(1) or ""
+
+
+def isolate(name: str) -> str:
+    """Fence `name` so that, if it runs right to left, it does not turn a sentence round."""
+    reversing = any(unicodedata.bidirectional(c) in ("R", "AL") for c in name)
+    return f"\u200e{name}\u200e" if reversing else name
+
+
+def measure_cut(texts: Sequence[str], labels: Sequence[str]) -> float:
+    """Give how much of `texts` their `labels` leave out, from 0 to 1."""
+    cut = sum(
+        max(1, len(text) - len(label))
+        for text, label in zip(texts, labels, strict=True)
+        if label.count("…") > text.count("…")
+    )
+    return cut / max(1, sum(map(len, texts)))

@@ -1,0 +1,241 @@
+"""Which colours a figure uses: one scale, two, or one that runs from worse to better."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.colors import Colormap, ListedColormap, is_color_like
+
+from cmplot.core import digits
+from cmplot.core.tables.rates import By
+from cmplot.draw.colormaps import cut_colormap, find_colormap, pick_color
+from cmplot.draw.contrast import RGB, contrast, mix
+from cmplot.draw.spec import Coloring, ColorScale
+from cmplot.draw.style import Style
+from cmplot.draw.values import Extent, Floats, Values
+from cmplot.plots.request import Request
+
+# The parts of their colormaps that two scales use. A lone error is faint but visible, and the
+# worst is far lighter than the top of the correct scale, so that the figure holds in greyscale.
+_CORRECT_PART, _ERROR_END = (0.15, 1.0), 0.62
+_ERROR_INK = 0.53  # of the top of the correct scale, in grey
+_ERROR_STARTS = {30: 0.13, 300: 0.25}  # by the number of classes, as small cells need more colour
+_LEAST_ERROR_TOP = 0.08  # of the correct scale's top, so that trifles stay pale
+_LEAST_CHANGE_TOP = 0.05  # of a class, for the same reason
+_HUGE_CLASS, _TOP_AMONG_HUGE = 2.0, 1.25  # times the median size of a class
+_FEWEST_TO_CLIP = 6  # with fewer classes, one scale always reaches the largest cell
+
+
+class Quantity(NamedTuple):
+    """What the colours measure."""
+
+    label: str
+    by: By | None = None
+    is_whole: bool = False
+    note: str = ""  # names it where no colour bar does
+
+
+def is_pair(cmap: object) -> bool:
+    """Tell whether `cmap` is two palettes, and not one of two colours."""
+    return isinstance(cmap, tuple | list) and len(cmap) == 2 and not all(map(is_color_like, cmap))
+
+
+def choose_hues(request: Request) -> tuple[Colormap, Colormap]:
+    """Give the colormaps of what is correct and of errors, each starting near the background."""
+    cmap: Any = request.look.get("cmap")
+    style = request.style
+    if cmap is None:
+        return _make_default("Blues", style), _make_default("Oranges", style)
+    hues = []
+    for each in map(find_colormap, cmap if is_pair(cmap) else [cmap]):
+        low, high = (
+            contrast(pick_color(each, end, style.background), style.background) for end in (0, 1)
+        )
+        hues.append(each.reversed() if low > high else each)
+    return hues[0], hues[-1]
+
+
+def choose_shade(request: Request, depth: float, of_errors: bool = False) -> RGB:
+    """Give one colour from the hue of what is correct, or of errors."""
+    return pick_color(choose_hues(request)[of_errors], depth, request.style.background)
+
+
+def make_colorings(
+    request: Request, values: Sequence[Values], sizes: Floats, quantity: Quantity
+) -> tuple[Coloring, Coloring]:
+    """Give the coloring for cells that carry numbers, and the one for cells that do not.
+
+    `sizes` holds each class's total in the units of `values`: what a perfect model would show.
+    """
+    look, words, extent = request.look, request.words, _join_extents(values)
+    vmax, split, cmap = _read_vmax(request, quantity), look.get("split"), look.get("cmap")
+    has_diagonal = bool((values[0].diagonal >= 0).any())
+    if is_pair(cmap) or np.size(vmax or 0) == 2:
+        if split is False:
+            raise ValueError("A pair for cmap= or vmax= needs two scales. Leave out split=False.")
+        split = True
+    if split and not has_diagonal:
+        raise ValueError(
+            "No class is both a row and a column, so there are no errors to give a scale of their"
+            " own. Leave out split=, and give one cmap= and one vmax=."
+        )
+    correct, errors = choose_hues(request)
+    largest, sizes = max(extent.correct, extent.errors), sizes[sizes > 0]
+    typical = float(np.median(sizes)) if len(sizes) else 1.0
+    is_rate = quantity.by in ("true", "pred")
+
+    top = 1.0 if is_rate or (quantity.by and len(sizes) < _FEWEST_TO_CLIP) else largest
+    if (
+        not is_rate
+        and has_diagonal
+        and len(sizes) >= _FEWEST_TO_CLIP
+        and largest > 1.5 * _HUGE_CLASS * typical
+    ):
+        top = min(largest, _round_up(max(_HUGE_CLASS * typical, 2 * extent.errors)))
+    single = correct if cmap is None else None if is_pair(cmap) else find_colormap(cmap)
+    one = None
+    if single is not None and not split:
+        scale = _make_scale(request, single, quantity, extent, largest, vmax or top)
+        one = Coloring((scale,), (), (quantity.note,))
+        if split is False or not has_diagonal:
+            return one, one
+
+    top = float(sizes.max(initial=0))
+    top = _TOP_AMONG_HUGE * typical if top > _HUGE_CLASS * typical else top
+    top = 1.0 if is_rate else _round_up(max(top, extent.errors))
+    tops = top, _round_up(max(extent.errors, _LEAST_ERROR_TOP * top))
+    if vmax is not None:
+        tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))
+    start = float(
+        np.interp(len(values[0].diagonal), list(_ERROR_STARTS), list(_ERROR_STARTS.values()))
+    )
+    part = start, max(_find_error_end(correct, errors, request.style), start + 0.2)
+    scales = (
+        _make_scale(
+            request,
+            cut_colormap(correct, *_CORRECT_PART),
+            quantity._replace(label=words("Correct")),
+            extent,
+            extent.correct,
+            tops[0],
+        ),
+        _make_scale(
+            request,
+            cut_colormap(errors, *part),
+            quantity._replace(label=words("Errors")),
+            extent,
+            extent.errors,
+            tops[1],
+        ),
+    )
+    two = Coloring(
+        scales,
+        (quantity.note,),
+        (quantity.note, words("Correct cells and errors have separate colour scales")),
+    )
+    return one or two, two
+
+
+def make_change_coloring(
+    request: Request, values: Values, size: float, quantity: Quantity
+) -> Coloring:
+    """Give a scale centred on no change. A single ``cmap`` runs from worse to better.
+
+    `size` is that of a typical class, in the units of `values`.
+    """
+    cmap, vmax, style = request.look.get("cmap"), _read_vmax(request, quantity), request.style
+    if np.size(vmax or 0) == 2:
+        raise ValueError("A difference has one colour scale. Give vmax= one number.")
+    if cmap is None or is_pair(cmap):
+        better, worse = choose_hues(request)
+        middle, steps = (*style.tint(0.035), 1.0), np.linspace(0.08, 1, 128)
+        colormap: Colormap = ListedColormap(
+            [*worse(0.7 * steps[::-1]), middle, *better(0.9 * steps)]
+        )
+    else:
+        colormap = find_colormap(cmap)
+    largest = max(values.extent.correct, values.extent.errors)
+    top = vmax or _round_up(max(largest, _LEAST_CHANGE_TOP * size))
+    scale = _make_scale(request, colormap, quantity, values.extent, largest, top)
+    factor = 100 if quantity.by and request.annot != "fraction" else 1
+    spell = partial(
+        _spell_change,
+        request.words,
+        factor,
+        bool((values.diagonal >= 0).any()),
+        top if largest > top else math.inf,
+    )
+    return Coloring((replace(scale, signed=True, spell=spell, largest=0),), (), (quantity.label,))
+
+
+def _spell_change(
+    words: Any, factor: float, has_diagonal: bool, clipped_at: float, value: float
+) -> str:
+    amount = ("≥" if abs(value) >= clipped_at else "") + words.localize(
+        digits.tick(abs(value), factor)
+    )
+    if value == 0 or not has_diagonal:
+        return {-1: digits.MINUS, 0: "", 1: "+"}[int(np.sign(value))] + str(amount)
+    # A sign here would contradict the signs in the cells, where fewer errors is better.
+    return str(words("{amount} better" if value > 0 else "{amount} worse", amount=amount))
+
+
+def _find_error_end(correct: Colormap, errors: Colormap, style: Style) -> float:
+    """Give how far along their colormap errors may go, and still print far lighter in grey."""
+
+    def measure_ink(cmap: Colormap, position: float) -> float:
+        color = pick_color(cmap, position, style.background)
+        return float(abs(np.subtract(color, style.background) @ (0.299, 0.587, 0.114)))
+
+    most, ends = _ERROR_INK * measure_ink(correct, 1), np.arange(_ERROR_END, 0, -0.04).tolist()
+    return next((end for end in ends if measure_ink(errors, end) <= most), 0.0)
+
+
+def _make_default(name: str, style: Style) -> Colormap:
+    cmap = find_colormap(name)
+    if not style.is_dark:
+        return cmap
+    # More must mean brighter, or the empty cells would glare.
+    deep, middle, bright = (pick_color(cmap, at, style.background) for at in (0.78, 0.5, 0.2))
+    return find_colormap([mix(style.background, deep, 0.16), deep, middle, bright])
+
+
+def _join_extents(values: Sequence[Values]) -> Extent:
+    correct, errors, least = zip(*(each.extent for each in values), strict=True)
+    return Extent(max(correct), max(errors), min(least))
+
+
+def _read_vmax(request: Request, quantity: Quantity) -> Any:
+    vmax = request.look.get("vmax")
+    if quantity.by and vmax is not None and np.max(vmax) > 1:
+        raise ValueError(f"vmax={vmax!r} is above 1, but the colours show shares. 0.5 means 50%.")
+    return vmax
+
+
+def _round_up(value: float) -> float:
+    """Round up to two significant digits, which a tick can print exactly."""
+    if value <= 0:
+        return 1.0
+    unit = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return float(f"{math.ceil(value / unit - 1e-9) * unit:.2g}")
+
+
+def _make_scale(
+    request: Request, cmap: Colormap, quantity: Quantity, extent: Extent, largest: float, top: float
+) -> ColorScale:
+    top = float(math.ceil(top) if quantity.is_whole and "vmax" not in request.look else top) or 1.0
+    is_percent = quantity.by and request.annot != "fraction"
+    spell = partial(digits.tick, factor=100, unit="%") if is_percent else digits.tick
+    return ColorScale(
+        cmap,
+        top,
+        largest,
+        quantity.label,
+        request.words.localize_form(spell),
+        request.look.get("scale", "linear"),
+        min(extent.least, top / 10),  # under a decade, a log scale would magnify trifles
+        quantity.is_whole,
+    )

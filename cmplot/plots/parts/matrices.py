@@ -1,0 +1,142 @@
+"""The spec that most figures start from: matrices of counts or shares, on one colour scale."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cmplot.core import digits
+from cmplot.core.metrics.catalog import Metric
+from cmplot.core.tables.rates import By
+from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
+from cmplot.plots.parts.cells import (
+    describe_cell,
+    find_kind,
+    finish_formats,
+    list_count_forms,
+    make_formats,
+)
+from cmplot.plots.parts.colors import Quantity, choose_shade, make_colorings
+from cmplot.plots.parts.shown import Shown, name_quantity
+from cmplot.plots.parts.strips import make_strips
+from cmplot.plots.parts.tables import list_amounts
+from cmplot.plots.request import Request
+
+_HIGHLIGHTS = 5
+_MOST_SEEN_SINGLY = 30  # classes
+
+
+def start_spec(
+    request: Request,
+    shown: Shown,
+    matrices: Sequence[Matrix],
+    colorings: tuple[Coloring, Coloring],
+    title: str,
+) -> FigureSpec:
+    """Give the spec of `matrices` under the options that every figure with cells honours alike."""
+    look, aspect = request.look, request.look.get("aspect")
+    return FigureSpec(
+        *shown.describe_axes(),
+        tuple(matrices),
+        *colorings,
+        color=choose_shade(request, 0.75),
+        title=request.get_text("title", title),
+        title_asked="title" in look,
+        numbers_asked=request.annot not in ("auto", "none") or look.get("annot") is True,
+        colorbar=look.get("colorbar"),
+        text_threshold=look.get("text_threshold"),
+        aspect=1.0 if aspect == "equal" else aspect,
+    )
+
+
+def describe_quantity(request: Request, by: By | None, label: str, is_whole: bool) -> Quantity:
+    """Describe what the colours show, with a note for when no colour bar says it."""
+    kind, words = find_kind(request, by), request.words
+    if kind in ("strings", "both") or (kind != "none" and (kind == "count") == bool(by)):
+        return Quantity(label, by, is_whole, words("Colours: {quantity}", quantity=label))
+    return Quantity(label, by, is_whole, "" if label == words("Count") else label)
+
+
+def make_matrix(
+    request: Request, shown: Shown, by: By | None, everyone: Sequence[Shown] = ()
+) -> Matrix:
+    """Give the cells of one matrix, spelled like those of `everyone` in its figure."""
+    cm = shown.cm
+    formats = make_formats(request, shown, by, [each.cm for each in everyone or [shown]])
+    lines = [(shown.normalize(by or "true"), digits.share)]
+    if cm.values == "counts":
+        lines.insert(0, (shown.normalize(None), list_count_forms(request, cm)[0]))  # type: ignore[arg-type]
+    values = replace(shown.normalize(by), masked=shown.off_scale)
+    total = list_count_forms(request, cm)[0](cm.total)
+    return Matrix(
+        values,
+        finish_formats(request, shown, formats),
+        partial(describe_cell, shown, lines),
+        grand_total=total,
+    )
+
+
+def make_counted_spec(
+    request: Request,
+    shown: Sequence[Shown],
+    by: By | None,
+    title: str,
+    metrics: Sequence[Metric] = (),
+    level: float | None = None,
+    optional: Sequence[str] = (),
+) -> FigureSpec:
+    """Give the spec of each matrix's counts or shares, with a strip for each of `metrics`."""
+    strips = [make_strips(request, shown, m, level, m.name in optional) for m in metrics]
+    matrices = [
+        replace(make_matrix(request, each, by, shown), strips=tuple(s[index] for s in strips))
+        for index, each in enumerate(shown)
+    ]
+    cms = [each.cm for each in shown]
+    is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in cms)
+    quantity = describe_quantity(request, by, name_quantity(request.words, by, *cms), is_whole)
+    sizes = np.concatenate([measure_classes(each, by) for each in shown])
+    colorings = make_colorings(request, [matrix.values for matrix in matrices], sizes, quantity)
+    spec = start_spec(request, shown[0], matrices, colorings, title)
+    return replace(spec, notes=note_off_scale(request, shown[0]))
+
+
+def measure_classes(shown: Shown, by: By | None) -> np.ndarray:
+    """Give the size of each class, as a count or, for `by` "all", as a share."""
+    cm = shown.cm
+    sizes = cm.actual_totals[np.equal(cm.roles, "class")].astype(float)
+    return sizes / (cm.total or 1) if by == "all" else sizes
+
+
+def note_off_scale(request: Request, shown: Shown) -> tuple[str, ...]:
+    """Explain a background's own cell, if it holds anything."""
+    is_printed = set(shown.off_scale) - set(shown.blank)
+    return (request.words("The grey cell is outside the colour scale"),) if is_printed else ()
+
+
+def find_highlights(
+    request: Request, shown: Shown, most: int = _HIGHLIGHTS
+) -> tuple[Highlight, ...]:
+    """Give the worst confusions, to mark when the cells carry no numbers."""
+    cm = shown.cm
+    if cm.disjoint or (request.annot == "none" and len(cm.classes) <= _MOST_SEEN_SINGLY):
+        return ()  # bare cells were asked for, and each can be seen
+    worst = cm.top_confusions(most + 1)
+    if len(worst) > most and worst[-1].count == 1:  # among many lone errors, none is worse
+        worst = [confusion for confusion in worst if confusion.count > 1]
+    return tuple(
+        Highlight(
+            *shown.locate(cm.index(each.actual), cm.index(each.predicted)),
+            partial(_describe_confusion, request, shown.is_transposed, amount),
+        )
+        for each, amount in zip(worst, list_amounts(request, cm, worst[:most]).cells, strict=False)
+    )
+
+
+def _describe_confusion(
+    request: Request, is_transposed: bool, amount: str, row: str, column: str
+) -> str:
+    actual, predicted = (column, row) if is_transposed else (row, column)
+    return request.words(
+        "{actual} → {predicted}: {amount}", actual=actual, predicted=predicted, amount=amount
+    )

@@ -1,0 +1,176 @@
+"""Every phrase that a figure prints, and how a user's replacements and decimal mark apply."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+
+from cmplot.core import digits
+from cmplot.core.digits import Form
+from cmplot.core.messages import did_you_mean
+from cmplot.core.metrics.catalog import METRICS, lookup
+
+_PHRASES = (
+    # Titles and axes
+    "Confusion matrix",
+    "Change in confusion matrix",
+    "Classification report",
+    "Most frequent confusions",
+    "Actual",
+    "Predicted",
+    "other",
+    "{classes} classes, by position",
+    "{classes} classes in {groups} groups",
+    # What colours and numbers show
+    "Count",
+    "Weighted count",
+    "Share of actual class",
+    "Share of predicted class",
+    "Share of all items",
+    "Weighted share of actual class",
+    "Weighted share of predicted class",
+    "Weighted share of all items",
+    "{quantity}, mean",
+    "{quantity}, in %",
+    "Correct",
+    "Errors",
+    "Correct cells and errors have separate colour scales",
+    "Colours: {quantity}",
+    "Numbers: {quantity}",
+    "Numbers: {quantity} and {share}",
+    "The grey cell is outside the colour scale",
+    # Metrics
+    "{metric} {value}",
+    "{metric} {value} ({interval})",
+    "{metric} %",
+    "{metric}, all classes",
+    "{metric}, {name}",
+    "{low} to {high}",
+    "n = {n}",
+    "Total weight {n}",
+    "Positive class: {name}",
+    "{level} {method} intervals",
+    "{level} intervals: {method}; {others}",
+    "{method} for {metrics}",
+    "Wilson",
+    "Newcombe",
+    "Tango",
+    "log",
+    "bootstrap",
+    "Weighted counts have no intervals",
+    "No interval for {metrics}: too few items in a class",
+    # Confusions
+    "Most frequent confusions, actual → predicted",
+    "{actual} → {predicted}: {amount}",
+    "{count} of {total}",
+    "Items",
+    "Weight",
+    "Of actual",
+    "There are no errors",
+    "No errors among these classes",
+    "This is the only error",
+    "This one holds {share} of {errors} errors",
+    "These {count} hold {share} of {errors} errors",
+    "Share of the weight of all errors: {share}",
+    # Outcomes
+    "True positive",
+    "False negative",
+    "False positive",
+    "True negative",
+    "No answer",
+    "TP",
+    "FN",
+    "FP",
+    "TN",
+    "Type I error",
+    "Type II error",
+    "Weighted counts",
+    # Differences
+    "After − before",
+    "After − before, in points",
+    "{amount} better",
+    "{amount} worse",
+    "{metric} {before} → {after} ({change} points)",
+    "Before",
+    "After",
+    "Change",
+    "{level} interval",
+    "p",
+    "Items gained: {n}",
+    "Items lost: {n}",
+    "Changes in rates are in percentage points",
+    "p: exact McNemar test",
+    "The {count} classes that changed most are listed",
+    # Folds
+    "Mean ± standard deviation over {count} folds",
+    "{metric} {mean} ± {spread}",
+    "Over only the folds that have the class: {classes}",
+    # Reports
+    "1 class",
+    "{classes} classes",
+    "Overall",
+    "For the positive class",
+    "By class",
+    "Class",
+    "The {count} weakest of {classes} classes, by {metric}",
+)
+_METRIC_NAMES = (name for each in METRICS.values() for name in (each.name, *each.aliases))
+
+WORDS: dict[str, str] = {
+    phrase: phrase for phrase in (*_PHRASES, *(lookup(name).label for name in _METRIC_NAMES))
+}
+
+_GAP = re.compile(r"\{(\w+)\}")
+# Any beta makes an F-score, so WORDS cannot list all their labels.
+_F_SCORE = re.compile(r"(?:(?:Macro|Micro|Weighted) )?F[\d.]+")
+_DECIMAL_COMMA = str.maketrans({".": ",", ",": "\u2009"})
+
+
+class Words:
+    """The phrases and the decimal mark of one figure."""
+
+    def __init__(self, replacements: Mapping[str, str], decimal: str) -> None:
+        for phrase, replacement in replacements.items():
+            _check_replacement(phrase, replacement)
+        self.replacements, self._has_comma = dict(replacements), decimal == ","
+
+    def __call__(self, phrase: str, **gaps: object) -> str:
+        """Give `phrase`, or its replacement, with its gaps filled."""
+        assert phrase in WORDS or _F_SCORE.fullmatch(phrase), phrase
+        text = self.replacements.get(phrase, phrase)
+        if text == phrase and _F_SCORE.fullmatch(phrase):
+            text = self.localize(text)
+        if text == phrase and phrase.startswith(("Colours:", "Numbers:")):  # in mid-sentence
+            gaps = {name: str(gap)[:1].lower() + str(gap)[1:] for name, gap in gaps.items()}
+        return _GAP.sub(lambda gap: str(gaps.get(gap[1], gap[0])), text).strip(" ")
+
+    def localize(self, number: str) -> str:
+        """Give a spelled number with this figure's decimal mark."""
+        return number.translate(_DECIMAL_COMMA) if self._has_comma else number
+
+    def localize_form(self, form: Form) -> Form:
+        """Give `form`, with this figure's decimal mark."""
+        return partial(self._spell, form) if self._has_comma else form
+
+    def count(self, count: int) -> str:
+        """Spell a whole number."""
+        return self.localize(digits.number(count))
+
+    def _spell(self, form: Form, value: float) -> str:
+        return self.localize(form(value))
+
+
+def _check_replacement(phrase: object, replacement: object) -> None:
+    if not isinstance(phrase, str) or not (phrase in WORDS or _F_SCORE.fullmatch(phrase)):
+        raise ValueError(
+            f"words= has {phrase!r}, which no figure prints.{did_you_mean(phrase, WORDS)}"
+            " cmplot.WORDS lists every phrase; name the classes with classes=."
+        )
+    if not isinstance(replacement, str):
+        raise TypeError(f'words= gives {replacement!r} for {phrase!r}. Give text, or "" for none.')
+    gaps = _GAP.findall(phrase)
+    if unknown := [gap for gap in _GAP.findall(replacement) if gap not in gaps and len(gap) > 1]:
+        known = (
+            f"Keep its own: {', '.join(f'{{{gap}}}' for gap in gaps)}." if gaps else "It has none."
+        )
+        if "$" not in replacement:  # braces in a formula are not gaps
+            raise ValueError(f"words= gives {phrase!r} the gap {{{unknown[0]}}}. {known}")

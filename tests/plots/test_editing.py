@@ -1,0 +1,281 @@
+"""Edits as people make them after ``seaborn.heatmap`` or ``ConfusionMatrixDisplay``."""
+
+import io
+import xml.etree.ElementTree as ET
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pypdfium2
+import pytest
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import LogNorm
+from matplotlib.image import AxesImage
+from matplotlib.text import Text
+from mpl_toolkits.axes_grid1 import make_axes_locatable
+from PIL import Image
+
+from cmplot import plot_confusion_matrix, plot_outcomes
+from tests.plots.samples import CANCER, GRADES, THINGS, simulated, tick_texts
+from tests.probe import Reading, wcag
+
+FIVE = simulated(5, THINGS[:5])
+
+
+def seen(reading, text):
+    return [each for each in reading.seen if each.text == text]
+
+
+def turn_ticks(plot):
+    plt.xticks(rotation=30, ha="right", fontweight="bold")
+    return lambda r: (
+        [s.angle for s in seen(r, "bird")] == [30, 0]
+        and all(label.get_fontweight() == "bold" for label in plot.ax.get_xticklabels())
+    )
+
+
+def redden_one_tick(plot):
+    plot.ax.get_yticklabels()[2].set_color("darkred")
+    return lambda r: [s.text for s in r.seen if s.colour[0] > 0.5 > s.colour[1]] == ["bird"]
+
+
+def rename_ticks(plot):
+    plot.ax.set_xticklabels(["v", "w", "x", "y", "zed"])
+    return lambda r: tick_texts(plot.ax.xaxis)[-1] == "zed" and "zed" in r.texts
+
+
+def enlarge_the_diagonal(plot):
+    for text in plot.texts.diagonal():
+        text.set(fontsize=11, fontweight="bold")
+    return lambda r: {s.size for s in seen(r, str(FIVE.counts[0, 0]))} == {11}
+
+
+def add_a_unit_to_each_number(plot):
+    for text in plot.ax.texts:
+        text.set_text(text.get_text() + "*")
+    return lambda r: r.cells() == np.char.add(FIVE.counts.astype(str), "*").tolist()
+
+
+def change_the_colormap(plot):
+    plot.image.set_cmap("magma")
+    return lambda r: np.allclose(
+        r.colour(0, 0), plot.image.to_rgba(FIVE.counts[0, 0])[:3], atol=0.01
+    )
+
+
+def change_the_limits(plot):
+    plt.clim(0, 4)
+    return lambda r: "≥4" in r.texts and r.colour(*np.argwhere(FIVE.counts == 5)[0]).max() < 0.5
+
+
+def label_the_colorbar(plot):
+    bar = plot.ax.collections[0].colorbar
+    bar.set_label("Images")
+    bar.set_ticks([0, 333])
+    return lambda r: {"Images", "333"} <= set(r.texts) and "Count" not in r.texts
+
+
+def letter_the_panel(plot):
+    plot.ax.set_title("Test set", loc="center", fontsize=13)
+    plot.ax.set_title("(a)", loc="left")
+    return lambda r: seen(r, "Test set")[0].size == 13 and seen(r, "(a)")
+
+
+def move_names_to_the_top(plot):
+    plot.ax.xaxis.tick_top()
+    plot.ax.xaxis.set_label_position("top")
+    plot.ax.set_xlabel("Guessed")
+    return lambda r: (
+        seen(r, "Guessed")[0].centre[1] > seen(r, "bird")[0].centre[1] > plot.ax.bbox.y1
+    )
+
+
+def stretch(plot):
+    plot.ax.set_aspect("auto")
+    plot.figure.set_size_inches(6, 4)
+    return lambda r: abs(plot.ax.bbox.width / plot.ax.bbox.height - 1) > 0.03
+
+
+def box_a_cell(plot):
+    plot.ax.add_patch(plt.Rectangle((0.5, -0.5), 1, 1, fill=False, edgecolor="red", linewidth=3))
+    return lambda r: r.colour(0, 1.5) == pytest.approx((1, 0, 0), abs=0.02)
+
+
+def add_a_colorbar(plot):
+    bar = plt.colorbar(label="Mine")
+    return lambda r: (
+        "Mine" in r.texts and plot.colorbar is None and bar.ax.bbox.x0 > plot.ax.bbox.x1
+    )
+
+
+EDITS = [
+    turn_ticks,
+    redden_one_tick,
+    rename_ticks,
+    enlarge_the_diagonal,
+    add_a_unit_to_each_number,
+    change_the_colormap,
+    change_the_limits,
+    label_the_colorbar,
+    letter_the_panel,
+    move_names_to_the_top,
+    stretch,
+    box_a_cell,
+    add_a_colorbar,
+]
+
+
+def render(plot):
+    """The pixels of the PNG and the PDF, and the elements of the SVG."""
+    files = {kind: io.BytesIO() for kind in ("png", "pdf", "svg")}
+    for kind, file in files.items():
+        plot.save(file, 60, format=kind)
+    return (
+        Image.open(files["png"]).tobytes(),
+        pypdfium2.PdfDocument(files["pdf"].getvalue())[0].render().to_numpy().tobytes(),
+        [
+            (each.text, each.get("style"), each.get("x"))
+            for each in ET.fromstring(files["svg"].getvalue()).iter()
+        ],
+    )
+
+
+@pytest.mark.parametrize("where", ["own", "constrained", None])
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_works_and_survives_a_resize(edit, where):
+    look = {} if where == "own" else {"ax": plt.subplots(layout=where)[1]}
+    plot = plot_confusion_matrix(FIVE, metrics=["recall", "accuracy"], colorbar=True, **look)
+    holds = edit(plot)
+    for size in (None, (9, 6), (5.4, 4.2)):
+        if size:
+            plot.figure.set_size_inches(size)
+        reading = Reading(plot)
+        assert holds(reading)
+        assert reading.faults() == []
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edit_shows_in_every_format(edit):
+    plot = plot_confusion_matrix(FIVE, figsize=(6, 4))
+    before = render(plot)
+    edit(plot)
+    assert [old != new for old, new in zip(before, render(plot), strict=True)] == [True] * 3
+
+
+def test_the_parts_are_matplotlibs_own():
+    plot = plot_confusion_matrix(GRADES, metrics=True)
+    assert list(plot.ax.images) == [plot.image] == [plt.gci()]
+    assert isinstance(plot.image, AxesImage)
+    assert plot.image.get_array().tolist() == GRADES.counts.tolist()
+    assert (plot.image.get_clim(), plot.image.get_cmap().name) == ((0, 90), "Blues")
+    assert isinstance(plot.colorbar, Colorbar)
+    assert list(plot.texts.flat) == list(plot.ax.texts)
+    assert (plot.texts[2, 0].get_text(), plot.texts[2, 0].get_position()) == ("20", (0, 2))
+    assert plot_confusion_matrix(GRADES, annot=False).texts is None
+    assert plot_confusion_matrix(GRADES, colorbar=False).colorbar is None
+
+
+@pytest.mark.parametrize(
+    "plot",
+    [
+        lambda: plot_confusion_matrix(simulated(45), metrics=True, width=3.3),
+        lambda: plot_outcomes(CANCER, "Cancer"),
+    ],
+)
+def test_every_word_is_a_text_that_can_be_found(plot):
+    reading = Reading(plot())
+    found = {
+        line for text in reading.plot.figure.findobj(Text) for line in text.get_text().split("\n")
+    }
+    assert set(reading.texts) <= found
+
+
+def test_a_strip_holds_its_values_in_data_coordinates():
+    plot = plot_confusion_matrix(GRADES, metrics=["recall"])
+    strip = plot.panels["recall"]
+    assert [
+        path.vertices[:, 0].max() for path in strip.collections[0].get_paths()
+    ] == pytest.approx(GRADES.metric("recall"))
+    assert [text.get_position()[1] for text in strip.texts][:3] == [0, 1, 2]
+    strip.set_xlim(0.5, 1)
+    reading = Reading(plot)
+    assert strip.get_xlim() == (0.5, 1)
+    assert "50–100%" in reading.texts
+    assert [np.ptp(reading.colour(2, x, strip)) > 0.1 for x in (0.65, 0.75)] == [True, False]
+
+
+def test_text_colours_follow_the_cells_at_once_but_the_users_stay():
+    plot = plot_confusion_matrix(GRADES)
+    plot.texts[0, 1].set_color("green")
+    plot.image.set_norm(LogNorm(1, 12))
+    assert plot.texts[0, 1].get_color() == "green"
+    assert wcag(plot.texts[0, 2].get_color(), plot.image.to_rgba(10)[:3]) > 4.5
+    assert plot.texts[0, 2].get_color() == (1, 1, 1)
+
+
+def test_insisting_on_the_angle_that_names_have_keeps_it():
+    plot = plot_confusion_matrix(simulated(10, THINGS), width=3.3)
+    assert plot.ax.get_xticklabels()[0].get_rotation() == 45
+    plt.xticks(rotation=45)
+    plot.figure.set_size_inches(14, 14)
+    assert seen(Reading(plot), "bird")[0].angle == 45
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_one_colorbar_serves_several_matrices(layout):
+    figure, axes = plt.subplots(1, 2, figsize=(9, 4), layout=layout)
+    plots = [
+        plot_confusion_matrix(GRADES.counts * n, ax=ax, vmax=200, colorbar=False)
+        for n, ax in zip((1, 2), axes, strict=True)
+    ]
+    figure.colorbar(plots[0].image, ax=axes, label="Essays")
+    reading = Reading(plots[0])
+    assert reading.colour(1, 1, axes[1]) == pytest.approx(mpl.colormaps["Blues"](0.9)[:3], abs=0.01)
+    assert reading.texts.count("Essays") == 1
+    assert reading.faults() == []
+
+
+def test_a_removed_colorbar_stays_away_and_gives_back_its_room():
+    plot = plot_confusion_matrix(GRADES, figsize=(7, 9), colorbar=True)
+    before = Reading(plot).plot.ax.bbox.width
+    plot.colorbar.remove()
+    assert "Count" not in Reading(plot).texts
+    assert plot.colorbar is None
+    assert plot.ax.bbox.width > before
+
+
+def test_a_divider_can_add_a_colorbar():
+    plot = plot_confusion_matrix(GRADES, ax=plt.subplots()[1], colorbar=False)
+    cax = make_axes_locatable(plot.ax).append_axes("right", size="5%", pad=0.1)
+    plot.figure.colorbar(plot.image, cax)
+    assert Reading(plot).faults() == []
+    assert cax.bbox.intervaly == pytest.approx(plot.ax.bbox.intervaly)
+
+
+@pytest.mark.parametrize("own", [True, False])
+def test_a_twin_lies_on_the_matrix_and_its_ticks_get_room(own):
+    plot = plot_confusion_matrix(GRADES, metrics=True, ax=None if own else plt.subplots()[1])
+    twin = plot.ax.twinx()
+    twin.set(ylim=plot.ax.get_ylim(), yticks=range(3), yticklabels=["first", "second", "third"])
+    reading = Reading(plot)
+    assert twin.bbox.bounds == pytest.approx(plot.ax.bbox.bounds)
+    assert reading.cells() == GRADES.counts.astype(str).tolist()
+    assert reading.faults() == []
+
+
+def test_a_title_and_labels_that_the_axes_had_stay():
+    ax = plt.subplots()[1]
+    ax.set(title="Mine", xlabel="Across", ylabel="Down")
+    texts = set(Reading(plot_confusion_matrix(GRADES, ax=ax, ylabel="Truth")).texts)
+    assert {"Mine", "Across", "Truth"} <= texts
+    assert not {"Confusion matrix", "Predicted", "Down"} & texts
+
+
+def test_a_tight_box_loses_nothing():
+    plot = plot_confusion_matrix(FIVE, metrics=True, ci=True)
+
+    def ink(**options):
+        plot.figure.savefig(data := io.BytesIO(), **options)
+        return (np.asarray(Image.open(data).convert("L")) < 128).sum()
+
+    assert ink(bbox_inches="tight") == pytest.approx(ink(), rel=0.02)
