@@ -361,6 +361,53 @@ def test_no_name_controls_the_terminal(form):
     assert not set(result.output) & set("\x1b\x07\x9b")
 
 
+def test_two_columns_of_one_file_are_paired():
+    both = "compare run.csv --predicted old --predicted new --difference --title Change"
+    run(f"{both} --metrics accuracy,macro_f1 --ci 0.9 -o a.svg")
+    paired = cmplot.compare(*pd.read_csv("run.csv").to_numpy().T)
+    look = {"title": "Change", "figure": Figure()}
+    cmplot.plot_difference(paired, metrics=["accuracy", "macro_f1"], ci=0.9, **look).save("b.svg")
+    assert "McNemar" in drawn("a.svg")
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+    run(f"{both} --focus 2 -o a.svg")
+    assert "McNemar" not in drawn("a.svg")
+
+
+def test_a_grid_takes_intervals():
+    Path("sites.csv").write_text(SITES)
+    run("compare sites.csv --by site --metrics accuracy --ci -o a.svg")
+    sites = cmplot.read("sites.csv", by="site")
+    cmplot.plot_grid(sites, metrics=["accuracy"], ci=True, figure=Figure()).save("b.svg")
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+def test_any_table_in_any_language():
+    words = {"Recall": "Trefferquote"}
+    cells = [[f"{row}{column}" for column in "xyz"] for row in "abc"]
+    Path("de.json").write_text(json.dumps(words))
+    Path("cells.csv").write_text("\n".join(map(",".join, cells)))
+    run(
+        f"plot {OLD} --transpose --no-zeros --aspect 0.5 --math --title '$x^2$' --metrics recall "
+        "--words de.json --output-decimal , --annot cells.csv -o a.svg"
+    )
+    cmplot.plot_confusion_matrix(
+        cmplot.read("run.csv", predicted="old"),
+        transpose=True,
+        zeros=False,
+        aspect=0.5,
+        math=True,
+        title="$x^2$",
+        metrics=["recall"],
+        words=words,
+        decimal=",",
+        annot=cells,
+        figure=Figure(),
+    ).save("b.svg")
+    assert {"Trefferquote", "by"} <= set(drawn("a.svg").split())
+    assert re.search(r"71,4|0,71", drawn("a.svg"))
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
 def test_a_piped_table_is_utf8_whatever_the_code_page():
     result = CliRunner(charset="cp1252").invoke(main, f"metrics {OLD} --metrics kappa")
     assert "Cohen's κ" in result.stdout_bytes.decode()

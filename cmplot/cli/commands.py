@@ -86,7 +86,11 @@ def compare(
     folds: bool,
     **given: Any,
 ) -> None:
-    """Draw several matrices: from several FILES, several --predicted columns, or --by groups."""
+    """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
+
+    With --difference, two columns of one file are paired item by item and tested, unless their
+    classes are merged, focused or reordered.
+    """
     from cmplot.cli.inputs import Inputs
 
     if folds:
@@ -102,7 +106,10 @@ def compare(
     groups = inputs.read(files[0], **models[0][1]) if is_grouped else {}
     titles = list(names or groups or _make_titles(files, columns))
     _check_titles(titles, len(groups or models), difference)
-    data = inputs.arrange(groups.values() or [inputs.read(f, **column) for f, column in models])
+    if difference and len(files) == 1 and not (is_grouped or inputs.rearranges):
+        data = [inputs.read(files[0], predicted=columns[0], after=columns[1])]
+    else:
+        data = inputs.arrange(groups.values() or [inputs.read(f, **column) for f, column in models])
     if difference:
         if given["title"] is None:
             given["title"] = f"{titles[1]} − {titles[0]}"
