@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from timeit import timeit
 from typing import Any
 
 import mlxtend.evaluate
@@ -125,20 +126,25 @@ def two_models(n: int, k: int) -> dict[str, Work]:
     }
 
 
+def time_against_bincount(t: Any, p: Any, k: int) -> float:
+    # Repeated, as one call on a short input mostly measures how cold the caches are.
+    def repeat(work: Work) -> Work:
+        return partial(timeit, work, number=10**7 // len(t))
+
+    works = {
+        "cmplot": repeat(lambda: cmplot.confusion_matrix(t, p).counts),
+        "bincount": repeat(lambda: np.bincount(k * t + p)),
+    }
+    ours, bare = seconds(works).values()
+    return ours / bare
+
+
 def beside_bincount() -> Iterator[str]:
     """The time to count integers, as a multiple of a bare `np.bincount(k * t + p)`."""
     sizes = (10**5, 10**6, 10**7)
     yield from head("Classes", *(f"{n:,} items" for n in sizes))
     for k in (2, 10, 100, 1000):
-        ratios = []
-        for t, p in (labels(n, k) for n in sizes):
-            works = {
-                "cmplot": lambda t=t, p=p: cmplot.confusion_matrix(t, p).counts,
-                "bincount": lambda t=t, p=p, k=k: np.bincount(k * t + p),
-            }
-            ours, bare = seconds(works).values()
-            ratios.append(f"{ours / bare:.2f}")
-        yield row(f"{k:,}", *ratios)
+        yield row(f"{k:,}", *(f"{time_against_bincount(*labels(n, k), k):.2f}" for n in sizes))
 
 
 def reports(actual: Any, predicted: Any) -> dict[str, Work]:

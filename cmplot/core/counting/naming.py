@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 
 from cmplot.core.classes import ClassList, read_classes
@@ -177,8 +178,8 @@ def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:
 
 def _infer(seen: Sequence[Seen], options: Options) -> ClassList:
     """Give the labels that occur, in the order that a column declares or else in natural order."""
-    if not options.ignored and all(type(each.side.labels) is range for each in seen):
-        return _list_ids(*[each.labels for each in seen])
+    if not options.ignored and (plain := _infer_plain(seen)):
+        return plain
     used = _list_used(seen)
     if options.ignored and seen[0].side is seen[0].pairs.actual:
         check_ignored(seen[0].pairs, used, None)
@@ -186,7 +187,7 @@ def _infer(seen: Sequence[Seen], options: Options) -> ClassList:
     declaring = seen if options.abstain is None else seen[:1]
     orders = [each.side.order for each in declaring if each.side.order]
     declared = set().union(*orders)
-    for each in seen if float in set(map(type, used)) else ():
+    for each in seen:
         check_not_scores(each.labels, each.side.name, declared)
     check_class_count(len(used))
     order = _put_in_order(seen, used, orders, options.ignored)
@@ -194,11 +195,22 @@ def _infer(seen: Sequence[Seen], options: Options) -> ClassList:
     return ClassList.of(order, [names.get(label, label) for label in order] if names else None)
 
 
-def _list_ids(*sides: Sequence[int]) -> ClassList:
-    """List the labels of integer arrays, which need none of the checks that others do."""
+def _infer_plain(seen: Sequence[Seen]) -> ClassList | None:
+    """List labels that are all ids or all text, in no declared order. They need no checks."""
+    sides = [each.labels for each in seen]
     if type(sides[0]) is range and sides.count(sides[0]) == len(sides):
         return read_classes(sides[0], over_numbers=True)
-    return ClassList.of(sorted(set().union(*sides)))
+    if any(each.side.order for each in seen):
+        return None
+    # The types are taken before the union, which would hide True behind 1.
+    if set(map(type, chain(*sides))) in ({int}, {str}):
+        return _list_in_natural_order(frozenset(chain(*sides)))
+    return None
+
+
+@lru_cache(maxsize=8)  # most batches of a loop see the same labels
+def _list_in_natural_order(labels: frozenset[Label]) -> ClassList:
+    return ClassList.of(natural_order(labels))
 
 
 def _put_in_order(
