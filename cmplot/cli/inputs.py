@@ -127,6 +127,8 @@ def _describe_size(result: Any) -> str:
     cm = getattr(result, "before", result)
     count = cm.roles.count("class")
     classes = f"{count:,} class{'es' * (count != 1)}"
+    if cm.disjoint:
+        classes += ", none of them both a row and a column"
     for role in ("background", "abstain"):
         classes += "" if getattr(cm, role) is None else f", {role} {getattr(cm, role)!r}"
     if cm.values != "counts":

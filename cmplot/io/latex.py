@@ -119,12 +119,14 @@ def format_latex(table: Table, wording: Wording) -> str:
 def _write_line(line: Line, across: int, wording: Wording, wraps: bool) -> str:
     cells = [*line.cells, *[Cell("")] * (across - len(line.cells))]
     title = rf"\raggedright {_break_name(line.title)}" if wraps else escape_tex(line.title)
-    rows = [[title, *(escape_tex(cell.value) for cell in cells)]]
-    if any(cell.ends for cell in cells):
-        ends = (escape_tex(_join_ends(cell, wording)) for cell in cells)
-        rows.append(["", *(text and rf"{{\scriptsize {text}}}" for text in ends)])
-    ending = " \\\\[0.3ex]\n" if len(rows) > 1 else " \\\\\n"
-    return " \\\\[-0.5ex]\n".join(" & ".join(row) for row in rows) + ending
+    return " & ".join([title, *(_write_cell(cell, wording) for cell in cells)]) + " \\\\\n"
+
+
+def _write_cell(cell: Cell, wording: Wording) -> str:
+    value, ends = escape_tex(cell.value), escape_tex(_join_ends(cell, wording))
+    # In a row of its own, the interval would fall below a wrapped name, beside the next class.
+    stack = rf"\oalign{{\hfil {value}\cr\hfil\scriptsize\strut {ends}\cr\noalign{{\kern2pt}}}}"
+    return stack if ends else value
 
 
 def _break_name(name: str) -> str:

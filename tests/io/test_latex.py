@@ -28,9 +28,9 @@ TABLES = {
 
 def test_an_interval_stands_beneath_its_value():
     lines = latex_table(PLAIN, ["recall", "support"], ci=True).splitlines()
-    at = next(at for at, line in enumerate(lines) if line.startswith("cat & 0.800 & 100"))
-    low, high = (end[0] for end in PLAIN.interval("recall"))
-    assert lines[at + 1].startswith(rf" & {{\scriptsize {low:.3f}--{{}}{high:.3f}}} & ")
+    low, high = (f"{end[0]:.3f}" for end in PLAIN.interval("recall"))
+    (line,) = (line for line in lines if line.startswith("cat"))
+    assert re.findall(r"\d\.\d+|100|\\cr", line) == ["0.800", r"\cr", low, high, r"\cr", "100"]
 
 
 def test_metrics_that_do_not_fit_continue_in_the_same_tabular():
