@@ -73,7 +73,7 @@ def natural_order(labels: Collection[Label]) -> list[Label]:
     kinds = set(map(type, labels))
     if kinds <= {int, float, bool}:
         # True beside 2 is the number 1.
-        return sorted(labels if kinds == {bool} else (label + 0 for label in labels))
+        return sorted(labels if len(kinds) == 1 else (label + 0 for label in labels))
     if kinds == {str}:
         return sorted(labels, key=_natural_key)
     if len(kinds) == 1 and issubclass(kinds.pop(), timedelta):

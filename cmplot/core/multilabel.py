@@ -95,7 +95,9 @@ def _count_dense(truth: _Marks, guess: _Marks, labels: ClassList) -> Array:
 def _count_sparse(truth: _Marks, guess: _Marks, labels: ClassList) -> Array:
     """Count as `_count_dense` does, in time and memory that grow with the labels present."""
     has, said = _list_present(truth, labels), _list_present(guess, labels)
-    both, size = np.intersect1d(has, said, assume_unique=True), len(labels)
+    # A stable sort merges runs that are in order already, which intersect1d does not ask for.
+    either, size = np.sort(np.concatenate([has, said]), kind="stable"), len(labels)
+    both = either[1:][either[1:] == either[:-1]]
     return np.array([np.bincount(each % size, minlength=size) for each in (both, has, said)])
 
 

@@ -82,7 +82,8 @@ def read_side(values: Any, name: str) -> Side:
     as_lists = bool(is_column) or isinstance(values, list | tuple)
     if as_lists:
         to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
-        values = list(values) if to_list is None else to_list()
+        if not isinstance(values, list):
+            values = list(values) if to_list is None else to_list()
         if _are_sets(values, name):
             return Side(name, sets=LabelSets.read(values, name))
     table = to_numbers(values, name)
@@ -153,17 +154,17 @@ def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) 
             raise ValueError(f"Item {at} of {name} has a missing label (None or NaN). Remove it.")
     check_one_kind(met, "The labels")
     widths = [side.table.shape[1] for side in sides if side.table is not None]
+    if classes is None and met and not widths:
+        return ClassList.of(natural_order(met))
     over_numbers = all(map(is_number, met or header))
     if classes is not None:
         return read_classes(classes, over_numbers=over_numbers)
     if header or (widths and over_numbers):
         return ClassList.of(header or range(widths[0]))
-    if widths or not met:
-        raise ValueError(
-            f"Nothing says {'which label each column is' if widths else 'what the labels are'}. "
-            "Pass classes, in column order."
-        )
-    return ClassList.of(natural_order(met))
+    raise ValueError(
+        f"Nothing says {'which label each column is' if widths else 'what the labels are'}. "
+        "Pass classes, in column order."
+    )
 
 
 def find_columns(side: Side, header: Sequence[Label], labels: ClassList) -> list[int]:
