@@ -9,8 +9,6 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.textpath import text_to_path
 
-from cmplot.draw.artists.text import FastText
-
 
 @dataclass
 class Seen:
@@ -33,6 +31,7 @@ class _Recorder(RendererBase):
         self.agg = RendererAgg(width, height, dpi)
         self.hinted = hinted
         self.seen = []
+        self.measured = set()
         for name in ("draw_path", "draw_image", "points_to_pixels", "get_canvas_width_height"):
             setattr(self, name, getattr(self.agg, name))
 
@@ -40,6 +39,7 @@ class _Recorder(RendererBase):
         return False
 
     def get_text_width_height_descent(self, s, prop, ismath):
+        self.measured.add(s)
         if self.hinted:
             return self.agg.get_text_width_height_descent(s, prop, ismath)
         return self._exact(s, prop, ismath)
@@ -49,8 +49,8 @@ class _Recorder(RendererBase):
         return [self.points_to_pixels(size) for size in sizes]
 
     def draw_text(self, gc, x, y, s, prop, angle, ismath=False, mtext=None):
-        # Plain text is stamped from its outline, which is not hinted.
-        stamped = mtext is None or (isinstance(mtext, FastText) and mtext.is_plain())
+        # Text that matplotlib never measured is stamped from its outline, which is not hinted.
+        stamped = s not in self.measured
         measure = self._exact if stamped else self.get_text_width_height_descent
         width, height, descent = measure(s, prop, ismath)
         box = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - (0, descent)

@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable
 
+Size = tuple[float, float | None]  # a width, and a height if one was given, in inches
 LARGEST = 100.0  # inches
 _PACKAGES = tuple(f"{name}." for name in ("cmplot", "matplotlib", "contextlib"))
 
@@ -15,10 +16,10 @@ class FitWarning(UserWarning):
 
 def advise_size(
     width: float, height: float | None, holds: Callable[[float, float | None], bool]
-) -> tuple[float, float | None] | None:
+) -> Size | None:
     """Find the least size in that proportion, to a tenth of an inch, for which `holds` is true."""
 
-    def enlarge(tenths: int) -> tuple[float, float | None]:
+    def enlarge(tenths: int) -> Size:
         return tenths / 10, height and math.ceil(height * tenths / width) / 10
 
     too_small = enough = math.floor(width * 10)
@@ -31,9 +32,7 @@ def advise_size(
     return enlarge(enough) if max(filter(None, enlarge(enough))) <= LARGEST else None
 
 
-def describe_lack(
-    lost: tuple[str, ...], size: str, enough: tuple[float, float | None] | None, is_page: bool
-) -> str:
+def describe_lack(lost: tuple[str, ...], size: Size, enough: Size | None, is_page: bool) -> str:
     """Say that there is no room for what is `lost` at `size`, and that `enough` has."""
     what = " and ".join(filter(None, [", ".join(lost[:-1]), *lost[-1:]])) or "this figure"
     if enough is None:
@@ -43,7 +42,8 @@ def describe_lack(
     else:
         verb = "Pass" if is_page else "Make the whole figure"
         mend = f"{verb} figsize=({enough[0]:g}, {enough[1]:g}), or ask for less."
-    return f"There is no room for {what} at {size}. {mend}"
+    given = f"{size[0]:.3g} x {size[1]:.3g} in" if size[1] else f"a width of {size[0]:.3g} in"
+    return f"There is no room for {what} at {given}. {mend}"
 
 
 def warn(message: str) -> None:

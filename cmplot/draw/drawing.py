@@ -10,12 +10,13 @@ from matplotlib.figure import Figure
 from cmplot.draw import advice, space
 from cmplot.draw.layout.edits import make_no_edits
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.fit import fit_figure
+from cmplot.draw.layout.fit import fit_figure, holds_all
 from cmplot.draw.layout.geometry import Room
 from cmplot.draw.layout.solve import is_broken
 from cmplot.draw.locator import FittingLocator
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.plot import Plot
+from cmplot.draw.rooms import Page
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, get_new_figure_color
 
@@ -71,8 +72,8 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
     try:
         figure.set_size_inches(width, height)
         figure.set_layout_engine("none")
-        room = Room(round(width * 72 - 2 * pad, 2), round(height * 72 - 2 * pad, 2))
-        return _make_plot(spec, style, figure.add_subplot(), layout, room, pad)
+        ax, room = figure.add_subplot(), _make_room(PageSize(width, height), pad)
+        return _make_plot(spec, style, ax, layout, room, Page(ax, pad))
     except BaseException:
         figure.clear()
         if is_new:
@@ -81,22 +82,27 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
 
 
 def _make_plot(
-    spec: FigureSpec, style: Style, ax: Axes, layout: Layout, room: Room, pad: float | None
+    spec: FigureSpec, style: Style, ax: Axes, layout: Layout, room: Room, page: Page | None
 ) -> Plot:
     # The first layout settles whether errors have their own scale, as the user may now edit it.
     if layout.coloring is not None:
         spec = replace(spec, coloring=layout.coloring, bare_coloring=layout.coloring)
-    locator = FittingLocator(FigurePanels(ax, spec, style), layout, room, pad)
-    if pad is not None:
+    locator = FittingLocator(FigurePanels(ax, spec, style), layout, room, page)
+    if page:
         ax.apply_aspect(locator(ax, None))
     for inset in ax.child_axes:
         inset.apply_aspect(inset.get_axes_locator()(inset, None))  # type: ignore[arg-type]
     return Plot(locator.panels)
 
 
+def _make_room(size: PageSize, pad: float) -> Room:
+    width, height = (round(72 * inches - 2 * pad, 2) if inches else math.inf for inches in size[:2])
+    return Room(width, height)
+
+
 def _fit_page(spec: FigureSpec, style: Style, size: PageSize, pad: float) -> tuple[Room, Layout]:
     edits = make_no_edits(spec, style.title_pad)
-    room = Room(*(72 * inches - 2 * pad if inches else math.inf for inches in size[:2]))  # type: ignore[arg-type]
+    room = _make_room(size, pad)
     layout = fit_figure(spec, style, edits, room)
     if (
         size.width
@@ -114,17 +120,13 @@ def _complain(
     """Warn of what has no room, or refuse a size that holds nothing."""
 
     def holds(width: float, height: float | None) -> bool:
-        room, layout = _fit_page(spec, style, PageSize(width, height), pad)
-        return not (layout.lost or is_broken(room, layout))
+        room = _make_room(PageSize(width, height), pad)
+        return holds_all(spec, style, make_no_edits(spec, style.title_pad), room)
 
     assert size.width is not None
-    given = (
-        f"{size.width:.3g} x {size.height:.3g} in"
-        if size.height
-        else f"a width of {size.width:.3g} in"
-    )
     enough = advice.advise_size(size.width, size.height, holds)
-    message = advice.describe_lack(() if is_hopeless else layout.lost, given, enough, True)
+    lost = () if is_hopeless else layout.lost
+    message = advice.describe_lack(lost, (size.width, size.height), enough, True)
     if is_hopeless and not style.fixed_size:
         raise ValueError(message)
     advice.warn(message)

@@ -36,7 +36,7 @@ class Plot:
     @property
     def image(self) -> AxesImage | None:
         """The cells. Where errors have a scale of their own, ``ax.images[1]`` holds that."""
-        return next((panel.cells.image for panel in self._panels.matrices), None)
+        return next((panel.image for panel in self._panels.matrices), None)
 
     @property
     def colorbar(self) -> Colorbar | None:
@@ -50,7 +50,7 @@ class Plot:
 
         Above 30 classes, it is one artist that draws them all.
         """
-        texts = next((panel.cells.texts for panel in self._panels.matrices), None)
+        texts = next((each.numbers and each.numbers.texts for each in self._panels.matrices), None)
         if not isinstance(texts, dict):
             return texts
         # Made afresh, as the garbage collector could not free a figure that held an array of them.

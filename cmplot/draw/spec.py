@@ -152,6 +152,7 @@ class Column(NamedTuple):
     names: bool = False  # its cells are class names, which may be wrapped or shortened
     optional: bool = False
     gap: float = 1.2  # ems before it
+    brief: tuple[str, ...] = ()  # cells that serve where these are too wide
 
 
 @dataclass(frozen=True, eq=False)

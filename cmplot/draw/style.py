@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import matplotlib as mpl
@@ -46,6 +46,7 @@ class Style:
     title_color: RGB
     muted_color: RGB
     tex_settings: dict[str, object]  # empty unless TeX sets the text
+    measured: dict[object, Any] = field(default_factory=dict)  # what layouts need not measure twice
 
     @property
     def table_title_font(self) -> Font:

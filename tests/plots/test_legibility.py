@@ -149,7 +149,7 @@ def generated(seed):
     elif where == "ax":
         layout, size = pick(rng, None, "tight", "constrained"), pick(rng, (7, 3.5), (12, 6))
         ours, neighbour = rng.permutation(plt.subplots(1, 2, figsize=size, layout=layout)[1])
-        neighbour.set(xticks=[], yticks=[0.5], yticklabels=["neighbour"])
+        neighbour.set(xticks=[], yticks=[0.5], yticklabels=["n"])
         look = {"ax": ours}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FitWarning)

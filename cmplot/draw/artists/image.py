@@ -94,6 +94,13 @@ class CellImage(ErrorImage):
             pixels[filled] = self._map(self, values[filled])
         return pixels
 
+    def normalize(self, window: Window) -> Floats:
+        """Give how far along its own scale each cell in `window` lies, from 0 to 1."""
+        values, correct = np.nan_to_num(self.values.read(window)), self.values.find_correct(window)
+        depths = np.asarray((self.errors or self).norm(values))
+        depths[correct] = self.norm(values[correct])
+        return depths
+
     def _map(self, image: AxesImage, values: Floats) -> Pixels:
         """Colour `values` as `image` does, on the page."""
         rgba = np.asarray(image.cmap(image.norm(np.nan_to_num(values))))

@@ -7,7 +7,7 @@ string stamped on it, and a vector format gets real text with no layout pass.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
@@ -175,7 +175,7 @@ class CellTexts(Artist):
         self.text = text
         self._positions: dict[tuple[str, RGB], list[tuple[float, float]]] = {}
 
-    def set_cells(self, cells: list[tuple[int, int, str, RGB]]) -> None:
+    def set_cells(self, cells: Iterable[tuple[int, int, str, RGB]]) -> None:
         """Give the row, column, string and colour of each cell to print."""
         self._positions = defaultdict(list)
         for row, column, string, color in cells:

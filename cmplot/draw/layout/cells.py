@@ -1,12 +1,9 @@
 """Which numbers the cells print, and how large."""
 
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits
-from cmplot.draw.spec import CellFormat, FigureSpec
-from cmplot.draw.text.fonts import Font
 from cmplot.draw.values import Window
 
 MOST_WITH_GAPS = 50  # classes along a side
@@ -15,6 +12,7 @@ _MOST_PRINTED = 250_000  # cells
 # Ems round the text of a cell: the least, and as much as looks easy.
 TIGHT_PAD, EASY_PAD = 0.32, 0.8
 _LARGE_CELL_SHARE = 0.2  # in a cell this many times as tall as ordinary text, numbers grow
+_DIGIT_HEIGHT = 0.8
 _MOST_GROWTH = 1.4
 CAPTIONED_SCALE = 1.9  # a captioned number is the largest thing in its cell
 
@@ -47,7 +45,7 @@ def lay_out_cells(context: Context, width: float, height: float) -> Cells:
     if context.room.kind == "page" and not style.fixed_size:
         wanted = min(max(size, height * _LARGE_CELL_SHARE), size * _MOST_GROWTH)
     for index, each in enumerate(formats):
-        text_width, text_height, caption_width = measure_format(spec, index, window, style.font)
+        text_width, text_height, caption_width = measure_format(context, index)
         caption_size, own = 0.0, wanted
         if each.captions:
             caption_size = min(context.small, (width - gap) / (caption_width + EASY_PAD))
@@ -78,26 +76,16 @@ def find_window(edits: Edits) -> Window:
     return Window(edits.rows.view.find_cells(0.5), edits.columns.view.find_cells(0.5))
 
 
-def measure_format(
-    spec: FigureSpec, index: int, window: Window, font: Font
-) -> tuple[float, float, float]:
-    """Give the width and the height of the largest text, and the widest caption, in ems."""
-    sizes = [_measure(matrix.formats[index], window, font) for matrix in spec.matrices]
-    width, height, caption = map(max, zip(*sizes, strict=True))
+def measure_format(context: Context, index: int) -> tuple[float, float, float]:
+    """Give the width and height of the largest text in view, and the widest caption, in ems."""
+    window, font, measured = find_window(context.edits), context.style.font, context.style.measured
+    if (key := ("cells", index, window)) not in measured:
+        formats = [matrix.formats[index] for matrix in context.spec.matrices]
+        texts = set().union(*(row for each in formats for row in each.spell(window)))
+        height = (
+            max(font.height(texts), _DIGIT_HEIGHT) + max(t.count("\n") for t in texts) * font.line
+        )
+        captions = (text for pair in formats[0].captions.values() for text in pair)
+        measured[key] = font.widest(texts), height, font.widest(captions)
+    width, height, caption = measured[key]
     return width, height, caption
-
-
-_MEASURED: WeakKeyDictionary[CellFormat, tuple[object, tuple[float, float, float]]]
-_MEASURED = WeakKeyDictionary()
-
-
-def _measure(cells: CellFormat, window: Window, font: Font) -> tuple[float, float, float]:
-    key, sizes = _MEASURED.get(cells, (None, (0.0, 0.0, 0.0)))
-    if key != (window, font):
-        texts = set().union(*cells.spell(window))
-        lines = max(text.count("\n") for text in texts)
-        captions = (text for pair in cells.captions.values() for text in pair)
-        height = max(font.height(texts), 0.8) + lines * font.line
-        sizes = font.widest(texts), height, font.widest(captions)
-        _MEASURED[cells] = (window, font), sizes
-    return sizes

@@ -80,6 +80,8 @@ def lay_out_level_colorbars(
 ) -> tuple[list[ColorbarLayout], Rect]:
     """Lay out a small bar for each scale, after its label, from (0, 0). Give their bounds too."""
     font, small = context.style.font, context.small
+    if not scales:
+        return [], Rect(0, 0, 0, 0)
     edits = [_get_edits(context, index, scale) for index, scale in enumerate(scales)]
     ticks = [choose_ticks(s, *e.limits, 0) for s, e in zip(scales, edits, strict=True)]
     size = max(each.tick_size or small for each in edits)

@@ -7,8 +7,9 @@ from cmplot.draw.layout.choices import Choices, Context
 from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_side_colorbars
 from cmplot.draw.layout.footer import lay_out_footer
 from cmplot.draw.layout.geometry import Label, Rect, enclose
-from cmplot.draw.layout.heading import PHRASE_GAP, Heading, lay_out_heading
+from cmplot.draw.layout.heading import Heading, lay_out_heading
 from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
+from cmplot.draw.layout.phrases import measure_phrases
 from cmplot.draw.layout.table import TableLayout, lay_out_table, measure_table
 from cmplot.draw.spec import Coloring, Table
 
@@ -16,7 +17,6 @@ from cmplot.draw.spec import Coloring, Table
 _TABLE_GAP, _BESIDE_GAP = 1.1, 2.4
 _WIDEST_HEADING = 34.0  # a figure that chooses its width grows this far for a line of text
 _TABLE_SCALE = 0.93
-_PAGE_TITLE_SCALE = 1.25
 
 
 class PlacedTable(NamedTuple):
@@ -84,7 +84,7 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
     bounds = enclose([body, footer.bounds, *(table.bounds for table in placed)])
 
     over = bounds if tables else enclose(matrices.rects)._replace(top=body.top)
-    heading = _lay_out_heading(context, over, span)
+    heading = lay_out_heading(context, over, span)
     has_colorbar = bool(bars or level_scales)
     return Layout(
         context.choices,
@@ -113,7 +113,7 @@ def lay_out_lone_table(context: Context) -> Layout:
         )
     if width == math.inf:
         width = measure_table(table, context.style, size) + 6 * size
-    heading = _lay_out_heading(context, Rect(0, 0, width, 0), (0, width))
+    heading = lay_out_heading(context, Rect(0, 0, width, 0), (0, width))
     gap = size / 4 if heading.bounds.height else 0
     layout = lay_out_table(table, context.style, size, width, height - heading.bounds.height - gap)
     placed = PlacedTable(layout, 0, gap)
@@ -121,23 +121,6 @@ def lay_out_lone_table(context: Context) -> Layout:
     bounds = enclose([placed.bounds, heading.bounds])
     return Layout(
         context.choices, layout.axes.move(0, gap), bounds, bounds, heading, lost, (placed,)
-    )
-
-
-def _lay_out_heading(context: Context, over: Rect, span: tuple[float, float]) -> Heading:
-    spec, style = context.spec, context.style
-    is_kept = context.shows("labels" if spec.title_asked or spec.is_page else "default title")
-    edits = dict(context.edits.titles[0]) if context.edits.titles and not spec.is_grid else {}
-    scale = style.title_scale * (_PAGE_TITLE_SCALE if spec.is_page else 1)
-    return lay_out_heading(
-        context,
-        spec.title if is_kept else "",
-        spec.summary if context.shows("summary") else (),
-        edits,
-        over,
-        span,
-        size=style.limit_size(context.choices.size * scale),
-        may_yield=not spec.title_asked,
     )
 
 
@@ -183,7 +166,7 @@ def _find_span(
             return max(left, min(body.left, -x)), min(right, max(body.right, room.width - x))
         return left, right
     size = context.choices.size
-    summary = sum(style.font.width(phrase) + PHRASE_GAP for phrase in spec.summary) * context.small
+    summary = measure_phrases(spec.summary, style.font) * context.small
     title = style.title_font.widest([spec.title]) * size * style.title_scale * 1.05
     text = min(
         max(title, summary / 2 if summary > 1.2 * body.width else summary), _WIDEST_HEADING * size
@@ -228,12 +211,8 @@ def _flow_tables(
         x, row = span[0], []
         for own in widths:
             layout = lay_out_table(tables.pop(0), style, size, own)
-            is_centred = (
-                len(widths) == 1 and not context.spec.is_page and len(context.spec.tables) == 1
-            )
-            row.append(
-                PlacedTable(layout, x + max(own - layout.bounds.width, 0) / 2 * is_centred, y)
-            )
+            margin = max(own - layout.bounds.width, 0) / 2 if len(context.spec.tables) == 1 else 0
+            row.append(PlacedTable(layout, x + margin, y))
             x += own + _BESIDE_GAP * size
         placed += row
         y = max(table.bounds.bottom for table in row) + _TABLE_GAP * size
@@ -244,16 +223,15 @@ def _list_lost(context: Context, matrices: Matrices, has_colorbar: bool) -> tupl
     spec, first, format = context.spec, context.spec.matrices[0], matrices.cells.format
     is_replaced = context.edits.has_own_colorbar or any(e.removed for e in context.edits.colorbars)
     has_summary = bool(spec.summary or first.summary)
+    lacks_numbers = format is None and all(matrices.cells.window)
     tests = {
-        "the numbers in the cells": format is None
-        and spec.numbers_asked
-        and all(matrices.cells.window),
+        "the numbers in the cells": spec.numbers_asked and lacks_numbers,
         "" if format is None else first.formats[format].lost: True,
         "the colour bar": spec.colorbar and not has_colorbar and not is_replaced,
-        "the metrics by class": not context.shows("strips") and first.strips,
-        "the summary": not context.shows("summary") and has_summary,
-        "the tables": not context.shows("tables") and spec.tables,
-        "the title": not context.shows("labels") and spec.title_asked and spec.title,
+        "the metrics by class": first.strips and not context.shows("strips"),
+        "the summary": has_summary and not context.shows("summary"),
+        "the tables": spec.tables and not context.shows("tables"),
+        "the title": spec.title_asked and spec.title and not context.shows("labels"),
         "the class names": not context.shows("names"),
     }
     return tuple(what for what, is_lost in tests.items() if what and is_lost)

@@ -44,6 +44,7 @@ _MATRIX_SHARE = 0.5  # of the figure's area, below which a list of confusions is
 _CRAMPED = 1.3  # numbers that fit at less than this times the least size get the room first
 _SAFE_SIZE = 6.8
 _WIDE_CELLS, _ANY_CELLS = (0.4, 1.0), (0.01, 100.0)
+_SLIVER, _MOST_IN_SLIVER = 4.0, 25  # a longer and thinner rectangle has its cells stretched
 _SIZE_STEP = 0.9
 _FULL_SIZE_WIDTH, _POSTER_WIDTH = 340.0, 576.0  # text shrinks under one, and grows over the other
 _COLUMN_SIZE = 8.0  # of text on a narrow page, unless the user's style has a size of its own
@@ -66,32 +67,51 @@ def fit_figure(
     spec: FigureSpec, style: Style, edits: Edits, room: Room, earlier: Layout | None = None
 ) -> Layout:
     """Lay out a figure in `room`, with the choices of an `earlier` layout if those still serve."""
-    aspect = edits.aspect or spec.aspect
-    aspects = _ANY_CELLS if aspect == "auto" else (aspect or 1.0,) * 2
-    context = Context(
-        spec, style, edits, room, Choices(_find_full_size(spec, style, room), aspects)
-    )
+    context = _start(spec, style, edits, room)
     if not spec.matrices:
         return _fit_lone_table(context)
     if room.width == math.inf:
         context = context.choose(ncols=count_natural_columns(context))
         return lay_out_figure(context, *find_natural_size(context))
 
-    may_widen = aspect is None and room.height < math.inf and bool(spec.matrices[0].formats)
     if earlier is not None:
-        kept = context.adopt(earlier.choices).choose(aspects=aspects)
-        layout = _widen_for_numbers(kept, solve) if may_widen else solve(kept)
+        kept = context.adopt(earlier.choices).choose(aspects=context.choices.aspects)
+        layout = _widen_for_numbers(kept, solve)
         # Without an engine, there may be more room round a user's Axes than was foreseen.
         if _rate(room, layout) <= _rate(None, earlier) and not (
             room.kind == "fixed" and any(_rate(room, layout)[:4])
         ):
             return layout
-    return _widen_for_numbers(context, _search) if may_widen else _search(context)
+    return _widen_for_numbers(context, _search)
+
+
+def holds_all(spec: FigureSpec, style: Style, edits: Edits, room: Room) -> bool:
+    """Tell whether `room` holds all that was asked for. This is quicker than fitting it."""
+    context = _start(spec, style, edits, room)
+    layout = _widen_for_numbers(context, _fit_lean) if spec.matrices else _fit_lone_table(context)
+    return not (layout.lost or is_broken(room, layout))
+
+
+def _start(spec: FigureSpec, style: Style, edits: Edits, room: Room) -> Context:
+    """Make the fullest choices."""
+    aspect, rows, columns = (
+        edits.aspect or spec.aspect,
+        len(spec.rows.names),
+        len(spec.columns.names),
+    )
+    if aspect is None and max(rows, columns) > _MOST_IN_SLIVER:
+        aspect = min(max(rows / columns, 1 / _SLIVER), _SLIVER) * columns / rows
+        aspect = None if math.isclose(aspect, 1) else aspect
+    aspects = _ANY_CELLS if aspect == "auto" else (aspect or 1.0,) * 2
+    return Context(spec, style, edits, room, Choices(_find_full_size(spec, style, room), aspects))
 
 
 def _widen_for_numbers(context: Context, fit: Callable[[Context], Layout]) -> Layout:
     """Fit square cells, or wider ones where that keeps their numbers."""
     layout = fit(context)
+    is_free = not (context.edits.aspect or context.spec.aspect) and context.choices.aspect == 1
+    if not (is_free and context.room.height < math.inf and context.spec.matrices[0].formats):
+        return layout
     score, height = _rate(context.room, layout), layout.main.height / context.edits.rows.view.span
     # In a user's Axes, wider cells are better than text that is all tiny beside its neighbours'.
     is_tiny = fit is _search and context.room.kind != "page" and _is_cramped(context.style, layout)
@@ -169,6 +189,14 @@ def _fit_lone_table(context: Context) -> Layout:
     return min((lay_out_lone_table(context.choose(size=size)) for size in sizes), key=rate)
 
 
+def _fit_lean(context: Context) -> Layout:
+    """Lay out the smallest text, with no extras."""
+    omitted, size = frozenset[Part]([*_EXTRAS, "strip headers"]), context.choices.size
+    context = context.choose(size=context.style.min_size, omitted=omitted)
+    is_plain = len(context.spec.matrices) == 1 and not context.spec.tables
+    return _sacrifice(context if is_plain else _choose_arrangement(context, size))
+
+
 def _search(context: Context) -> Layout:
     spec, room, style, full_size = context.spec, context.room, context.style, context.choices.size
     is_plain = len(spec.matrices) == 1 and not spec.tables
@@ -176,8 +204,8 @@ def _search(context: Context) -> Layout:
         context, full := solve(context.choose(name_width=_NAME_SHARES[0] * room.width))
     ):
         return full
-    context = context.choose(size=style.min_size, omitted=frozenset([*_EXTRAS, "strip headers"]))
-    lean = _sacrifice(context if is_plain else _choose_arrangement(context, full_size))
+    lean = _fit_lean(context)
+    context = context.adopt(lean.choices)
     # A matrix gains nothing from being larger than this, unless it is to match its neighbours.
     natural = find_natural_size(context.choose(size=min(full_size, _COLUMN_SIZE)))
     ample = math.inf if room.kind == "fixed" else math.sqrt(math.prod(natural))

@@ -1,22 +1,21 @@
-"""What stands under the matrices: small colour bars, the list of confusions, and notes."""
+"""What stands under the matrices: the list of confusions, small colour bars, and notes."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_level_colorbars
-from cmplot.draw.layout.geometry import Label, Rect, enclose
-from cmplot.draw.layout.heading import set_phrases
+from cmplot.draw.layout.geometry import Label, Rect, enclose, overlap
 from cmplot.draw.layout.highlights import list_highlights
 from cmplot.draw.layout.matrices import Matrices
+from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.spec import ColorScale
 
 _GAP = 0.6  # ems
 
 
 class Footer(NamedTuple):
-    """All that is under the matrices."""
+    """All that is under the matrices. Its bounds hold the matrices too."""
 
     colorbars: tuple[ColorbarLayout, ...]
     labels: tuple[Label, ...]
@@ -31,61 +30,48 @@ def lay_out_footer(
     is_listed: bool,
     notes: Sequence[str],
 ) -> Footer:
-    """Lay out the footer within `span`, in the empty corner under the rows' names if it fits."""
-    small, body = context.small, matrices.bounds
-    gap, width, foot = _GAP * small, span[1] - span[0], matrices.rects[-1].bottom
+    """Lay out the footer within `span`. Each part takes an empty corner, if one holds it."""
+    gap, width, body = _GAP * context.small, span[1] - span[0], matrices.bounds
     start = max(span[0], min(body.left, span[1] - body.width))
-    # Each place is a top edge and a right edge: beside the columns' names, and beside their label.
-    corners = [(foot + 1.4 * gap, min(matrices.names_left, matrices.xlabel_left) - gap)]
-    corners.append((matrices.names_bottom + gap / 2, matrices.xlabel_left - 2 * gap))
-    if context.edits.columns.label.font or not context.edits.rows.near:
-        corners = []
-    bars: list[ColorbarLayout] = []
+    taken: list[Rect] = []
     labels: list[Label] = []
-    taken = [body]
 
-    def put_below(block: Rect, space: float = gap) -> tuple[float, float]:
-        return max(min(start, span[1] - block.width), span[0]), enclose(taken).bottom + space
+    def put_below(block: Rect) -> Rect:
+        left = max(min(start, span[1] - block.width), span[0])
+        return block.move(left, enclose([body, *taken]).bottom + gap * (0.5 if taken else 1))
 
-    def put_in_corner(block: Rect) -> tuple[float, float] | None:
-        spare = math.inf if len(taken) == 1 else body.bottom + gap / 2  # or it would meet the rest
-        fitting = (top for top, right in corners if start + block.width <= right)
-        return next(((start, top) for top in fitting if top + block.height <= spare), None)
+    def put_in_corner(block: Rect) -> Rect | None:
+        for top, right in matrices.corners:
+            rect = block.move(start, top + gap / 2)
+            if rect.right + 2 * gap <= right and not any(overlap(rect, each) for each in taken):
+                return rect
+        return None
 
-    listed = Rect(0, 0, 0, 0)
-    if is_listed:
-        stack = lay_out_level_colorbars(context, scales, width, True)[1].width if scales else 0
-        for room in (width - stack - 2 * gap, width):
-            labels, listed = list_highlights(
-                context.spec, context.style, context.edits, small, room
+    bars, stack = lay_out_level_colorbars(context, scales, width, stacked=True)
+    beside = stack.width + 2 * gap if bars else 0
+    if is_listed:  # beside the colour bars, unless that would cut its names
+        labels, block, is_whole = list_highlights(context, width - beside)
+        if not is_whole:
+            labels, block, _ = list_highlights(context, width)
+        rect = put_below(block._replace(right=min(block.width + beside, width)))
+        labels = [label.move(rect.left, rect.top) for label in labels]
+        taken.append(block.move(rect.left, rect.top))
+    if bars:
+        place = None if taken else put_in_corner(stack)
+        if taken and (right := taken[0].right + beside) <= span[1] + 1e-6:
+            right = min(max(body.right, right), span[1])
+            place = stack.move(
+                right - stack.width, taken[0].top + max(taken[0].height - stack.height, 0) / 2
             )
-            whole = not any("…" in label.text for label in labels)
-            if (
-                listed.width <= room
-                and whole
-                and len(labels) <= 2 * len(context.spec.highlights) + 1
-            ):
-                break
-        x, y = put_below(listed._replace(right=min(listed.width + stack + 2 * gap, width)))
-        labels, listed = [label.move(x, y) for label in labels], listed.move(x, y)
-        taken.append(listed)
-    if scales:
-        bars, block = lay_out_level_colorbars(context, scales, width, True)
-        place = None if is_listed else put_in_corner(block)
-        corners = [] if place else corners
-        if is_listed and listed.right + 2 * gap + block.width <= span[1] + 1e-6:
-            right = min(max(body.right, listed.right + 2 * gap + block.width), span[1])
-            place = right - block.width, listed.top + max(listed.height - block.height, 0) / 2
         if place is None:
-            in_line = lay_out_level_colorbars(context, scales, width, False)
-            bars, block = in_line if in_line[1].width <= width else (bars, block)
-            place = put_below(block)
-        bars = [bar.move(*place) for bar in bars]
-        taken.append(block.move(*place))
-    lines, block = set_phrases(notes, context.style.font, small, width, "left")
+            in_line, line = lay_out_level_colorbars(context, scales, width, stacked=False)
+            bars, place = (
+                (in_line, put_below(line)) if line.width <= width else (bars, put_below(stack))
+            )
+        bars = [bar.move(place.left, place.top) for bar in bars]
+        taken.append(place)
+    lines, block = set_phrases(notes, context.style.font, context.small, width, "left")
     if lines:
-        place = put_in_corner(block)
-        place = place or put_below(block, gap / 2)
-        labels += [line.move(*place) for line in lines]
-        taken.append(block.move(*place))
-    return Footer(tuple(bars), tuple(labels), enclose(taken))
+        taken.append(rect := put_in_corner(block) or put_below(block))
+        labels += [line.move(rect.left, rect.top) for line in lines]
+    return Footer(tuple(bars), tuple(labels), enclose([body, *taken]))

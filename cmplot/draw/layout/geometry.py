@@ -34,6 +34,15 @@ class Rect(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def grow(self, margins: Margins) -> "Rect":
+        """Give this rectangle with `margins` round it."""
+        left, top, right, bottom = margins
+        return Rect(self.left - left, self.top - top, self.right + right, self.bottom + bottom)
+
     def move(self, x: float, y: float) -> "Rect":
         """Give this rectangle, moved right and down."""
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
@@ -54,6 +63,11 @@ def enclose(rects: Iterable[Rect]) -> Rect:
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+def overlap(a: Rect, b: Rect) -> bool:
+    """Tell whether two rectangles share any area."""
+    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
+
+
 class Label(NamedTuple):
     """A string whose lines are centred on `y`, or on `x` if it is turned."""
 
@@ -68,7 +82,7 @@ class Label(NamedTuple):
 
     def move(self, x: float, y: float) -> "Label":
         """Give this label, moved right and down."""
-        return self._replace(x=self.x + x, y=self.y + y)
+        return Label(self.text, self.x + x, self.y + y, *self[3:])
 
 
 class Room(NamedTuple):

@@ -1,25 +1,26 @@
-"""Titles, and the phrases of a summary or of notes, set in balanced lines."""
+"""The titles and the summary above a figure, or above each matrix of a grid."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import TextEdits
-from cmplot.draw.layout.geometry import SHIFT, Label, Rect
+from cmplot.draw.layout.geometry import SHIFT, Label, Rect, enclose, overlap
+from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.spec import Align
 from cmplot.draw.text.fonts import SLACK, Font
 from cmplot.draw.text.wrapping import wrap
 
+Span = tuple[float, float]  # the left and right edge that text may reach
 # Lengths in ems.
-PHRASE_GAP = 1.3
-_LEADING = 1.1  # times the font's own line
-_SUMMARY_GAP, _TITLE_GAP = 0.45, 0.8
-_MOST_TITLE_LINES = 2  # a title shrinks before it takes more
+_GAP_OVER_MATRIX, _GAP_OVER_STRIP = 0.45, 0.72
+_TITLE_HEIGHT = 0.85  # above its baseline
+_MOST_TITLE_LINES, _TITLE_SHRINK = 2, 0.88  # a title shrinks before it takes more lines
+_PAGE_TITLE_SCALE = 1.25
 
 
 class Title(NamedTuple):
-    """One of the three titles of an Axes. Its last baseline lies a pad above `y`."""
+    """One of the three titles of an Axes. Its last baseline lies the title's pad above `y`."""
 
     align: Align
     text: str
@@ -29,7 +30,7 @@ class Title(NamedTuple):
 
 
 class Heading(NamedTuple):
-    """The titles and the summary above a matrix or a figure."""
+    """Titles over a summary."""
 
     titles: tuple[Title, ...]
     summary: tuple[Label, ...]
@@ -37,154 +38,128 @@ class Heading(NamedTuple):
     bounds: Rect
 
 
-def lay_out_heading(
+def lay_out_heading(context: Context, over: Rect, span: Span) -> Heading:
+    """Set the figure's heading above `over`, aligned with it as far as `span` allows."""
+    spec, style = context.spec, context.style
+    is_kept = context.shows("labels" if spec.title_asked or spec.is_page else "default title")
+    edits = dict(context.edits.titles[0]) if context.edits.titles and not spec.is_grid else {}
+    size = context.choices.size * style.title_scale * (_PAGE_TITLE_SCALE if spec.is_page else 1)
+    summary = _set_summary(context, spec.summary, over, span)
+    return _add_titles(
+        context, summary, spec.title if is_kept else "", style.limit_size(size), edits, over, span
+    )
+
+
+def lay_out_grid_headings(
+    context: Context, matrix: Rect, strips: Rect, gap: float
+) -> tuple[Heading, ...]:
+    """Set each matrix's heading above its `strips`, with all the titles level."""
+    spec, font = context.spec, context.style.font
+    if not spec.is_grid:
+        return ()
+    over, span = matrix._replace(top=strips.top), (-gap / 4, strips.right + gap / 4)
+    model = [
+        max(alike, key=font.width)
+        for alike in zip(*(m.summary for m in spec.matrices), strict=False)
+    ]
+    summaries = [_set_summary(context, each.summary, over, span, model) for each in spec.matrices]
+    bounds = enclose(summary.bounds for summary in summaries)
+    edits = context.edits.titles or [()] * len(summaries)
+    return tuple(
+        _add_titles(
+            context,
+            summary._replace(bounds=bounds),
+            each.title,
+            context.choices.size,
+            dict(edit),
+            over,
+            span,
+        )
+        for each, summary, edit in zip(spec.matrices, summaries, edits, strict=True)
+    )
+
+
+def _set_summary(
+    context: Context, phrases: Sequence[str], over: Rect, span: Span, model: Sequence[str] = ()
+) -> Heading:
+    align, phrases = _get_align(context), phrases if context.shows("summary") else ()
+    labels, block = set_phrases(
+        phrases, context.style.font, context.small, span[1] - span[0], align, model
+    )
+    gap = (_GAP_OVER_STRIP if over.top < 0 else _GAP_OVER_MATRIX) * context.small if labels else 0
+    rect = block.move(_align_within(block.width, align, over, span), over.top - gap - block.height)
+    return Heading((), tuple(label.move(rect.left, rect.top) for label in labels), rect, rect)
+
+
+def _add_titles(
     context: Context,
-    title: str,
-    summary: Sequence[str],
+    heading: Heading,
+    own: str,
+    size: float,
     edits: dict[Align, TextEdits],
     over: Rect,
-    span: tuple[float, float],
-    *,
-    size: float,
-    may_yield: bool = False,
+    span: Span,
 ) -> Heading:
-    """Set a heading above `over`, aligned with it as far as that stays within `span`.
-
-    If `may_yield`, the title goes when one of the user's would meet it.
-    """
-    style, small = context.style, context.small
-    align: Align = "left" if context.spec.is_page else style.title_align
-    alike = [m.summary for m in context.spec.matrices if len(m.summary) == len(summary)]
-    model = _find_widest(tuple(alike), style.font) if alike and summary else summary
-    labels, block = set_phrases(summary, style.font, small, span[1] - span[0], align, model)
-    left = _align_within(block.width, align, over, span)
-    gap = _SUMMARY_GAP * small * (1.6 if over.top < 0 else 1)  # more above a strip's numbers
-    bottom = over.top - gap if labels else over.top
-    summary_rect = block.move(left, bottom - block.height)
-    labels = [label.move(left, summary_rect.top) for label in labels]
-
-    bounds, base = summary_rect, summary_rect.top
-    if labels:  # the pad of a title is meant for the edge of an Axes
-        base += max(context.edits.title_pad - _TITLE_GAP * small, 0) / 2
-    titles: list[Title] = []
-    taken: list[tuple[float, float]] = []
+    """Put the user's titles above `heading`, and then cmplot's `own` unless one replaces it."""
+    style, align, base = context.style, _get_align(context), heading.bounds.top
     wanted = {side: edit for side, edit in edits.items() if edit.text}
-    if align not in edits or edits[align].text is None:
-        wanted[align] = edits.get(align, TextEdits())
-    for side, edit in wanted.items():
-        font = edit.font or style.title_font
-        text, fitted = edit.text, edit.size or size
+    if (edit := edits.get(align, TextEdits())).text is None:
+        wanted[align] = edit
+    titles: list[Title] = []
+    taken: list[Rect] = []
+    for side, (given, given_size, given_font) in wanted.items():
+        font, text, fitted = given_font or style.title_font, given, given_size or size
         if text is None:
-            text, fitted = _wrap_title(context, title, font, fitted, span[1] - span[0], edit.size)
-        if not text:
-            continue
+            text, fitted = _wrap_title(
+                context, own, font, fitted, span[1] - span[0], not given_size
+            )
         width = font.widest([text]) * fitted * SLACK
-        left = _align_within(width, side, over, span)
-        if any(
-            left < end + fitted / 2 and start < left + width + fitted / 2 for start, end in taken
-        ):
-            if may_yield and edit.text is None:
-                continue
-            aside = _step_aside(left, width, taken, fitted / 2, span)
-            left, base = (left, bounds.top) if aside is None else (aside, base)
-        taken.append((left, left + width))
-        titles.append(Title(side, text, left + width * SHIFT[side], base, fitted))
-        height = fitted * (0.85 + text.count("\n") * font.line) + context.edits.title_pad
-        bounds = Rect(
-            min(bounds.left, max(left, span[0])),
-            min(bounds.top, base - height),
-            max(bounds.right, min(left + width, span[1])),
-            over.top,
-        )
-    return Heading(tuple(titles), tuple(labels), summary_rect, bounds)
+        height = fitted * (_TITLE_HEIGHT + text.count("\n") * font.line) + context.edits.title_pad
+        rect = Rect(0, base - height, width, base).move(_align_within(width, side, over, span), 0)
+        is_unasked = given is None and not (context.spec.title_asked or context.spec.is_grid)
+        if not text or (is_unasked and _find_met(rect, taken, fitted / 2)):
+            continue
+        taken.append(rect := _step_aside(rect, taken, fitted / 2, span))
+        titles.append(Title(side, text, rect.left + width * SHIFT[side], rect.bottom, fitted))
+    # As in matplotlib, a title that is too long for the page takes no room beside it.
+    within = (r._replace(left=max(r.left, span[0]), right=min(r.right, span[1])) for r in taken)
+    return heading._replace(titles=tuple(titles), bounds=enclose([heading.bounds, *within]))
 
 
-def _step_aside(
-    left: float,
-    width: float,
-    taken: list[tuple[float, float]],
-    gap: float,
-    span: tuple[float, float],
-) -> float | None:
-    """Move a title just clear of the one other that it meets, if there is room beside that."""
-    if len(taken) > 1:
-        return None
-    start, end = taken[0]
-    left = end + gap if left + width / 2 > (start + end) / 2 else start - gap - width
-    return left if span[0] <= left <= span[1] - width else None
+def _find_met(rect: Rect, others: list[Rect], gap: float) -> Rect | None:
+    wider = rect._replace(left=rect.left - gap, right=rect.right + gap)
+    return next((other for other in others if overlap(wider, other)), None)
 
 
-def _align_within(width: float, align: Align, over: Rect, span: tuple[float, float]) -> float:
+def _step_aside(rect: Rect, others: list[Rect], gap: float, span: Span) -> Rect:
+    """Move a title clear of the others: along its line if there is room, and else above them."""
+    if (met := _find_met(rect, others, gap)) is None:
+        return rect
+    is_after = rect.middle[0] > met.middle[0]
+    aside = rect.move(met.right + gap - rect.left if is_after else met.left - gap - rect.right, 0)
+    if span[0] <= aside.left and aside.right <= span[1] and not _find_met(aside, others, gap / 2):
+        return aside
+    return rect.move(0, enclose(others).top - rect.bottom)
+
+
+def _get_align(context: Context) -> Align:
+    return "left" if context.spec.is_page else context.style.title_align
+
+
+def _align_within(width: float, align: Align, over: Rect, span: Span) -> float:
     left = over.left + (over.width - width) * SHIFT[align]
     return max(min(left, span[1] - width), span[0]) if width <= span[1] - span[0] else left
 
 
 def _wrap_title(
-    context: Context, title: str, font: Font, size: float, width: float, fixed: float | None
+    context: Context, title: str, font: Font, size: float, width: float, may_shrink: bool
 ) -> tuple[str, float]:
-    lines = wrap(title, font, width / size / SLACK)
-    while len(lines) > _MOST_TITLE_LINES + title.count("\n") and size > context.small and not fixed:
-        size = max(context.style.limit_size(size * 0.88), context.small)
+    lines, most = wrap(title, font, width / size / SLACK), _MOST_TITLE_LINES + title.count("\n")
+    while len(lines) > most and size > context.small and may_shrink:
+        size = max(context.style.limit_size(size * _TITLE_SHRINK), context.small)
         lines = wrap(title, font, width / size / SLACK)
-    for share in (0.6, 0.75, 0.9):  # leave no word alone on the last line
+    for share in (0.6, 0.75, 0.9) if len(lines) > 1 else ():  # leave no word alone on the last line
         even = wrap(title, font, share * width / size)
         if len(even) == len(lines) and " ".join(even).split() == " ".join(lines).split():
             return "\n".join(even), size
     return "\n".join(lines), size
-
-
-@lru_cache(maxsize=8)
-def _find_widest(summaries: tuple[tuple[str, ...], ...], font: Font) -> list[str]:
-    return [max(phrases, key=font.width) for phrases in zip(*summaries, strict=True)]
-
-
-def set_phrases(
-    phrases: Sequence[str],
-    font: Font,
-    size: float,
-    width: float,
-    align: Align,
-    model: Sequence[str] = (),
-) -> tuple[list[Label], Rect]:
-    """Set whole phrases side by side in as few lines as `width` allows, all about as long.
-
-    Lines break where they would for `model`, so that the summaries of a grid look alike. The
-    rectangle round them has its top left corner at (0, 0).
-    """
-    limit, phrases = max(width / size, 1.0), list(filter(None, phrases))
-    model = list(filter(None, model)) or phrases
-    if font.widest(model) > limit or "\n" in "".join(phrases):
-        lines = [[piece] for phrase in phrases for piece in wrap(phrase, font, limit)]
-    else:
-        lines = _break_phrases(model, font, limit)
-        while len(lines) > 1:
-            longest = max(_measure_line(line, font) for line in lines)
-            even = _break_phrases(model, font, longest - 0.01)
-            if longest <= font.widest(model) or len(even) > len(lines):
-                break
-            lines = even
-        rest = iter(phrases)
-        lines = [[next(rest) for _ in line] for line in lines]
-    widest = max((_measure_line(line, font) for line in lines), default=0.0)
-    labels, step = [], size * font.line * _LEADING
-    for row, line in enumerate(lines):
-        x = (widest - _measure_line(line, font)) * SHIFT[align]
-        for piece in line:
-            anchor = x + font.width(piece) * SHIFT[align]
-            labels.append(Label(piece, anchor * size, (row + 0.5) * step, size, align, "muted"))
-            x += font.width(piece) + PHRASE_GAP
-    return labels, Rect(0, 0, widest * size, len(lines) * step)
-
-
-def _break_phrases(pieces: list[str], font: Font, limit: float) -> list[list[str]]:
-    lines: list[list[str]] = []
-    for piece in pieces:
-        if lines and _measure_line([*lines[-1], piece], font) <= limit:
-            lines[-1].append(piece)
-        else:
-            lines.append([piece])
-    return lines
-
-
-def _measure_line(line: list[str], font: Font) -> float:
-    return sum(map(font.width, line)) + PHRASE_GAP * (len(line) - 1)

@@ -1,19 +1,28 @@
 """The marks on the worst confusions, and the list that names them."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from cmplot.draw.layout.edits import Edits, View
-from cmplot.draw.layout.geometry import Label, Rect
-from cmplot.draw.spec import FigureSpec
-from cmplot.draw.style import Style
+from cmplot.draw.layout.choices import Context
+from cmplot.draw.layout.edits import AxisEdits, Edits, View
+from cmplot.draw.layout.geometry import Label, Rect, overlap
+from cmplot.draw.spec import AxisSpec, FigureSpec
 from cmplot.draw.text.wrapping import isolate, make_printable, shorten, wrap
 from cmplot.draw.values import Window
 
 # Lengths in ems.
-_RING, _NUMBER_WIDTH, _NUMBER_HEIGHT, _INDENT = 0.42, 0.7, 0.85, 1.2
+_RING, _NUMBER_BOX, _INDENT, _LEADING = 0.42, (-0.7, -0.85, 0.7, 0.85), 1.2, 1.05
+_CELL_FOR_NUMBER = 1.15  # a cell this large holds its own number
+_REACHES = (
+    0.55,
+    1.3,
+)  # else the number stands this far beyond the ring, in one of these directions
+_ANGLES = [math.radians(degrees) for degrees in (0, -45, 45, 180, -135, 135, -90, 90)]
+_RING_OF_CELL = 0.75
 _LONGEST_NAME, _SHORTEST_NAME = 22.0, 4.0
 _FEWEST_DOTS = 150  # along an axis; a pooled cell is drawn as much as one of these from its place
 _CORRECT_WEIGHT = 30  # a number covers this many errors before it covers one correct cell
@@ -29,24 +38,22 @@ class Mark(NamedTuple):
     covered: Window  # the cells under the number
 
 
-def list_highlights(
-    spec: FigureSpec, style: Style, edits: Edits, size: float, width: float
-) -> tuple[list[Label], Rect]:
-    """List the highlights under their header, from (0, 0). Give their bounds too."""
-    font, limit = style.font, width / size
-    row_names, column_names = (dict(a.ticks or ()) if a.renamed else {} for a in edits[:2])
-    lines = []
+def list_highlights(context: Context, width: float) -> tuple[list[Label], Rect, bool]:
+    """List the highlights from (0, 0). Give their bounds too, and whether all is whole."""
+    spec, style, size = context.spec, context.style, context.small
+    font, limit, lines, is_whole = style.font, width / size, [], True
+    rows, columns = (
+        _get_names(spec.rows, context.edits.rows),
+        _get_names(spec.columns, context.edits.columns),
+    )
     for row, column, describe in spec.highlights:
-        pair = (
-            row_names.get(row, spec.rows.names[row]),
-            column_names.get(column, spec.columns.names[column]),
-        )
-        pair = make_printable(pair[0]), make_printable(pair[1])
+        pair = make_printable(rows(row)), make_printable(columns(column))
         room = limit - _INDENT - font.width(describe("", ""))
         each = max(room / 2, room - min(map(font.width, pair)))
         short = shorten(pair, font, max(min(each, _LONGEST_NAME), _SHORTEST_NAME), 1, style.names)
         lines.append(describe(*map(isolate, short)))
-    header, step = wrap(spec.highlights_header, font, limit), size * font.line * 1.05
+        is_whole = is_whole and (short == pair or each > _LONGEST_NAME)
+    header, step = wrap(spec.highlights_header, font, limit), size * font.line * _LEADING
     labels = [
         Label(text, 0, (at + 0.5) * step, size, tone="muted") for at, text in enumerate(header)
     ]
@@ -54,23 +61,29 @@ def list_highlights(
         y = (len(header) + index + 0.5) * step
         labels += [Label(str(index + 1), 0, y, size), Label(line, _INDENT * size, y, size)]
     right = size * max(font.widest(header), _INDENT + font.widest(lines))
-    return labels, Rect(0, 0, right, (len(header) + len(lines)) * step)
+    bounds = Rect(0, 0, right, (len(header) + len(lines)) * step)
+    return labels, bounds, is_whole and len(header) == 1 and right <= width
+
+
+def _get_names(axis: AxisSpec, edits: AxisEdits) -> Callable[[int], str]:
+    """Give the name at a position: the user's own, where the ticks have been renamed."""
+    renamed = dict(edits.ticks or ()) if edits.renamed else {}
+    return lambda at: renamed.get(at, axis.names[at])
 
 
 def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> list[Mark]:
     """Ring each highlight in view, and put its number where it covers least."""
-    rows, columns = edits.rows.view, edits.columns.view
-    cell = max(matrix.width / columns.span, matrix.height / rows.span)
-    radius = max(_RING * size, 0.75 * cell)
-    shown = [
-        (index, row, column, columns.locate(column, matrix.width), rows.locate(row, matrix.height))
+    rows, columns, values = edits.rows.view, edits.columns.view, spec.matrices[0].values
+    cell = sorted((matrix.width / columns.span, matrix.height / rows.span))
+    radius = max(_RING * size, _RING_OF_CELL * cell[1])
+    rings = {
+        index: Rect(-radius, -radius, radius, radius).move(
+            columns.locate(column, matrix.width), rows.locate(row, matrix.height)
+        )
         for index, (row, column, _) in enumerate(spec.highlights)
         if row in rows.find_cells(0.5) and column in columns.find_cells(0.5)
-    ]
-    rings = [Rect(x - radius, y - radius, x + radius, y + radius) for *_, x, y in shown]
+    }
     numbers: list[Rect] = []
-    half = Rect(-_NUMBER_WIDTH, -_NUMBER_HEIGHT, _NUMBER_WIDTH, _NUMBER_HEIGHT)
-    box = Rect(*(side * size / 2 for side in half))
 
     def find_covered(rect: Rect) -> Window:
         down = _find_under(rows, rect.top / matrix.height, rect.bottom / matrix.height)
@@ -78,31 +91,26 @@ def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> li
             down, _find_under(columns, rect.left / matrix.width, rect.right / matrix.width)
         )
 
-    def rate(rect: Rect, own: Rect) -> tuple[bool, bool, bool, float]:
-        values, window = spec.matrices[0].values, find_covered(rect)
-        ink = np.count_nonzero(values.read(window)) + _CORRECT_WEIGHT * len(
-            values.find_correct(window)[0]
-        )
-        is_outside = min(matrix.measure_margins(rect)) < 0
-        on_ring = any(_overlap(rect, ring) for ring in rings if ring is not own)
-        return any(_overlap(rect, other) for other in numbers), is_outside, on_ring, float(ink)
+    def rate(ring: Rect, spot: Rect) -> tuple[bool, bool, bool, float]:
+        window = find_covered(spot)
+        ink = np.count_nonzero(values.read(window))
+        ink += _CORRECT_WEIGHT * len(values.find_correct(window)[0])
+        on_number = any(overlap(spot, other) for other in numbers)
+        on_ring = any(overlap(spot, other) for other in rings.values() if other is not ring)
+        return on_number, min(matrix.measure_margins(spot)) < 0, on_ring, float(ink)
 
     marks = []
-    for (index, row, column, x, y), ring in zip(shown, rings, strict=True):
-        spots = [box.move(x, y)]
-        if min(matrix.width / columns.span, matrix.height / rows.span) < 1.15 * size:
-            angles = [math.radians(degrees) for degrees in (0, -45, 45, 180, -135, 135, -90, 90)]
-            reaches = [radius + size * far for far in (0.55, 1.3)]
-            spots = [
-                box.move(x + r * math.cos(a), y + r * math.sin(a)) for r in reaches for a in angles
-            ]
-            near = min(spots[: len(angles)], key=lambda spot: rate(spot, ring))
-            spots = spots if any(rate(near, ring)[:2]) else [near]
-        spot = min(spots, key=lambda spot: rate(spot, ring))
-        numbers.append(spot)
-        centre = spot.left + spot.width / 2, spot.top + spot.height / 2
-        number = Label(str(index + 1), *centre, size, "center", key=index)
-        marks.append(Mark(row, column, radius, number, find_covered(spot)))
+    for index, ring in rings.items():
+        box = Rect(*(side * size / 2 for side in _NUMBER_BOX)).move(*ring.middle)
+        for reach in _REACHES if cell[0] < _CELL_FOR_NUMBER * size else ():
+            far = radius + reach * size
+            spots = (box.move(far * math.cos(angle), far * math.sin(angle)) for angle in _ANGLES)
+            spot = min(spots, key=partial(rate, ring))
+            if not any(rate(ring, spot)[:2]):
+                break
+        numbers.append(spot if cell[0] < _CELL_FOR_NUMBER * size else box)
+        label = Label(str(index + 1), *numbers[-1].middle, size, "center", key=index)
+        marks.append(Mark(*spec.highlights[index][:2], radius, label, find_covered(numbers[-1])))
     return marks
 
 
@@ -110,7 +118,3 @@ def _find_under(view: View, first: float, last: float) -> range:
     """Give the classes that lie under a stretch of the axis, whose ends are shares of it."""
     start, end = (view.start + share * (view.end - view.start) for share in (first, last))
     return view._replace(start=start, end=end).find_cells(-0.5 - view.span / _FEWEST_DOTS)
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom

@@ -6,7 +6,6 @@ from cmplot.draw.layout.cells import (
     CAPTIONED_SCALE,
     EASY_PAD,
     TIGHT_PAD,
-    find_window,
     measure_format,
 )
 from cmplot.draw.layout.choices import Context
@@ -83,7 +82,7 @@ def _choose_format(context: Context, classes: float, share: float) -> tuple[floa
     whole = [index for index, each in enumerate(spec.matrices[0].formats) if not each.lost]
     for limit in limits:
         for index in whole if limit < _POSTER else whole[1:] or whole:
-            width, height, caption = measure_format(spec, index, find_window(context.edits), font)
+            width, height, caption = measure_format(context, index)
             if caption:
                 width = width * CAPTIONED_SCALE
                 height = height * CAPTIONED_SCALE + 2 * font.line + EASY_PAD

@@ -86,19 +86,22 @@ def _fit_numbers(
     context: Context, index: int, pitch: float, size: float, first: int
 ) -> _Numbers | None:
     """Find the fullest format from `first` on that fits every matrix's strip."""
-    strips, font = [matrix.strips[index] for matrix in context.spec.matrices], context.style.font
-    beside, last = strips[0].beside_rows, len(strips[0].formats) - 1
-    cells = _get_view(context, strips[0]).find_cells(0.5)
-    if pitch < size - 1e-6 or not any(map(strips[0].formats[0].spell, cells)):
+    strip, font = context.spec.matrices[0].strips[index], context.style.font
+    cells, last = _get_view(context, strip).find_cells(0.5), len(strip.formats) - 1
+    if pitch < size - 1e-6:
         return None
     for at in range(min(first, last), last + 1):
-        texts = {strip.formats[at].spell(cell) for strip in strips for cell in cells}
-        lines = max((text.count("\n") for text in texts), default=0)
-        fitted = _Numbers(at, font.widest(texts) * size, (1 + lines * font.line) * size)
-        along = fitted.height if beside else fitted.width
-        if along + (_NUMBER_GAP * size if lines or not beside else 0) <= pitch + 1e-6:
-            return fitted
-    return None if beside else fitted._replace(is_turned=True)
+        if (key := ("strip", index, at, cells)) not in context.style.measured:
+            spells = (matrix.strips[index].formats[at].spell for matrix in context.spec.matrices)
+            texts = {spell(cell) for spell in spells for cell in cells}
+            context.style.measured[key] = font.widest(texts), any("\n" in text for text in texts)
+        width, has_two_lines = context.style.measured[key]
+        fitted = _Numbers(at, width * size, size * (1 + font.line if has_two_lines else 1))
+        along = fitted.height if strip.beside_rows else fitted.width
+        gap = _NUMBER_GAP * size if has_two_lines or not strip.beside_rows else 0
+        if along + gap <= pitch + 1e-6:
+            return fitted if width else None
+    return None if strip.beside_rows else fitted._replace(is_turned=True)
 
 
 def _get_view(context: Context, strip: Strip) -> View:

@@ -1,10 +1,11 @@
 """Tables: columns of text, with bars or whiskers after them."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
-from cmplot.draw.layout.heading import set_phrases
+from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.spec import Column, Table
 from cmplot.draw.style import Style
 from cmplot.draw.text.fonts import SLACK
@@ -148,6 +149,10 @@ def _measure_overhang(table: Table, style: Style) -> tuple[float, float]:
     return max(before, _GRAPH_GAP), after
 
 
+def _drop_optional(columns: Sequence[Column]) -> list[Column]:
+    return [each._replace(cells=each.brief or each.cells) for each in columns if not each.optional]
+
+
 def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> _Columns:
     """Fit the columns in `limit` ems. The graph goes first, then optional columns, then letters."""
     font = style.font
@@ -174,7 +179,7 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
         lengths = [max(_USUAL_GRAPH, least), least]
         graphs = [length + sum(_measure_overhang(table, style)) for length in lengths]
         graphs += [] if keep_graph else [0.0]
-    needed = [column for column in columns if not column.optional]
+    needed = _drop_optional(columns)
     for kept, graph in [*((columns, graph) for graph in graphs), (needed, graphs[-1])]:
         if (fitted := measure(kept, graph)).measure() <= limit + 1e-6:
             return fitted
@@ -182,5 +187,5 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
     room = limit - fitted.measure() + sum(names)
     while names and names[0] <= room / len(names):  # a narrow column leaves its room to the other
         room -= names.pop(0)
-    whole = [column for column in table.columns if not column.optional]
+    whole = _drop_optional(table.columns)
     return measure(narrow(whole, max(room / max(len(names), 1), _SHORTEST_NAME), 2), graphs[-1])

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import AxisEdits
+from cmplot.draw.layout.geometry import Label
 from cmplot.draw.spec import AxisSpec
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap_whole
@@ -66,6 +67,18 @@ def lay_out_ticks(context: Context, width: float, height: float) -> tuple[Ticks,
     elif named.size and edits.columns.names.size is None:
         size = min(size, named.size)
     return _fit_ticks(context, down, rows, size), named
+
+
+def label_keys(context: Context, rows: Ticks, height: float) -> list[Label]:
+    """Give the key of each row, which stands between its name and the matrix."""
+    x, view = (
+        -(_PAD + context.style.font.widest(rows.keys) / 2) * rows.size,
+        context.edits.rows.view,
+    )
+    return [
+        Label(key, x, view.locate(position, height), rows.size, "center", "muted")
+        for position, key in zip(rows.positions, rows.keys, strict=False)
+    ]
 
 
 def _choose_ticks(context: Context, axis: _Axis) -> Ticks:

@@ -1,5 +1,6 @@
 """All the artists of one figure."""
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colorizer import Colorizer
 
@@ -8,6 +9,7 @@ from cmplot.draw.colormaps import make_norm
 from cmplot.draw.layout.edits import Edits, make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Label
+from cmplot.draw.layout.heading import Title
 from cmplot.draw.layout.highlights import place_marks
 from cmplot.draw.panels.colorbar import ColorbarPanel
 from cmplot.draw.panels.defaults import is_edited, set_defaults
@@ -25,6 +27,7 @@ class FigurePanels:
 
     def __init__(self, ax: Axes, spec: FigureSpec, style: Style) -> None:
         self.ax, self.spec, self.style = ax, spec, style
+        theirs = {*ax.artists, *ax.texts, ax.get_legend()}
         colorizers = [Colorizer(scale.cmap, make_norm(scale)) for scale in spec.coloring.scales]
         self.matrices = [
             MatrixPanel(ax, spec, i, colorizers, style) for i in range(len(spec.matrices))
@@ -40,8 +43,9 @@ class FigurePanels:
         self._tables: dict[str, tuple[Inset | None, TablePanel]] = {}
         self.colorbars: list[ColorbarPanel] = []
         self._limits = ax.get_xlim(), ax.get_ylim()
+        self._own_artists = set(ax.get_children()) - theirs
         if self.matrices:
-            ax._sci(self.matrices[0].cells.image)
+            ax._sci(self.matrices[0].image)
 
     @property
     def is_cleared(self) -> bool:
@@ -58,6 +62,16 @@ class FigurePanels:
             insets |= {prefix + each.strip.key: each for _, each in sorted(panel.strips.items())}
         insets |= {key: inset for key, (inset, _) in self._tables.items()}
         return {key: inset.ax for key, inset in insets.items() if inset and inset.is_shown}
+
+    def list_users_artists(self) -> list[Artist]:
+        """Give what the user has added to the main Axes, and a layout engine makes room for."""
+        ours = {
+            *self._own_artists,
+            *(each.ax for each in self.colorbars),
+            *self.collect_panels().values(),
+        }
+        extras = self.ax.get_default_bbox_extra_artists() if self.matrices else []
+        return [each for each in extras if each not in ours]
 
     def read_edits(self) -> Edits:
         """Give what the user has set on the artists."""
@@ -80,8 +94,7 @@ class FigurePanels:
             columns=columns,
             aspect=self.ax.get_aspect() if is_edited(self.ax, "aspect") else None,
             colorbars=tuple(panel.read_edits() for panel in self.colorbars),
-            has_own_colorbar=first.cells.image.colorbar not in ours
-            and first.cells.image.errors is None,
+            has_own_colorbar=first.image.colorbar not in ours and first.image.errors is None,
             strip_limits=tuple(
                 (each.strip.key, each.read_limits()) for each in first.strips.values()
             ),
@@ -100,18 +113,8 @@ class FigurePanels:
             self._update_colorbars(layout)
         if self._titles:
             self._titles.update(layout.heading.titles, main)
-        for title in () if self._titles else layout.heading.titles:
-            middle = title.size * (0.38 + title.text.count("\n") * self.style.font.line / 2)
-            labels.append(
-                Label(
-                    title.text,
-                    title.x,
-                    title.y - edits.title_pad - middle,
-                    title.size,
-                    title.align,
-                    key="title",
-                )
-            )
+        else:  # the Axes' own titles are those of the grid's first matrix
+            labels += (self._label_title(title, edits.title_pad) for title in layout.heading.titles)
         if self._summary:
             self._summary.update(layout.heading, main._replace(left=0, top=0), main)
         self._labels.update(labels, main.to_fractions)
@@ -122,7 +125,12 @@ class FigurePanels:
         for titles in filter(None, (self._titles, *(panel.titles for panel in self.matrices))):
             titles.restore_positions()
         for panel in self.matrices:
-            panel.cells.recolor()
+            panel.recolor()
+
+    def _label_title(self, title: Title, pad: float) -> Label:
+        font = self.style.font
+        middle = title.y - pad - title.size * (font.ascent + title.text.count("\n") * font.line) / 2
+        return Label(title.text, title.x, middle, title.size, title.align, key="title")
 
     def _share_limits(self) -> None:
         """Give all matrices the limits that the user has given one, as they share their names."""
@@ -133,7 +141,7 @@ class FigurePanels:
                 panel.ax.set(xlim=self._limits[0], ylim=self._limits[1])
 
     def _update_colorbars(self, layout: Layout) -> None:
-        image = self.matrices[0].cells.image
+        image = self.matrices[0].image
         if layout.colorbars and not self.colorbars:
             parts = zip(
                 (image, image.errors), self.spec.coloring.scales, layout.colorbars, strict=False

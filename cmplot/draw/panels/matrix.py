@@ -3,13 +3,17 @@
 from matplotlib.axes import Axes
 from matplotlib.colorizer import Colorizer
 
+from cmplot.draw.artists.group import Group
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.highlights import Mark
 from cmplot.draw.layout.matrices import Matrices
 from cmplot.draw.layout.ticks import Ticks
 from cmplot.draw.panels.cells import CellPanel
+from cmplot.draw.panels.defaults import set_defaults
 from cmplot.draw.panels.heading import SummaryPanel, TitlePanel
+from cmplot.draw.panels.highlights import HighlightPanel
 from cmplot.draw.panels.inset import Inset
+from cmplot.draw.panels.numbers import NumberPanel
 from cmplot.draw.panels.strip import StripPanel
 from cmplot.draw.panels.text import Labels
 from cmplot.draw.panels.ticks import AxisPanel
@@ -28,12 +32,19 @@ class MatrixPanel:
         self._inset = Inset(main, self.matrix.name) if index else None
         self.ax = ax = self._inset.ax if self._inset else main
         self.cells = CellPanel(ax, spec, self.matrix, colorizers, style)
+        self.image, self.group = self.cells.image, Group()
+        ax.add_artist(self.group)
+        self.numbers = (
+            NumberPanel(ax, self.image, self.group, spec, style) if self.matrix.formats else None
+        )
+        self._marks = HighlightPanel(ax, self.image, self.group, style) if spec.highlights else None
         self.rows = AxisPanel(ax.yaxis, spec.rows, style)
         self.columns = AxisPanel(ax.xaxis, spec.columns, style)
         self.titles = TitlePanel(ax, style, style.title_align) if spec.is_grid else None
         self.summary = SummaryPanel(main, style) if self.matrix.summary else None
         self.strips: dict[int, StripPanel] = {}
-        self._total = Labels(self.cells.group, ax.transAxes, style)
+        self._total = Labels(self.group, ax.transAxes, style)
+        self.image.callbacks.connect("changed", self.recolor)
 
     def update(self, layout: Matrices, edits: Edits, marks: list[Mark]) -> None:
         """Show this matrix as laid out."""
@@ -41,7 +52,14 @@ class MatrixPanel:
         rect = layout.rects[index]
         if self._inset:
             self._inset.place(rect, main)
-        self.cells.update(layout.cells, edits, main, marks)
+        self.cells.update(layout.cells.gap, edits)
+        if self.numbers:
+            view = edits.rows.view
+            self.numbers.update(
+                layout.cells, self.matrix.formats, main.height / (view.end - view.start)
+            )
+        if self._marks:
+            self._marks.update(marks, main)
         # A grid names its rows at the left, and its columns under the last matrix of each column.
         is_first, is_last = index % layout.ncols == 0, index + layout.ncols >= len(layout.rects)
         self.rows.update_ticks(layout.rows if is_first else Ticks("none"))
@@ -54,6 +72,28 @@ class MatrixPanel:
         if self.summary:
             self.summary.update(layout.headings[index], rect, main)
 
+        self._update_strips(layout, edits)
+
+    def recolor(self, *_: object) -> None:
+        """Keep the text on the cells readable, after a change to the colormap or the norm."""
+        for panel in (self.numbers, self._marks):
+            if panel and self.image.axes:
+                panel.recolor()
+
+    def release(self) -> None:
+        """Undo what clearing the Axes leaves as it is."""
+        self.rows.release()
+        self.columns.release()
+        self.ax.spines[:].set_visible(True)
+        set_defaults(self.ax, aspect="auto")
+        vars(self.ax).pop("format_coord", None)
+
+    def _update_strips(self, layout: Matrices, edits: Edits) -> None:
+        main, rect, is_first = (
+            layout.rects[0],
+            layout.rects[self._index],
+            self._index % layout.ncols == 0,
+        )
         for lane in layout.strips.lanes:
             strip = self.matrix.strips[lane.strip]
             if lane.strip not in self.strips:

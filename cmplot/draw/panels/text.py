@@ -89,6 +89,12 @@ def make_text(style: Style, transform: Transform, **properties: Any) -> FastText
     )
 
 
+def add_text(parent: Axes | Group, text: FastText) -> FastText:
+    """Add `text` as ``Axes.text`` does. ``Axes.add_artist`` would clip it, which is slow."""
+    getattr(parent, "_add_text", parent.add_artist)(text)
+    return text
+
+
 class Labels:
     """One ``Text`` for each label of a layout, which the same label keeps in the next layout."""
 
@@ -109,8 +115,7 @@ class Labels:
         for index, label in enumerate(labels):
             key = ("order", index) if label.key is None else label.key
             if (text := old.pop(key, None)) is None:
-                text = copy_artist(self._model)
-                getattr(self._parent, "_add_text", self._parent.add_artist)(text)
+                text = add_text(self._parent, copy_artist(self._model))
             self.texts[key] = text
             font = style.table_title_font if label.tone == "title" else style.font
             set_text(text, label.text, font, is_tex)

@@ -40,7 +40,8 @@ def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Con
         )
         for c in confusions
     )
-    return Column(words("Weight" if cm.weighted else "Items"), tuple(texts))
+    counts = tuple(form(each.count) for each in confusions)
+    return Column(words("Weight" if cm.weighted else "Items"), tuple(texts), brief=counts)
 
 
 def make_confusions_table(

@@ -1,0 +1,68 @@
+"""Set the phrases of a summary or of notes in balanced lines."""
+
+from collections.abc import Sequence
+
+from cmplot.draw.layout.geometry import SHIFT, Label, Rect
+from cmplot.draw.spec import Align
+from cmplot.draw.text.fonts import Font
+from cmplot.draw.text.wrapping import wrap
+
+_GAP = 1.3  # ems between phrases
+_LEADING = 1.1  # times the font's own line
+
+
+def set_phrases(
+    phrases: Sequence[str],
+    font: Font,
+    size: float,
+    width: float,
+    align: Align,
+    model: Sequence[str] = (),
+) -> tuple[list[Label], Rect]:
+    """Set whole phrases side by side, in as few lines as `width` allows, from (0, 0).
+
+    Lines break where they would for `model`, so that the summaries of a grid look alike.
+    """
+    limit, phrases = max(width / size, 1.0), list(filter(None, phrases))
+    model = model if len(model) == len(phrases) else phrases
+    if font.widest(model) > limit or "\n" in "".join(phrases):
+        lines = [[piece] for phrase in phrases for piece in wrap(phrase, font, limit)]
+    else:
+        rest = iter(phrases)
+        lines = [[next(rest) for _ in line] for line in _balance_lines(model, font, limit)]
+    widest = max((measure_phrases(line, font) for line in lines), default=0.0)
+    labels, step = [], size * font.line * _LEADING
+    for row, line in enumerate(lines):
+        x = (widest - measure_phrases(line, font)) * SHIFT[align]
+        for piece in line:
+            anchor = x + font.width(piece) * SHIFT[align]
+            labels.append(Label(piece, anchor * size, (row + 0.5) * step, size, align, "muted"))
+            x += font.width(piece) + _GAP
+    return labels, Rect(0, 0, widest * size, len(lines) * step)
+
+
+def measure_phrases(phrases: Sequence[str], font: Font) -> float:
+    """Give the ems that `phrases` take on one line."""
+    return sum(map(font.width, phrases)) + _GAP * (len(phrases) - 1)
+
+
+def _balance_lines(phrases: Sequence[str], font: Font, limit: float) -> list[list[str]]:
+    """Narrow the lines for as long as that makes no more of them, so no phrase is left alone."""
+    lines = _break_lines(phrases, font, limit)
+    while len(lines) > 1:
+        longest = max(measure_phrases(line, font) for line in lines)
+        narrower = _break_lines(phrases, font, longest - 0.01)
+        if longest <= font.widest(phrases) or len(narrower) > len(lines):
+            break
+        lines = narrower
+    return lines
+
+
+def _break_lines(phrases: Sequence[str], font: Font, limit: float) -> list[list[str]]:
+    lines: list[list[str]] = []
+    for phrase in phrases:
+        if lines and measure_phrases([*lines[-1], phrase], font) <= limit:
+            lines[-1].append(phrase)
+        else:
+            lines.append([phrase])
+    return lines

@@ -1,0 +1,54 @@
+"""The rings round the worst confusions of a matrix, and their numbers."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from cmplot.draw.artists.group import Group
+from cmplot.draw.artists.image import CellImage
+from cmplot.draw.contrast import BLACK, ENOUGH, RGB, WHITE, contrast
+from cmplot.draw.layout.geometry import Rect
+from cmplot.draw.layout.highlights import Mark
+from cmplot.draw.panels.defaults import set_defaults
+from cmplot.draw.panels.text import Labels
+from cmplot.draw.style import Style
+
+_RING_WIDTH = 0.6
+
+
+class HighlightPanel:
+    """The marks of one matrix."""
+
+    def __init__(self, ax: Axes, image: CellImage, group: Group, style: Style) -> None:
+        self._image, self._style = image, style
+        self._numbers = Labels(group, ax.transAxes, style)
+        self._rings = Line2D([], [], linestyle="none", marker="o", mfc="none", mew=_RING_WIDTH)
+        self._rings.set(markeredgecolor=style.color, clip_on=False, in_layout=False)
+        ax.add_artist(self._rings)
+        self._shown: tuple[list[Mark], Rect] = [], Rect(0, 0, 1, 1)
+
+    def update(self, marks: list[Mark], matrix: Rect) -> None:
+        """Show `marks` on a matrix that fills this rectangle."""
+        self._shown = marks, matrix
+        self._rings.set_data([mark.column for mark in marks], [mark.row for mark in marks])
+        set_defaults(self._rings, markersize=2 * marks[0].radius if marks else 0)
+        self.recolor()
+
+    def recolor(self) -> None:
+        """Give each number a colour that reads on its cells or, failing that, a backing."""
+        (marks, matrix), style = self._shown, self._style
+        inks = {mark.number.key: self._choose_ink(mark) for mark in marks}
+        colors = {key: ink or style.color for key, ink in inks.items()}
+        self._numbers.update([mark.number for mark in marks], matrix.to_fractions, colors)
+        backing = {"boxstyle": "square,pad=0.1", "facecolor": style.background, "linewidth": 0}
+        for key, text in self._numbers.texts.items():
+            if (inks[key] is None) != (text.get_bbox_patch() is not None):
+                text.set_bbox(None if inks[key] else backing)
+
+    def _choose_ink(self, mark: Mark) -> RGB | None:
+        under: Any = [self._style.background]
+        if all(mark.covered):
+            under = self._image.paint(mark.covered)[..., :3] / 255
+        inks = (self._style.color, BLACK, WHITE)
+        return next((ink for ink in inks if contrast(ink, under).min() >= ENOUGH), None)

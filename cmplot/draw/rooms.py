@@ -1,0 +1,120 @@
+"""The room that a figure has now: on cmplot's own page, or in a user's Axes."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.transforms import Bbox
+
+from cmplot.draw import space
+from cmplot.draw.layout.edits import Edits
+from cmplot.draw.layout.figure import Layout
+from cmplot.draw.layout.geometry import Margins, Rect, Room
+
+_UNPLANNED = 12.0  # points that names may need beyond the plan, as when they turn
+_ROUNDING = 0.5  # points
+
+
+class Fit(NamedTuple):
+    """A layout, with what it was fitted to."""
+
+    room: Room
+    edits: Edits
+    layout: Layout
+
+
+class Place(NamedTuple):
+    """A rectangle to fill, the room that it makes, and a layout whose choices to try first."""
+
+    slot: Rect
+    room: Room
+    earlier: Layout | None
+
+
+class Page:
+    """cmplot's own figure, for as long as the user leaves its Axes where it was put."""
+
+    def __init__(self, ax: Axes, pad: float) -> None:
+        self._ax, self._pad = ax, pad
+        self._position: object = None
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether the user has left the Axes in place."""
+        return self._position in (None, self._ax.get_position(original=True).bounds)
+
+    def find_place(self, first: Fit, renderer: Any) -> Place:
+        """Give the page. Unless it has been resized, its `first` choices are tried again."""
+        slot = space.find_page(self._ax.figure, self._pad, renderer)
+        room = Room(round(slot.width, 2), round(slot.height, 2))
+        is_same = room.width == first.room.width and room.height <= first.room.height
+        return Place(slot, room, first.layout if is_same else None)
+
+    def move_subplot(self, position: Bbox) -> None:
+        """Make the subplot the matrix itself, as a colour bar that the user adds expects."""
+        ax = self._ax
+        if position.bounds != ax.get_position(original=True).bounds:
+            ax.figure.subplotpars.update(*position.extents)
+            ax.set_position(position)
+            ax.set_in_layout(True)
+        self._position = ax.get_position(original=True).bounds
+
+    def forgive_move(self) -> None:
+        """Take the next move for a layout engine's, which is undone, and not for the user's."""
+        self._position = None
+
+
+class Subplot:
+    """A user's Axes, with the margins that an engine makes round it or that happen to be free."""
+
+    def __init__(
+        self, ax: Axes, first: Fit, fit: Callable[[Room, Edits, Layout | None], Fit]
+    ) -> None:
+        self._ax, self._first, self._fit = ax, first, fit
+        self.plan = first  # for the whole cell of the grid, wherever an engine has put the Axes
+        self._in_slot: Fit | None = None
+        self._reserved: Margins | None = None  # what the engine was last told
+        self.free: tuple[Rect, Margins] | None = None  # measured once for each draw
+
+    def find_place(
+        self, slot: Rect, edits: Edits, renderer: Any, ask: Callable[[Axes], Margins | None]
+    ) -> Place:
+        """Give the room in and round `slot`. `ask` gives the margins that a neighbour wants."""
+        size = round(slot.width, 2), round(slot.height, 2)
+        if space.has_engine(self._ax):
+            return Place(
+                slot,
+                Room(*size, self._reserved or self.reserve_margins(slot, edits), "engine"),
+                self.plan.layout,
+            )
+        if self.free is None or self.free[0] != slot:
+            self.free = slot, space.measure_free(self._ax, slot, renderer, ask)
+        # Like subplots share these choices, and so their text is alike.
+        earlier = self._first if size == self._first.room[:2] else self.plan
+        return Place(slot, Room(*size, self.free[1], "fixed"), earlier.layout)
+
+    def want_margins(self) -> Margins:
+        """Give the margins that the figure was last planned with."""
+        return _measure_margins(self.plan.layout)
+
+    def reserve_margins(self, slot: Rect, edits: Edits) -> Margins:
+        """Give the margins to ask an engine for: as planned, or more if `slot` needs that."""
+        cell = space.estimate_cell(self._ax) or self._first.room
+        if (cell, edits) != self.plan[:2]:
+            self.plan = self._fit(
+                cell, edits, self._first.layout if cell == self._first.room else None
+            )
+        planned = self.want_margins()
+        most = planned._replace(top=planned.top + _UNPLANNED, bottom=planned.bottom + _UNPLANNED)
+        room = Room(round(slot.width), round(slot.height), most, "engine")
+        if self._in_slot is None or self._in_slot[:2] != (room, edits):
+            self._in_slot = self._fit(room, edits, self.plan.layout)
+        needed = map(max, planned, _measure_margins(self._in_slot.layout))
+        self._reserved = Margins(*map(min, most, needed))
+        return self._reserved
+
+
+def _measure_margins(layout: Layout) -> Margins:
+    """Give the margins of a layout, without the text that wraps to whatever width there is."""
+    bounds = layout.body._replace(top=layout.bounds.top, bottom=layout.bounds.bottom)
+    return Margins(*(round(each + _ROUNDING, 1) for each in bounds.measure_margins(layout.main)))
