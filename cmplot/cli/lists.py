@@ -126,7 +126,7 @@ def read_strings(path: Path) -> list[list[str]]:
             rows = parse_json(file.read())
         else:
             source = open_delimited(file, None, None)
-            rows = [row for row in source.read_rows() if row]
+            rows = [row for row in source.read_rows() if row not in ([], [""])]
         if not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
             raise ValueError('It must hold a list of rows, such as [["a", "b"], ["c", "d"]].')
         return [["" if cell is None else str(cell) for cell in row] for row in rows]

@@ -12,7 +12,7 @@ from cmplot.core.labels import MAX_CLASSES
 from cmplot.core.tables.headings import count_up, find_axis, is_total, match_key, squash_name
 from cmplot.core.tables.labelled import LabelledTable
 from cmplot.core.tables.orientation import strip_affixes, strip_word
-from cmplot.io.cells import NO_NUMBER, is_amount, parse_amounts
+from cmplot.io.cells import NO_NUMBER, AmountReader, is_amount
 from cmplot.io.grid import Grid, has_numbers, is_numeric, read_grid
 from cmplot.io.options import Options
 from cmplot.io.source import HEAD_ROWS, Source
@@ -185,7 +185,7 @@ def _read_block(block: _Block, source: Source, options: Options) -> LabelledTabl
     texts = {"": None} | dict.fromkeys(cell for row in body for cell in row)
     blank = np.nan if options.blank is None else options.blank
     values: dict[str, float | str] = {t: blank if NO_NUMBER.fullmatch(t) else t for t in texts}
-    values |= parse_amounts(texts, options.decimal, source.decimal)
+    values |= AmountReader(options.decimal, source.decimal).parse(texts)
     cells = [[*map(values.get, row), *[blank] * (width - len(row))] for row in body]
     kind = object if any(isinstance(value, str) for value in values.values()) else float
     index = [row[0] for row in block.body] if block.has_index else []

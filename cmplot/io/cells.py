@@ -38,32 +38,42 @@ def is_amount(text: str) -> bool:
     return text.isdecimal() or any(form.fullmatch(text) for form in _AMOUNTS.values())
 
 
-def parse_amounts(texts: Iterable[str], stated: str | None, usual: str | None) -> dict[str, float]:
-    """Give the value of each text that is a number, reading them all with one decimal mark.
+class AmountReader:
+    """Reads all the numbers of a file with one decimal mark.
 
-    That is the `stated` one, or else the only one that fits them all, or else the one that is
-    `usual` in the file's format.
+    That is the `stated` one, or else the only one that fits them all so far, or else the one
+    that is `usual` in the file's format.
     """
-    numbers = [text for text in dict.fromkeys(texts) if is_amount(text)]
-    marked = [text for text in numbers if "." in text or "," in text]
-    marks = [stated] if stated else list(_AMOUNTS)
-    for text in marked:
-        if not (fitting := [mark for mark in marks if _AMOUNTS[mark].fullmatch(text)]):
+
+    def __init__(self, stated: str | None, usual: str | None) -> None:
+        self._marks, self._usual = [stated] if stated else list(_AMOUNTS), usual
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark, or None while nothing shows it."""
+        return self._marks[0] if len(self._marks) == 1 else self._usual
+
+    def parse(self, texts: Iterable[str]) -> dict[str, float]:
+        """Give the value of each text that is a number."""
+        numbers = [text for text in dict.fromkeys(texts) if is_amount(text)]
+        marked = [text for text in numbers if "." in text or "," in text]
+        for text in marked:
+            if not (fitting := [mark for mark in self._marks if _AMOUNTS[mark].fullmatch(text)]):
+                raise ValueError(
+                    f"The number {text!r} does not go with {self._marks[0]!r} as the decimal mark. "
+                    "Write all the numbers one way."
+                )
+            self._marks = fitting
+        if marked and self.mark is None:
+            point, comma = (_parse_amount(marked[0], mark) for mark in ".,")
             raise ValueError(
-                f"The number {text!r} does not go with {marks[0]!r} as the decimal mark. "
-                "Write all the numbers one way."
+                f'The number {marked[0]!r} is {point:g} with decimal="." and {comma:g} with '
+                'decimal=",", and no other number shows which is meant. Pass one of them.'
             )
-        marks = fitting
-    if marked and len(marks) > 1 and usual is None:
-        point, comma = (_parse_amount(marked[0], mark) for mark in ".,")
-        raise ValueError(
-            f'The number {marked[0]!r} is {point:g} with decimal="." and {comma:g} with '
-            'decimal=",", and no other number shows which is meant. Pass one of them.'
-        )
-    return {text: _parse_amount(text, usual if usual in marks else marks[0]) for text in numbers}
+        return {text: _parse_amount(text, self.mark or ".") for text in numbers}
 
 
-def _parse_amount(text: str, mark: str | None) -> float:
+def _parse_amount(text: str, mark: str) -> float:
     number = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
     return number / 100 if text.endswith("%") else number
 

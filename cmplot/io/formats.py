@@ -14,7 +14,7 @@ from cmplot.io.delimited import open_delimited
 from cmplot.io.options import Options
 from cmplot.io.printed import is_printed, split_printed
 from cmplot.io.records import open_json, open_json_lines, parse_json
-from cmplot.io.source import HEAD_ROWS, Batch, Columns, Row, Source, reading_as
+from cmplot.io.source import HEAD_ROWS, Batch, Columns, Source, batch_rows, reading_as
 from cmplot.io.text import TextFile
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -76,8 +76,8 @@ def _open_text(file: TextFile, options: Options) -> Source:
         return open_json_lines(file)
     source = open_delimited(file, options.delimiter, options.decimal)
     if is_printed(start) and (source.delimiter == " " or find_header(source, options) is None):
-        rows = split_printed("".join(file.read_lines()))
-        return Source(lambda: rows)
+        rows = split_printed("\n".join(file.read_lines()))
+        return Source(lambda: batch_rows(rows))
     return source
 
 
@@ -90,7 +90,7 @@ def _open_sheets(path: Path, wanted: str | None) -> dict[str, Source]:
             [cell.value if isinstance(cell, CellError) else cell for cell in row]
             for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
         ]
-        return Source(lambda: rows, decimal=None)
+        return Source(lambda: batch_rows(rows), decimal=None)
 
     with path.open("rb") as file, reading_as("a workbook"):
         book = CalamineWorkbook.from_filelike(file)
@@ -111,11 +111,9 @@ def _open_array(path: Path) -> Source:
         )
     parts = list(row_blocks(len(array), len(names) or array.shape[1]))
 
-    def read_rows() -> Iterator[Row]:
-        if names:
-            yield names
-        for part in parts:
-            yield from array[part].tolist()
+    def read_batches() -> Iterator[Batch]:
+        yield [names] if names else [], 0
+        yield from ((array[part].tolist(), 0) for part in parts)
 
     def read_frames(columns: Columns) -> Iterator[Batch]:
         import pandas as pd
@@ -126,7 +124,7 @@ def _open_array(path: Path) -> Source:
             yield pd.DataFrame(items[part]).set_axis(numbers, axis=1), part.stop / len(array)
 
     ready = array if array.dtype.kind in "iuf" else None
-    return Source(read_rows, read_frames, ready, typed=True, first_number=0 if names else 1)
+    return Source(read_batches, read_frames, ready, typed=True, first_number=0 if names else 1)
 
 
 def _open_parquet(path: Path) -> Source:
@@ -140,11 +138,11 @@ def _open_parquet(path: Path) -> Source:
         index = (schema.pandas_metadata or {}).get("index_columns", [])
         names = sorted(schema.names, key=lambda name: name not in index)
 
-    def read_rows() -> Iterator[Row]:
-        yield ["" if name.startswith("__index_level_") else name for name in names]
+    def read_batches() -> Iterator[Batch]:
+        yield [["" if name.startswith("__index_level_") else name for name in names]], 0
         with reading_as("Parquet"), ParquetFile(path) as file:
             for batch in file.iter_batches(HEAD_ROWS):
-                yield from zip(*(batch[name].to_pylist() for name in names), strict=True)
+                yield list(zip(*(batch[name].to_pylist() for name in names), strict=True)), 0
 
     def read_frames(columns: Columns) -> Iterator[Batch]:
         import pyarrow as pa
@@ -158,4 +156,4 @@ def _open_parquet(path: Path) -> Source:
                 seen += len(batch)
                 yield pa.table({str(at): batch[name] for at, name in wanted.items()}), seen / size
 
-    return Source(read_rows, read_frames, typed=True, first_number=0)
+    return Source(read_batches, read_frames, typed=True, first_number=0)

@@ -3,16 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeAlias
 
 from cmplot.core.messages import preview
-from cmplot.core.tables.headings import (
-    parse_label,
-)
-from cmplot.io.cells import parse_amounts, parse_score, to_text
+from cmplot.core.tables.headings import parse_label
+from cmplot.io.cells import AmountReader, parse_score, to_text
 from cmplot.io.counting import MAX_GROUPS, check_few
 from cmplot.io.options import Options
 from cmplot.io.source import Columns, Row, Source, is_filler
@@ -39,7 +39,7 @@ class Items:
         """Add up the batches, and give the number of rows too."""
         tally: Any = Counter()
         rows, next_check = 0, MAX_GROUPS
-        for batch, share in self.source.read_batches(self.columns):
+        for batch, share in self.source.read_items(self.columns):
             if isinstance(batch, list):
                 batch = self._take_items(batch)
                 self._add_rows(batch, tally)
@@ -57,14 +57,15 @@ class Items:
     def _take_items(self, rows: list[Row]) -> list[Row]:
         """Drop blank rows and comments, and refuse a row with too few or too many cells."""
         names, actual = self.columns.names, self.columns.roles["actual"]
+        if set(map(len, rows)) == {len(names)} and all(map(itemgetter(actual), rows)):
+            return rows
         least = max(at + 1 for at, name in enumerate(names) if name)
 
         def is_odd(row: Row) -> bool:
             return len(row) < least or any(map(to_text, row[len(names) :]))
 
-        width = len(names)
-        rows = [r for r in rows if (len(r) == width and r[actual]) or not is_filler(r)]
-        if any(is_odd(row) for row in rows if len(row) != width):
+        rows = [r for r in rows if (len(r) == len(names) and r[actual]) or not is_filler(r)]
+        if any(is_odd(row) for row in rows if len(row) != len(names)):
             number, row = next(each for each in self.number_rows() if is_odd(each[1]))
             raise ValueError(
                 f"Row {number:,} has {len(row)} cell{'s' * (len(row) != 1)} ({preview(row)}), but "
@@ -77,7 +78,7 @@ class Items:
         cells = {role: list(map(itemgetter(at), rows)) for role, at in self.columns.roles.items()}
         cut: Any = self.options.threshold
         for role in self.columns.scored:
-            scores = map(parse_score, cells[role])
+            scores = _parse_plain(cells[role]) or map(parse_score, cells[role])
             cells[role] = [math.inf if s > cut else -math.inf if s <= cut else None for s in scores]
         if self.source.typed:  # a list or an object in a cell cannot be a key
             for role in self.keys:
@@ -86,16 +87,20 @@ class Items:
         if "amount" not in cells:
             tally.update(keys)
             return
-        texts = list(map(to_text, cells["amount"]))
-        amounts = self.read_amounts(texts)
-        for key, text in zip(keys, texts, strict=True):
-            tally[key] += amounts.get(text, math.nan)
+        for key, amount in zip(keys, self.read_amounts(cells["amount"]), strict=True):
+            tally[key] += amount
 
-    def read_amounts(self, texts: Iterable[str]) -> dict[str, float]:
-        """Give the value of each text that can be a weight, or a count."""
-        amounts = parse_amounts(texts, self.options.decimal, self.source.decimal).items()
+    @cached_property
+    def _amounts(self) -> AmountReader:
+        return AmountReader(self.options.decimal, self.source.decimal)
+
+    def read_amounts(self, cells: list[Any]) -> list[float]:
+        """Give the value of each cell as a weight, or a count. NaN if it cannot be one."""
+        if self._amounts.mark != "." or not (numbers := _parse_plain(cells)):
+            values = self._amounts.parse(texts := list(map(to_text, cells)))
+            numbers = [values.get(text, math.nan) for text in texts]
         is_count = self.options.weight is None
-        return {text: n for text, n in amounts if 0 <= n < math.inf and not (is_count and n % 1)}
+        return [n if 0 <= n < math.inf and not (is_count and n % 1) else math.nan for n in numbers]
 
     def _add_frame(self, frame: Any, tally: Any) -> None:
         from cmplot.io.frames import group_rows  # small files never pay for its imports
@@ -119,3 +124,10 @@ class Items:
         numbered = enumerate(self.source.read_rows(), self.source.first_number)
         items = islice(numbered, self.columns.start, None)
         return ((number, row) for number, row in items if not is_filler(row))
+
+
+def _parse_plain(cells: list[Any]) -> list[float]:
+    """Read cells at speed if all are numbers as programs write them, and otherwise none."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return list(map(float, cells))
+    return []

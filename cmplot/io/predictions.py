@@ -89,7 +89,7 @@ def _check_amounts(items: Items, tally: Tally, rows: int) -> None:
     name, is_count = items.columns.get_name("amount"), items.options.weight is None
     doubt = None
     if any(math.isnan(total) or (is_count and total % 1) for total in tally.values()):
-        where = items.locate("amount", lambda text: text not in items.read_amounts([text]))
+        where = items.locate("amount", lambda text: math.isnan(*items.read_amounts([text])))
         doubt = f"{where}, which is not a {'whole ' * is_count}number from 0 up"
         if not is_count or items.options.count:
             raise ValueError(f"{doubt}. Correct or remove that row.")

@@ -9,7 +9,7 @@ from typing import Any
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.stored import is_stored, read_stored
 from cmplot.core.tables.headings import squash_name
-from cmplot.io.source import Row, Source
+from cmplot.io.source import Row, Source, batch_rows
 from cmplot.io.text import TextFile
 
 _MATRIX_KEY = re.compile(r"(conf(usion)?)?mat(rix)?|confusion|cm")
@@ -101,7 +101,7 @@ def _name_rows(labels: list[Any], rows: list[list[Any]]) -> list[list[Any]]:
 
 
 def _open_rows(rows: list[Any]) -> Source:
-    return Source(lambda: rows, typed=True, first_number=0)
+    return Source(lambda: batch_rows(rows), typed=True, first_number=0)
 
 
 def _open_records(read_records: Callable[[], Iterable[Any]]) -> Source:
@@ -117,4 +117,4 @@ def _open_records(read_records: Callable[[], Iterable[Any]]) -> Source:
             else:
                 yield record if isinstance(record, list) else [record]
 
-    return Source(read_rows, typed=True, first_number=0 if keys else 1)
+    return Source(lambda: batch_rows(read_rows()), typed=True, first_number=0 if keys else 1)

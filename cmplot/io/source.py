@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, TypeAlias
 
 from cmplot.io.cells import to_text
@@ -14,7 +14,8 @@ Row: TypeAlias = Sequence[Any]
 Batch: TypeAlias = tuple[Any, float]
 
 HEAD_ROWS = 50  # how far down a header is looked for
-_HEAD_CELLS, _BATCH_CELLS = 200_000, 50_000
+_HEAD_CELLS = 200_000
+_BATCH_ROWS = 500
 
 
 class NotATableError(ValueError):
@@ -65,11 +66,11 @@ class Source:
 
     Attributes
     ----------
-    read_rows
-        Yields every row, blank ones too, so that messages can number them.
+    read_batches
+        Yields lists of all the rows, blank ones too, so that messages can number them.
     read_frames
-        Yields the items faster than `read_rows` can, if the format has a way. A frame's
-        columns are named by their positions in the rows.
+        Yields the items as frames, if the format keeps columns. A frame's columns are named by
+        their positions in the rows.
     ready
         The matrix, if the format holds one that needs no finding.
     typed
@@ -84,7 +85,7 @@ class Source:
         Why the format leaves open what a matrix's rows are, if it does.
     """
 
-    read_rows: Callable[[], Iterable[Row]]
+    read_batches: Callable[[], Iterable[Batch]]
     read_frames: Callable[[Columns], Iterator[Batch]] | None = None
     ready: Any = None
     typed: bool = False
@@ -103,18 +104,26 @@ class Source:
                 break
         return head
 
-    def read_batches(self, columns: Columns) -> Iterator[Batch]:
-        """Yield the items, a bounded number at a time."""
+    def read_rows(self) -> Iterator[Row]:
+        """Yield the rows one by one."""
+        return chain.from_iterable(rows for rows, _ in self.read_batches())
+
+    def read_items(self, columns: Columns) -> Iterator[Batch]:
+        """Yield what lies below the header, a bounded number of rows at a time."""
         if self.read_frames:
-            return self.read_frames(columns)
-        rows = islice(self.read_rows(), columns.start, None)
-        return ((batch, 0) for batch in batch_rows(rows, len(columns.names)))
+            yield from self.read_frames(columns)
+            return
+        above = columns.start
+        for rows, share in self.read_batches():
+            yield rows[above:], share
+            above = max(above - len(rows), 0)
 
 
-def batch_rows(rows: Iterator[Row], width: int) -> Iterator[list[Row]]:
-    """Cut rows into lists of a bounded number of cells."""
-    while batch := list(islice(rows, 1 + _BATCH_CELLS // width)):
-        yield batch
+def batch_rows(rows: Iterable[Row]) -> Iterator[Batch]:
+    """Cut rows into batches."""
+    rest = iter(rows)
+    while batch := list(islice(rest, _BATCH_ROWS)):
+        yield batch, 0
 
 
 def is_filler(row: Row) -> bool:

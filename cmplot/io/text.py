@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 MAX_LINE = 4_000_000  # characters
-_BLOCK = 1 << 21  # characters
+_BLOCK = 1 << 14  # characters; the rows of a larger one would keep the garbage collector busy
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -59,9 +59,10 @@ class TextFile:
             return text.read(characters)
 
     def read_lines(self) -> Iterator[str]:
-        """Yield the lines."""
+        """Yield the lines, without their ends."""
         with self.open() as (text, _):
-            yield from read_lines(text)
+            while lines := read_lines(text):
+                yield from lines
 
     def _ask_for_encoding(self, error: UnicodeDecodeError) -> ValueError:
         near = error.object[max(error.start - 15, 0) : error.end + 15]
@@ -78,22 +79,13 @@ class TextFile:
         )
 
 
-def read_lines(text: IO[str]) -> Iterator[str]:
-    """Yield the lines that are left in a stream."""
-    while line := text.readline(MAX_LINE + 1):
-        yield _check_length(line, 0)
-
-
-def read_blocks(text: IO[str]) -> Iterator[str]:
-    """Yield what is left in a stream, many whole lines at a time."""
-    while block := text.read(_BLOCK):
-        yield _check_length(block + text.readline(MAX_LINE + 1), block.rfind("\n") + 1)
-
-
-def _check_length(text: str, last_line: int) -> str:
-    if len(text) - last_line > MAX_LINE:
+def read_lines(text: IO[str], least: int = _BLOCK) -> list[str]:
+    """Take so many characters and the rest of their last line, as lines without their ends."""
+    block = text.read(least) + text.readline(MAX_LINE + 1)
+    lines = block.removesuffix("\n").split("\n") if block else []
+    if lines and len(lines[-1]) > MAX_LINE:
         raise ValueError(
             f"It has a line of more than {MAX_LINE:,} characters, which is the limit. Save one "
             "row a line, or correct its extension."
         )
-    return text
+    return lines

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix, read
-from cmplot.io import delimited
 
 M = [[8, 1], [2, 6]]
 BODY = ",oak,pine\noak,8,1\npine,2,6\n"
@@ -34,17 +33,9 @@ Prediction oak pine
 """
 
 
-@pytest.fixture(params=["in rows", "in frames"])
-def load(request, monkeypatch):
-    """Read a text, once as a small file is read and once as a large one is."""
-    if request.param == "in frames":
-        monkeypatch.setattr(delimited, "_SMALL_FILE", 0)
-
-    def load(text, name="a.csv", **options):
-        Path(name).write_bytes(text.encode())
-        return read(name, **options)
-
-    return load
+def load(text, name="a.csv", **options):
+    Path(name).write_bytes(text.encode())
+    return read(name, **options)
 
 
 MATRICES = {
@@ -63,7 +54,7 @@ MATRICES = {
 
 
 @pytest.mark.parametrize(("name", "text"), MATRICES.values(), ids=MATRICES)
-def test_a_matrix_keeps_its_rows_actual(load, name, text):
+def test_a_matrix_keeps_its_rows_actual(name, text):
     assert load(text, name) == ConfusionMatrix(FRAME)
 
 
@@ -82,12 +73,12 @@ def test_a_matrix_keeps_its_rows_actual(load, name, text):
         ),
     ],
 )
-def test_names_are_kept_in_full(load, name, text, classes):
+def test_names_are_kept_in_full(name, text, classes):
     cm = load(text, name)
     assert (cm.classes, cm.counts.tolist()) == (classes, M)
 
 
-def test_a_class_may_be_called_true(load):
+def test_a_class_may_be_called_true():
     cm = load("true,half-true,false\n8,1,0\n2,6,3\n0,4,7\n")
     assert (cm.classes, cm.total) == (("true", "half-true", "false"), 31)
 
@@ -104,7 +95,7 @@ def test_a_class_may_be_called_true(load):
         ("a.jsonl", '{"label": "NA", "pred": "NA"}\n{"label": "1", "pred": "NA"}', "NA 1", "NA NA"),
     ],
 )
-def test_every_item_is_counted_under_its_own_label(load, name, text, actual, predicted):
+def test_every_item_is_counted_under_its_own_label(name, text, actual, predicted):
     assert load(text, name) == confusion_matrix(actual.split(), predicted.split())
 
 
@@ -170,23 +161,23 @@ def test_text_in_parquet_stays_text():
         ),
     ],
 )
-def test_a_question_names_the_argument_that_settles_it(load, text, given, message, settles, counts):
+def test_a_question_names_the_argument_that_settles_it(text, given, message, settles, counts):
     with pytest.raises(ValueError, match=message):
         load(text, **given)
     assert load(text, **given | settles).counts.tolist() == counts
 
 
-def test_a_crosstab_of_different_things_is_a_rectangle(load):
+def test_a_crosstab_of_different_things_is_a_rectangle():
     sides = pd.Series(list("aabbb"), name="species"), pd.Series([0, 0, 1, 2, 2], name="cluster")
     assert load(pd.crosstab(*sides).to_csv()) == confusion_matrix(*sides)
 
 
-def test_a_column_without_a_header_is_named_for_no_class(load):
+def test_a_column_without_a_header_is_named_for_no_class():
     given = {"header": False, "actual": "1", "predicted": "2", "threshold": 0.5, "positive": 1}
     assert load("1,0.9\n2,0.1\n1,0.8\n", **given).metric("accuracy") == 1
 
 
-def test_nested_objects_do_not_say_which_keys_are_actual(load):
+def test_nested_objects_do_not_say_which_keys_are_actual():
     text = json.dumps(FRAME.to_dict("index"))
     with pytest.raises(ValueError, match='rows="predicted" if the outer'):
         load(text, "a.json")
@@ -210,7 +201,7 @@ def test_nested_objects_do_not_say_which_keys_are_actual(load):
         (str(np.eye(20, dtype=int))[:-1], "cut short"),
     ],
 )
-def test_what_is_not_one_table_is_refused(load, text, message):
+def test_what_is_not_one_table_is_refused(text, message):
     with pytest.raises(ValueError, match=message):
         load(text)
 
@@ -246,7 +237,7 @@ def test_an_error_in_a_workbook_is_a_missing_label():
         ("0,0\n1,1\n1,-1\n", {"abstain": -1, "classes": ["no", "yes"]}),
     ],
 )
-def test_roles_mean_what_they_do_for_labels(load, rows, options):
+def test_roles_mean_what_they_do_for_labels(rows, options):
     def typed(text):
         return int(text) if text.lstrip("-").isdecimal() else text or None
 
@@ -270,11 +261,11 @@ def test_roles_mean_what_they_do_for_labels(load, rows, options):
         (",0,1,-1\n0,80,8,12\n1,10,170,20\n", {"abstain": "-1"}, ("class", "class", "abstain")),
     ],
 )
-def test_roles_of_a_saved_matrix(load, text, options, roles):
+def test_roles_of_a_saved_matrix(text, options, roles):
     assert load(text, **options).roles == roles
 
 
-def test_groups_come_from_one_column(load):
+def test_groups_come_from_one_column():
     text = "site,actual,predicted\n10,a,a\n2,a,b\n10,c,c\n2,a,b\n"
     sites = load(text, by="site")
     assert list(sites) == [2, 10]
@@ -288,26 +279,26 @@ def test_groups_come_from_one_column(load):
         load(BODY, by="site")
 
 
-def test_groups_that_are_equal_only_as_numbers_stay_apart(load):
+def test_groups_that_are_equal_only_as_numbers_stay_apart():
     assert list(load("v,actual,predicted\n0.1,a,a\n0.10,a,b\n", by="v")) == ["0.1", "0.10"]
 
 
-def test_a_word_above_a_bare_matrix_does_not_turn_it(load):
+def test_a_word_above_a_bare_matrix_does_not_turn_it():
     assert load(f"Target\n{np.array(M)}").counts.tolist() == M
 
 
-def test_logits_are_to_be_cut_at_zero(load):
+def test_logits_are_to_be_cut_at_zero():
     with pytest.raises(ValueError, match="threshold=0 to"):
         load("actual,score\n1,0.3\n0,-2\n")
 
 
-def test_json_columns_beside_a_shorter_list(load):
+def test_json_columns_beside_a_shorter_list():
     document = {"y_true": [0, 1, 1], "y_pred": [0, 1, 0], "seeds": [7]}
     assert load(json.dumps(document), "a.json").counts.tolist() == [[1, 0], [1, 1]]
     with pytest.raises(ValueError, match="Row 3 has nothing under 'y_pred'"):
         load(json.dumps(document | {"y_pred": [0, 1]}), "a.json")
 
 
-def test_ignore_goes_by_value_only_among_numbers(load):
+def test_ignore_goes_by_value_only_among_numbers():
     assert load("actual,predicted\n2.0,1\n2.00,1\n1,1\n", ignore="2").total == 1
     assert load("actual,predicted\n2.0,V1\n2.00,V1\nV1,V1\n", ignore="2.0").total == 2

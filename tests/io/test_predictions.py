@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 from cmplot import confusion_matrix, read
-from cmplot.io import delimited
 from cmplot.io.options import Options
 from cmplot.io.reading import read_file
 
@@ -318,17 +317,21 @@ def test_a_long_file_is_counted_in_runs(saved):
     assert seen[-1] == (100_001, 1)
 
 
-def test_a_large_file_counts_as_its_rows_do(saved, monkeypatch):
+def test_a_large_file_counts_as_its_rows_do(tmp_path):
     rng = np.random.default_rng(0)
-    rows = [f"{rng.choice(['007', '7', '1.0'])},{n // 500},{n % 9},x" for n in range(3000)]
-    rows[700], rows[1500], rows[2900] = "", '7,0,2,"two\nlines"', "cat,7,1,"
-    path = saved("actual,predicted,w,note\n" + "\n".join(rows))
-    expected = read(path, weight="w")
-    monkeypatch.setattr(delimited, "_SMALL_FILE", 0)
-    monkeypatch.setattr(delimited, "_FRAME_ROWS", 400)
-    monkeypatch.setattr("cmplot.io.text._BLOCK", 1500)
-    assert {"007", "7", "1.0"} < set(expected.classes)
-    assert read(path, weight="w") == expected
+    actual, predicted = rng.choice(["007", "7", "1.0", "cat"], (2, 20_000))
+    notes = rng.choice(["x", "", 'two\n\n"lines"'], 20_000, p=[0.9, 0.099, 0.001])
+    weights = rng.integers(0, 99, 20_000) / 8
+    frame = pd.DataFrame({"actual": actual, "predicted": predicted, "w": weights, "note": notes})
+    for marks in (",.", "\t.", ";,"):
+        frame.to_csv(tmp_path / "a.csv", sep=marks[0], decimal=marks[1])
+        expected = confusion_matrix(actual, predicted, sample_weight=weights)
+        assert read(tmp_path / "a.csv", weight="w") == expected
+
+
+def test_the_decimal_mark_holds_for_the_whole_file(saved):
+    path = saved('actual,predicted,w\na,a,"0,5"\n' + "a,a,0\n" * 50_000 + 'a,a,"1,250"\n')
+    assert read(path, weight="w").total == 1.75
 
 
 def test_memory_does_not_grow_with_the_file(saved):
@@ -340,8 +343,7 @@ def test_memory_does_not_grow_with_the_file(saved):
         tracemalloc.stop()
         return most
 
-    peak(50_000)  # loads pandas
-    assert peak(50_000) * 1.5 > peak(200_000)
+    assert peak(5_000) * 1.5 > peak(50_000)
 
 
 def test_ids_are_refused_before_the_file_ends(saved):

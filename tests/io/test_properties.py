@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 from cmplot import ConfusionMatrix, read
-from cmplot.io import delimited
 
 WORDS = ["oak", "big dog", "a,b", "猫", "007", "true", "on-target", "all", "other", "x;y", "<18"]
 TITLES = [None, None, "Actual", "Predicted", "Real \\ Predicted", "Predicted / True", "species"]
@@ -96,12 +95,11 @@ def damage(data, rng):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_a_damaged_file_gives_a_matrix_or_a_value_error(name, monkeypatch):
+def test_a_damaged_file_gives_a_matrix_or_a_value_error(name):
     WRITERS[name](name)
     rng, data, refused = np.random.default_rng(0), Path(name).read_bytes(), 0
     assert read(name).total > 0
     for turn in range(120):
-        monkeypatch.setattr(delimited, "_SMALL_FILE", 0 if turn % 4 == 0 else 10**6)
         damaged = damage(data, rng)
         Path(name).write_bytes(damage(damaged, rng) if damaged and turn % 2 else damaged)
         refused += 1
