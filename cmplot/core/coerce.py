@@ -49,11 +49,13 @@ def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
     if not matrices:
         raise ValueError("There are no matrices. Pass at least one.")
     classes = join_classes([cm._classes for cm in matrices])
-    if all(cm.classes == classes.classes for cm in matrices):
+    joined = classes.classes, classes.roles, classes.split
+    if all((cm.classes, cm.roles, cm._classes.split) == joined for cm in matrices):
         return list(matrices)
+    are_all_focused = all(cm.rest is not None for cm in matrices)
     for cm in matrices:
         # A class that one focused matrix lacks is inside its "other", not absent.
-        if len(cm.classes) != len(classes):
+        if len(cm.classes) != len(classes) or not are_all_focused:
             cm._need_whole("aligned with a matrix of other classes")
     return [
         cm._on(classes if cm._classes.stated is None else replace(classes, stated=cm.positive))

@@ -443,7 +443,11 @@ class ConfusionMatrix:
         >>> cm.where(y_true, y_pred, "dog", "cat").tolist()
         [1, 4]
         """
-        return find_items(y_true, y_pred, self._classes, self.index(actual), self.index(predicted))
+        row, column = self.index(actual), self.index(predicted)
+        items = find_items(y_true, y_pred, self._classes, row, column)
+        # A detector has no true negatives, although one_vs_rest pools other classes in that cell.
+        is_uncounted = row == column and self.roles[row] == "background"
+        return items[:0] if is_uncounted and not self.counts[row, row] else items
 
     def one_vs_rest(self, c: Label) -> Self:
         """Give ``[[TN, FP], [FN, TP]]`` for one class, which becomes the positive class.
