@@ -24,6 +24,10 @@ _MOST_PROBABILITY = 1.01
 _NUMBER = re.compile(r"(^-?\d+(?:\.\d+)?$|^-\d+|\d+)")
 _EDGE = r"\s*([-+]?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?))\s*"
 _BIN = re.compile(rf"[(\[]{_EDGE},{_EDGE}[)\]]")  # as pandas and R write one: (-5.0, 0.5]
+# What str() makes of a label in a tensor, a list or bytes, and how two libraries name an id.
+_WRAPPED = re.compile(
+    r"""(?:[\w.]*[(\[{]+|b?(?=['"])|LABEL_|__label__)['"]?(.+?)['"]?[)\]}]*(?:, \w+=.*)?"""
+)
 
 
 def to_label(label: Any) -> Label:
@@ -112,6 +116,32 @@ def check_one_kind(labels: Collection[Label], where: str) -> None:
             f"{where} mix numbers and text: {number!r} ({type(number).__name__}) and {text!r} "
             "(str). Write them all as numbers, or all as text."
         )
+
+
+def check_not_rewritten(actual: Collection[Label], predicted: Collection[Label]) -> None:
+    """Refuse two sides that share no label only because one writes them another way."""
+    by_key = {_unwrap(label): label for label in actual}
+    for label in predicted:
+        if (twin := by_key.get(_unwrap(label), label)) != label:
+            raise ValueError(
+                f"No label is both actual and predicted, but {twin!r} and {label!r} seem to be one "
+                "label, written in two ways. Write both sides alike, with .item() for a tensor; "
+                "or, if they differ, list every label in classes=."
+            )
+
+
+def _unwrap(label: Label) -> float | str:
+    text = str(label).strip()
+    text = found[1] if (found := _WRAPPED.fullmatch(text)) else text
+    return text if text.isalpha() and len(text) == 1 else spell_label(text)  # "a" is not "A"
+
+
+def spell_label(label: Label) -> float | str:
+    """Give what a label has in common with its own text: a number, or words without case."""
+    try:
+        return float(str(label))
+    except ValueError:
+        return str(label).casefold()
 
 
 def describe_labels(name: str, *, one: bool = False) -> str:

@@ -93,7 +93,7 @@ def mark_evident_background(counts: Array, classes: ClassList) -> ClassList:
         return classes
     for at in classes.having("class"):
         # A table of zeros is the start of a sum, and says nothing yet.
-        if str(classes.classes[at]).casefold() == "background" and counts.any():
+        if str(classes.classes[at]).casefold().strip("_") == "background" and counts.any():
             return classes if counts[at, at] else classes.with_role(at, "background")
     return classes
 

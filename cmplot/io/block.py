@@ -7,19 +7,26 @@ from functools import lru_cache
 
 import numpy as np
 
-from cmplot.core.blocks import is_whole
 from cmplot.core.labels import MAX_CLASSES
-from cmplot.core.tables.headings import count_up, find_axis, is_total, match_key, squash_name
+from cmplot.core.tables.headings import (
+    count_up,
+    find_axis,
+    is_total,
+    match_key,
+    parse_label,
+    squash_name,
+)
 from cmplot.core.tables.labelled import LabelledTable
-from cmplot.core.tables.orientation import strip_affixes, strip_word
+from cmplot.core.tables.margins import is_margin_name
+from cmplot.core.tables.orientation import AXIS_WORD, strip_word
 from cmplot.io.cells import NO_NUMBER, AmountReader, is_amount
 from cmplot.io.grid import Grid, has_numbers, is_numeric, read_grid
 from cmplot.io.options import Options
 from cmplot.io.source import HEAD_ROWS, Source
 
 _TITLE_GAP = 2  # rows from the titles of the sides down to the header
-_NAMES_OF_ITEMS = re.compile(r"id|y?(actual|pred(icted|iction)?|label|score)|ytrue|groundtruth")
-_LEAST_COUNT = 10  # a table with no larger number may as well hold class ids
+_FEW_ROWS = 3  # the counts in a column this short may rise by chance
+_NAMES_OF_ITEMS = re.compile(r"y?(actual|pred(icted|iction)?|label|score)|ytrue|groundtruth")
 
 
 @dataclass(frozen=True)
@@ -47,14 +54,14 @@ def find_matrix(source: Source, options: Options, header: int | None) -> Labelle
         tops = range(header, header + 1 + _TITLE_GAP * has_only_titles)
     block = _find_named(rows, tops, source.delimiter == " ")
     if header is None:
-        block = block or _find_unnamed(rows, is_asked_for=bool(options.rows))
+        block = block or _find_unnamed(
+            rows, is_asked_for=bool(options.rows) and options.abstain is None
+        )
     if block is None:
         return None
     table = _read_block(block, source, options)
-    table = _add_titles(
-        replace(table, corner=table.corner or beside), list(filter(None, block.above))
-    )
-    return table if options.rows or _is_confirmed(table) else None
+    table = replace(table, corner=table.corner or beside)
+    return _add_titles(table, list(filter(None, block.above)))
 
 
 @lru_cache(MAX_CLASSES)
@@ -129,32 +136,71 @@ def _find_unnamed(rows: Grid, is_asked_for: bool) -> _Block | None:
     # Units and rules may stand between a header and its numbers.
     above = [row for row in rows[:start] if any(re.search(r"\w", cell) for cell in row)]
     width, has_word = len(rows[start]), not is_amount(rows[start][0]) and rows[start][0] != "nan"
-    if not (body := _take_body(rows[start:], width, has_word, [])):
+    has_totals = any(len(row) == width and is_total(row[0]) for row in rows[start:])
+    if not (body := _take_body(rows[start:], width, has_word or has_totals, [])):
         return None
     header = list[str]()
     has_header_above = bool(above) and _is_header(above[-1], width)
     is_spare = len(body) >= width + (not has_word)  # without its top row, the block is square
-    is_titled = has_word and not has_header_above
-    if (is_titled and not body[0][0]) or ((is_spare or is_titled) and _are_ids(body[0][has_word:])):
+    has_corner = has_word and not has_header_above and _starts_with_header(body)
+    if has_corner or (is_spare and _are_ids(body[0][has_word:])):
         header, *body = body
     elif has_header_above:
         *above, header = above
         # numpy writes a header as a comment.
         header = header[1:] if header[0] == "#" else [header[0].removeprefix("# "), *header[1:]]
-    if len(body) < 2 or any(_NAMES_OF_ITEMS.fullmatch(squash_name(n)) for n in header[has_word:]):
+    if len(body) < 2:
+        return None
+    has_index = has_corner or _has_index(header, body, is_asked_for)
+    if any(map(_heads_items, header[has_index:])):
         return None
     for row in above:
         if sum(uses > 1 for name, uses in Counter(row).items() if name) > 1 and len(row) >= width:
             raise _several_tables()
-    first = [row[0] for row in body]
-    has_index = (
-        (not all(map(is_numeric, first)) and not any(map(is_amount, first[:-1])))
-        or (len(body) == width - 1 and _are_ids(first) and not any(map(is_total, header)))
-        or bool(header and is_asked_for and abs(len(body) - width) > 1)
-        or header[:1] == [""]
-    )
     corner, header = _split_header(header, body, False) if has_index and header else ("", header)
     return _Block(above, body, has_index, header, corner)
+
+
+def _has_index(header: list[str], body: Grid, is_asked_for: bool) -> bool:
+    """Tell whether the first column holds the names of the rows, and not counts."""
+    first, spare = [row[0] for row in body], len(body[0]) - len(body)
+    if 2 * sum(map(is_numeric, first)) <= len(first) or is_total(first[-1]):
+        return True
+    if header and (not header[0] or "\\" in header[0] or len(AXIS_WORD.findall(header[0])) > 1):
+        return True
+    if any(map(is_margin_name, header)):
+        return False
+    if header and len(first) > _FEW_ROWS and _rise(first):
+        return True
+    # Where the table is square, or has one row more, a header names all of its columns.
+    may_be_index = bool(header) and spare not in (0, -1)
+    return (spare == 1 and _are_ids(first)) or (is_asked_for and may_be_index)
+
+
+def _starts_with_header(body: Grid) -> bool:
+    """Tell a corner and the ids of columns from a row's name and its counts."""
+    corner, *cells = body[0]
+    if not corner:
+        return True
+    if len(body) < _FEW_ROWS or is_numeric(corner.split()[-1]) or not _rise(cells):
+        return False
+    if len(body) == len(cells) == _FEW_ROWS and cells[0] not in ("-1", "0", "1"):
+        raise ValueError(
+            f"The row {corner!r} may hold counts, or the ids of the columns. If counts, name the "
+            "columns in a row above it; if ids, leave its first cell empty."
+        )
+    return True
+
+
+def _rise(cells: list[str]) -> bool:
+    """Tell ids, which a crosstab sorts, from a matrix's first counts, which start with hits."""
+    ids = [parse_label(cell) for cell in cells if not is_total(cell)]
+    return all(isinstance(each, int) for each in ids) and ids == sorted(set(ids))
+
+
+def _heads_items(name: str) -> bool:
+    is_id = re.split("[ _]", name.casefold())[-1] == "id"
+    return is_id or bool(_NAMES_OF_ITEMS.fullmatch(squash_name(name)))
 
 
 def _is_header(row: list[str], width: int) -> bool:
@@ -206,19 +252,3 @@ def _add_titles(table: LabelledTable, above: Grid) -> LabelledTable:
     if len(titles) == 2 and all(map(find_axis, titles)):
         return replace(table, corner=table.corner or titles[0], top=titles[1])
     return table
-
-
-def _is_confirmed(table: LabelledTable) -> bool:
-    """Tell a crosstab of different things from a list of items, each with an id and numbers."""
-    table = strip_affixes(table)[0]
-    index, header = (set(map(match_key, side)) for side in (table.index, table.header))
-    if not index or not header or index & header:
-        return True
-    if table.cells.dtype == object:
-        return False
-    if len(index) == len(header) and (count_up(table.index) or count_up(table.header)):
-        return True
-    if all(map(is_amount, table.index)) and not table.corner:
-        return False  # the numbers of items, or a bare matrix whose first cell is empty
-    is_large = bool(table.cells.max() > max(len(index), _LEAST_COUNT))
-    return all(map(is_amount, table.header)) or (is_large and is_whole(table.cells))

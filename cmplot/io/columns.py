@@ -57,7 +57,7 @@ def choose_columns(source: Source, header: int | None, options: Options) -> Colu
             roles["amount"] = counts[0]
     if len(set(roles.values())) < len(roles):
         raise ValueError(f"One column is given two roles. Name others among {_list(names)}.")
-    return Columns(names, start, roles, tuple(options.list_scored()))
+    return Columns(names, start, roles)
 
 
 def _read_header(source: Source, at: int) -> tuple[list[str], int]:

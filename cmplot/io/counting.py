@@ -1,5 +1,6 @@
 """Make matrices of the distinct rows of a frame or a file, given the items that each stands for."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -9,9 +10,15 @@ from cmplot.core.count import from_pairs
 from cmplot.core.counting.columns import read_column
 from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, natural_order, to_label
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.core.tables.headings import parse_label, squash_name
 from cmplot.io.options import Options
 
 MAX_GROUPS = 1000
+_SCORE_WORDS = re.compile(
+    r"(?<![^\W_])(y|p|pred\w*?|(prob|proba|probability|score|logit|conf|confidence)s?|class|is|of)"
+    r"(?![^\W\d_])",
+    re.IGNORECASE,
+)
 
 
 def count_rows(columns: Mapping[str, Any], totals: list[float], options: Options) -> Any:
@@ -40,6 +47,21 @@ def check_few(role: str, labels: Collection[Label], options: Options) -> None:
         raise ValueError(
             f"The column {options.by!r} has more than {MAX_GROUPS:,} values, which is the limit "
             "for by=. Name a column of groups, such as a site or a fold."
+        )
+
+
+def check_scored_class(result: Any, column: str) -> None:
+    """Refuse a column such as prob_0, whose high scores would be counted for the other class."""
+    cm = next(iter(result.values())) if isinstance(result, dict) else result
+    cm = getattr(cm, "before", cm)
+    rest = _SCORE_WORDS.sub("", re.sub("(?<=[a-z])(?=[A-Z])", " ", column)).strip(" _.:-()[]=")
+    by_key = {squash_name(str(name)): name for name in cm.classes if isinstance(name, str)}
+    at = cm.find(by_key.get(squash_name(rest), parse_label(rest))) if rest else None
+    if at is not None and at != cm.positive_index():
+        raise ValueError(
+            f"The column {column!r} seems to score the class {cm.classes[at]!r}, but a high score "
+            f"is read as {cm.positive!r}. Name the class that it scores, as in "
+            f"positive={cm.classes[at]!r}; or rename the column, if its name misleads."
         )
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from enum import Enum
 from typing import Any, overload
 
 import narwhals.stable.v2 as nw
@@ -10,7 +11,7 @@ from cmplot.core.counting.threshold import round_threshold
 from cmplot.core.labels import Label, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import did_you_mean, preview
-from cmplot.io.counting import check_few, count_rows
+from cmplot.io.counting import check_few, check_scored_class, count_rows
 from cmplot.io.options import Options
 
 # Beyond this many distinct rows, make sure that they hold classes before fetching the rest.
@@ -90,7 +91,10 @@ def from_frame(  # type: ignore[misc]
             f"The column {amount!r} has a value that is negative, infinite or missing. "
             "Drop or correct such rows."
         )
-    return count_rows(columns, totals, options)
+    result = count_rows(columns, totals, options)
+    if threshold is not None and isinstance(predicted, str):
+        check_scored_class(result, predicted)
+    return result
 
 
 def group_rows(
@@ -124,8 +128,17 @@ def group_rows(
     totals = rows["total"].to_list()
     if "amount" in names:
         totals = [math.nan if bad else n for n, bad in zip(totals, rows["bad"], strict=True)]
-    columns = {role: rows[role] for role in keys}
+    columns = {role: _restore_members(rows[role], table) for role in keys}
     return columns | {role: list(map(_SCORE_OF_SIDE.get, rows[role])) for role in scored}, totals
+
+
+def _restore_members(grouped: Any, table: Any) -> Any:
+    """Give back the members of a StrEnum or an IntEnum, which pandas groups as plain values."""
+    is_pandas = table.implementation.is_pandas() and len(table)
+    if not (is_pandas and isinstance(first := table.to_native()[grouped.name].iloc[0], Enum)):
+        return grouped
+    members = {member: member for member in type(first)}
+    return [members.get(value, value) for value in grouped]
 
 
 def _select(frame: Any, wanted: Mapping[str, Any]) -> Any:

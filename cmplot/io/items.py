@@ -77,7 +77,7 @@ class Items:
     def _add_rows(self, rows: list[Row], tally: Any) -> None:
         cells = {role: list(map(itemgetter(at), rows)) for role, at in self.columns.roles.items()}
         cut: Any = self.options.threshold
-        for role in self.columns.scored:
+        for role in self.options.list_scored():
             scores = _parse_plain(cells[role]) or map(parse_score, cells[role])
             cells[role] = [math.inf if s > cut else -math.inf if s <= cut else None for s in scores]
         if self.source.typed:  # a list or an object in a cell cannot be a key

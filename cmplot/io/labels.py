@@ -18,6 +18,7 @@ from cmplot.io.options import Options
 
 # Several numbers, or anything quoted or nested, in brackets: a row of scores or a set of labels.
 _LIST = re.compile(r"""\[ ?[-+.\de]+([, ]+[-+.\de]+)+ ?\]|[\[{]['"\[{].*[\]}]""")
+_BIN = re.compile(r"\(.*\]|\[.*\)")  # beside (0,5], the label [-5,0] is a bin too
 _LIST_THEM = "list every class in classes=."
 
 
@@ -138,7 +139,8 @@ def _check_column(role: str, side: Mapping[Any, Label], options: Options) -> Non
         if role != "by" and any(missing):
             mends.append(f"If it is a class, {_LIST_THEM}")
         raise StrayError(role, missing.__contains__, f"so a label is missing. {' '.join(mends)}")
-    if any(_LIST.fullmatch(str(label)) for label in side.values()):
+    texts = set(map(str, side.values()))
+    if any(map(_LIST.fullmatch, texts)) and not any(map(_BIN.fullmatch, texts)):
         message = "which is a list and not one label. Save each item's class, such as its argmax."
         raise StrayError(role, lambda text: bool(_LIST.fullmatch(text)), message)
 

@@ -1,32 +1,24 @@
 """Count a file of predictions, and refuse the rows and columns that would mislead the count."""
 
 import math
-import re
 from itertools import compress
 from typing import Any
 
 from cmplot.core.labels import Label
-from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.headings import (
     find_axis,
     fold_name,
     is_total,
-    match_key,
     parse_label,
     squash_name,
 )
 from cmplot.io.cells import is_amount, to_text
 from cmplot.io.columns import DOUBTFUL_COUNTS
-from cmplot.io.counting import count_rows
+from cmplot.io.counting import check_scored_class, count_rows
 from cmplot.io.items import Items, Progress, Tally
 from cmplot.io.labels import StrayError, label_cells, spell_options
 from cmplot.io.options import Options
 from cmplot.io.source import Columns, Source
-
-_SCORE_WORDS = re.compile(
-    r"(?<![^\W_])(y|p|pred\w*?|(prob|proba|probability|score|logit)s?|class|is|of)(?![^\W\d_])",
-    re.IGNORECASE,
-)
 
 
 def count_predictions(
@@ -49,10 +41,8 @@ def count_predictions(
     _check_no_totals(items, labels["actual"], totals)
     options = spell_options(options, labels["actual"])
     result = count_rows(labels, totals, options)
-    if columns.scored and options.header:
-        cm = next(iter(result.values())) if isinstance(result, dict) else result
-        for role in columns.scored:
-            _check_scored_class(getattr(cm, "before", cm), columns.get_name(role))
+    for role in options.list_scored() if options.header else ():
+        check_scored_class(result, columns.get_name(role))
     return result
 
 
@@ -60,7 +50,7 @@ def _drop_headers(items: Items, tally: Tally) -> int:
     """Take out the header where files joined end to end repeat it, and refuse another one."""
     titles = tuple(map(items.columns.get_name, ("actual", "predicted")))
     texts = {cell: to_text(cell) for cell in {cell for key in tally for cell in key[:2]}}
-    if items.columns.scored:  # the name of a column of scores has been read as no score
+    if items.options.list_scored():  # the name of a column of scores has been read as no score
         texts[None] = titles[1]
     words = {t for t in texts.values() if t in items.columns.names or find_axis(t)}
     words = {word for word in words if word and not is_amount(word)}
@@ -122,16 +112,3 @@ def _check_no_totals(items: Items, labels: list[Label], totals: list[float]) -> 
             texts = list(map(to_text, row))
             if parse_label(texts[actual]) == largest and any(map(is_total, texts)):
                 raise ValueError(f"Row {number:,} holds totals, not an item. Remove it.")
-
-
-def _check_scored_class(cm: ConfusionMatrix, column: str) -> None:
-    """Refuse a column such as prob_0, whose high scores would be counted for the other class."""
-    rest = _SCORE_WORDS.sub("", column).strip(" _.:-()[]=")
-    by_key = {match_key(name): name for name in cm.classes}
-    at = cm.find(by_key.get(match_key(rest), parse_label(rest))) if rest else None
-    if at is not None and at != cm.positive_index():
-        raise ValueError(
-            f"The column {column!r} seems to score the class {cm.classes[at]!r}, but a high score "
-            f"is read as {cm.positive!r}. Name the class that it scores, as in "
-            f"positive={cm.classes[at]!r}; or rename the column, if its name misleads."
-        )

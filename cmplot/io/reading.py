@@ -7,8 +7,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias, overload
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.messages import preview
-from cmplot.core.tables.crosstab import NotSquareError
 from cmplot.core.tables.labelled import LabelledTable
+from cmplot.core.tables.listing import NotAMatrixError
 from cmplot.core.tables.orientation import find_rows
 from cmplot.core.tables.rates import Values
 from cmplot.io.block import find_matrix
@@ -161,7 +161,7 @@ def _read_source(source: Source, options: Options, progress: Progress | None) ->
                 reading = _read_matrix(table, source, options)
                 _check_none(for_items, "a matrix", "predictions")
                 return reading
-        except NotSquareError:
+        except NotAMatrixError:
             pass  # perhaps items, whose columns the error below asks for
     columns = choose_columns(source, header, options)
     _check_none(options.list_given(*_FOR_A_MATRIX), "predictions", "a saved matrix")
@@ -169,7 +169,7 @@ def _read_source(source: Source, options: Options, progress: Progress | None) ->
     words = {"by": "groups", "amount": amount, "after": "compared with those"}
     how = ", ".join(
         f"{words.get(role, role)} from {columns.get_name(role)!r}"
-        + (f" above {options.threshold:g}" if role in columns.scored else "")
+        + (f" above {options.threshold:g}" if role in options.list_scored() else "")
         for role in columns.roles
     )
     return Reading(count_predictions(source, columns, options, progress), how)

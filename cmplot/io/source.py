@@ -46,14 +46,11 @@ class Columns:
     roles
         The position of "actual" and "predicted", and of any of "after" (a second model's
         predictions), "by" and "amount" (weights or counts).
-    scored
-        The roles that hold scores.
     """
 
     names: list[str]
     start: int
     roles: dict[str, int]
-    scored: tuple[str, ...]
 
     def get_name(self, role: str) -> str:
         """Give the name of the column that has a role."""

@@ -8,6 +8,7 @@ import pytest
 from sklearn import metrics as sk
 
 from cmplot import ConfusionMatrix, confusion_matrix
+from cmplot.core.coerce import align
 from cmplot.core.folds import fold_statistics
 
 BACKGROUND, IGNORED, NO_ANSWER = 0, 3, 9
@@ -171,3 +172,63 @@ def test_rows_and_columns_that_are_different_things_have_no_metrics():
     with pytest.raises(ValueError, match="no class is both a row"):
         cm.metric("accuracy")
     assert cm.merge({"oak": [0], "pine": [1]}).metric("accuracy") == 2 / 3
+
+
+@pytest.mark.parametrize("actual", [list(map(str, range(16))), list("abc"), ["0", "0"], [3, 4]])
+def test_a_single_cluster_makes_a_rectangle_too(actual):
+    assert confusion_matrix(actual, ["cluster 0"] * len(actual)).disjoint
+
+
+@pytest.mark.parametrize(
+    ("actual", "predicted"),
+    [(["cat"] * 9, ["dog", "fox", "dog"] * 3), ([1, 2, 3] * 3, [0] * 9), ([0, 1], [2, 3])],
+)
+def test_a_model_that_is_wrong_on_a_whole_batch_has_accuracy_0(actual, predicted):
+    assert confusion_matrix(actual, predicted).metric("accuracy") == 0
+
+
+@pytest.mark.parametrize(
+    ("actual", "form"),
+    [
+        *(([0, 1], form) for form in ("tensor({})", "[{}.]", "np.int64({})", "LABEL_{}")),
+        (["0", "1"], "tensor([{}], device='cuda:0')"),
+        *((["Cat", "Dog"], form) for form in ("b'{}'", "['{}']", "__label__{}", " {}")),
+    ],
+)
+def test_labels_that_are_only_written_differently_make_no_rectangle(actual, form):
+    predicted = [form.format(label) for label in actual]
+    for sides in ((actual, predicted), (predicted, actual)):
+        with pytest.raises(ValueError, match="one label, written in two ways"):
+            confusion_matrix(*sides)
+
+
+def test_ids_in_tensors_are_not_counted_as_no_answer():
+    with pytest.raises(ValueError, match="written in two ways"):
+        confusion_matrix([0, 1], ["tensor(0)", "tensor(1)"], abstain="none")
+
+
+@pytest.mark.parametrize("actual", [["(0, 5]", "(1, 9]"], ["c 0", "c 1"]])
+def test_labels_that_only_hold_an_id_are_other_things(actual):
+    assert confusion_matrix(actual, [0, 1]).disjoint
+
+
+def test_aligned_matrices_agree_on_roles():
+    plain = ConfusionMatrix([[9, 1], [2, 5]], ["car", "other"])
+    with pytest.raises(ValueError, match="the background in one matrix and a class in another"):
+        align([plain, ConfusionMatrix(plain, background="other")])
+    with pytest.raises(ValueError, match="focused matrix cannot be aligned"):
+        align([plain, ConfusionMatrix(np.eye(3), ["car", "bus", "van"]).focus(["car"])])
+    unused = ConfusionMatrix([[9, 1], [0, 0]], ["car", "other"])
+    aligned = align([unused, ConfusionMatrix(unused, abstain="other")])
+    assert [cm.abstain for cm in aligned] == ["other", "other"]
+
+
+def test_where_lists_no_true_negatives_of_a_detector():
+    sides = ["car", "bus", "bus", "none", "car"], ["car", "bus", "none", "car", "bus"]
+    cm = confusion_matrix(*sides, background="none").one_vs_rest("car")
+    found = [[len(cm.where(*sides, row, column)) for column in cm.classes] for row in cm.classes]
+    assert found == cm.counts.tolist() == [[0, 1], [1, 1]]
+
+
+def test_torchvisions_name_for_the_background_is_one():
+    assert ConfusionMatrix([[0, 1], [1, 9]], ["__background__", "car"]).metric("macro_f1") == 0.9

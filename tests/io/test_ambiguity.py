@@ -42,6 +42,10 @@ MATRICES = {
     "real against predicted": ("a.csv", "Real \\ Predicted" + BODY),
     "spark": ("a.csv", "label_prediction" + BODY),
     "total points": ("a.csv", ",oak,pine,Total points\noak,8,1,9\npine,2,6,8\n"),
+    "total points twice": (
+        "a.csv",
+        ",oak,pine,Total points\noak,8,1,9\npine,2,6,8\nTotal points,10,7,17",
+    ),
     "title over each column": ("a.csv", ",Actual,Actual\n" + FRAME.T.to_csv()),
     "weka": ("a.txt", WEKA),
     "caret": ("a.txt", CARET),
@@ -143,7 +147,7 @@ def test_text_in_parquet_stays_text():
                 {"positive": "dog"},
                 [[1, 0], [0, 1]],
             )
-            for name in ("prob_dog", "Dog probability", "p(dog)", "dog")
+            for name in ("prob_dog", "Dog probability", "p(dog)", "dog", "probDog", "dog_conf")
         ),
         (
             ",oak,pine,User's accuracy\noak,8,2,0.8\npine,1,6,0.857\n",
@@ -167,9 +171,78 @@ def test_a_question_names_the_argument_that_settles_it(text, given, message, set
     assert load(text, **given | settles).counts.tolist() == counts
 
 
-def test_a_crosstab_of_different_things_is_a_rectangle():
-    sides = pd.Series(list("aabbb"), name="species"), pd.Series([0, 0, 1, 2, 2], name="cluster")
-    assert load(pd.crosstab(*sides).to_csv()) == confusion_matrix(*sides)
+@pytest.mark.parametrize("margins", [False, True])
+@pytest.mark.parametrize(
+    "kinds", [(0, 1, 2), (0, 2, 5), (-1, 0, 1), "xyz", ("cluster 0", "cluster 1", "cluster 1")]
+)
+def test_a_crosstab_of_different_things_is_a_rectangle(kinds, margins):
+    clusters = pd.Series([kinds[at] for at in (0, 0, 1, 2, 2)], name="cluster")
+    species = pd.Series(list("aabbb"), name="species")
+    table = pd.crosstab(species, clusters, margins=margins)
+    assert load(table.to_csv()) == ConfusionMatrix(table) == confusion_matrix(species, clusters)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "photo,human,model\na.jpg,207,208\nb.jpg,3,4\nc.jpg,5,6\n",
+        "photo,human,model\n1,207,208\n2,31,3\n",
+        "photo,human,model,correct\np1,207,208,0\np2,31,31,1\np3,3,3,1\n",
+        "name,human,model\nann,207,208\nbob,3,4\ncy,5,6\n",
+        "who,human,model\nann,207,207\nbob,3,4\n",
+        "who,human,model\nann,1,0\nbob,0,0\ncy,0,1\n",
+        "who,human,model,time\nann,1,2,0.4\nbob,0,3,2.7\n",
+        "who,human,model,note\nann,1,2,x\nbob,0,3,y\n",
+    ],
+)
+def test_a_short_list_of_items_is_no_rectangle(text):
+    with pytest.raises(ValueError, match=r"'human', 'model'.*actual= and predicted="):
+        load(text)
+    assert load(text, actual="human", predicted="model").total == text.count("\n") - 1
+    with pytest.raises(ValueError, match="may be a list of items"):
+        ConfusionMatrix(pd.read_csv("a.csv", index_col=0))
+
+
+def test_a_crosstab_that_looks_like_items_is_read_once_its_rows_are_named():
+    text = "age,north,south\n18-39,30,1\n40-64,2,9\n65+,0,4\n"
+    with pytest.raises(ValueError, match='rows="actual"'):
+        load(text)
+    frame = pd.read_csv("a.csv", index_col=0)
+    assert load(text, rows="actual") == ConfusionMatrix(frame, rows="actual")
+    assert ConfusionMatrix(frame.rename_axis(columns="region")).disjoint
+
+
+@pytest.mark.parametrize(
+    "corner", ["Real - Predicted", "Real_Predicted", "Predicted (cols) (rows)"]
+)
+def test_a_corner_that_may_name_both_sides_does_not_turn_the_matrix(corner):
+    with pytest.raises(ValueError, match="may name its rows, or both of its sides"):
+        load(corner + BODY)
+    assert load(corner + BODY, rows="actual").counts.tolist() == M
+
+
+@pytest.mark.parametrize("corner", ["actual", "grade", "Actual \\ Predicted"])
+def test_numbered_rows_against_named_columns_are_read_once_confirmed(corner):
+    text = f"{corner},north,south\n3,30,1\n7,2,9\n"
+    with pytest.raises(ValueError, match=r'rows="actual"|predicted='):
+        load(text)
+    assert load(text, rows="actual").classes == (3, 7, "north", "south")
+
+
+@pytest.mark.parametrize("margins", [False, True])
+def test_a_column_of_sorted_ids_is_no_column_of_counts(margins):
+    sides = pd.Series([10, 20, 30, 50], name="grade"), pd.Series(list("abcc"), name="site")
+    text = pd.crosstab(*sides, margins=margins).to_csv()
+    with pytest.raises(ValueError, match='rows="actual"'):
+        load(text)
+    assert load(text, rows="actual") == confusion_matrix(*sides)
+
+
+def test_a_closed_bin_is_no_list():
+    assert load('actual,predicted\n"[-5,0]","(0,5]"\n"(0,5]","(0,5]"').classes == (
+        "[-5,0]",
+        "(0,5]",
+    )
 
 
 def test_a_column_without_a_header_is_named_for_no_class():
@@ -193,6 +266,10 @@ def test_nested_objects_do_not_say_which_keys_are_actual():
         ("actual,predicted,n\na,a,2\nb,a,3\nAll,a,5\n", "Row 4 has 'All'.*sums"),
         (",old,new\n0,31,17\n1,12,12\n2,40,40\n", "'old', 'new'.*actual= and predicted="),
         (",Var1,Var2,Freq\n1,a,a,80\n2,b,a,10\n", "'Var1', 'Var2'.*actual= and predicted="),
+        ("photo_id,old,new\n17,31,7\n5,2,2\n9,4,4\n", "'old', 'new'.*actual= and predicted="),
+        ("actual,predicted\n1,tensor(1)\n0,tensor(1)\n", r"1 and 'tensor\(1\)' seem to be one"),
+        ("NaN,3,4\n15,23,6\n0,8,90\n", "nothing in row 1, column 1|not a square matrix"),
+        ("species,2,5,11\noak,4,7,40\npine,1,44,7\n", "may hold counts, or the ids"),
         (",3,4\n15,23,6\n0,8,90\n", "not a square matrix"),
         (",precision,recall,f1-score,support\na,1,1,1,10\nb,1,1,1,20\n", "holds metrics"),
         (",a,b,c\na,8,1,0\nb,2,6,3\n\nRuns,5\nc,0,4,7\n", "several tables"),

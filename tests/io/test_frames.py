@@ -1,5 +1,7 @@
 """Counting in each data-frame engine."""
 
+import enum
+
 import dask.dataframe as dd
 import duckdb
 import numpy as np
@@ -170,3 +172,16 @@ def test_a_half_precision_score_at_the_threshold_is_not_above_it(threshold):
     for each in (frame, pa.table(frame), pl.from_pandas(frame)):
         results.append(from_frame(each, "actual", "score", threshold=threshold))
     assert [cm.metric("accuracy") for cm in results] == [1] * 6
+
+
+@pytest.mark.parametrize("kind", [enum.StrEnum, enum.IntEnum])
+def test_members_of_an_enum_keep_their_order_and_names(kind):
+    low, mid, high = kind("Level", "LOW MID HIGH")
+    frame = pd.DataFrame({"y": [high, low, mid], "p": [high, mid, mid]}, dtype=object)
+    assert from_frame(frame, "y", "p").classes == ("LOW", "MID", "HIGH")
+
+
+def test_scores_of_the_other_class_are_not_silently_inverted():
+    frame = pd.DataFrame({"y": ["cat", "dog"], "prob_dog": [0.1, 0.9]})
+    with pytest.raises(ValueError, match="positive='dog'"):
+        from_frame(frame, "y", "prob_dog", threshold=0.5, positive="cat")

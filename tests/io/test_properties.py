@@ -20,6 +20,10 @@ def make_table(rng):
     names = rng.permutation(WORDS if rng.random() < 0.6 else 12)[:size].tolist()
     cells = rng.integers(0, 9, (size, size)) + 40 * np.eye(size, dtype=int)
     table = pd.DataFrame(cells, names, names)
+    if rng.random() < 0.2:  # a crosstab of different things
+        table = table.set_axis([f"kind {c}" for c in "uvwxyz"[:size]])
+        table = table.rename(columns={"true": "yew"}).sort_index(axis=1).iloc[: rng.integers(3, 7)]
+        return table.rename_axis(TITLES[rng.integers(len(TITLES))])
     changes = [
         lambda t: t.iloc[:, rng.permutation(t.shape[1])],
         lambda t: t.iloc[:, :-1] if size > 2 else t,

@@ -10,10 +10,12 @@ from cmplot.core.counting.options import Options
 from cmplot.core.counting.pairs import Pairs
 from cmplot.core.labels import (
     Label,
+    check_not_rewritten,
     check_not_scores,
     check_one_kind,
     describe_labels,
     is_number,
+    spell_label,
 )
 from cmplot.core.messages import did_you_mean, preview
 
@@ -154,6 +156,7 @@ def check_answers(
     if not valid:
         numbers = [label for label in invalid if is_number(label)]
         check_one_kind([*classes.labels, *numbers], f"The classes and {model.side.name}")
+        check_not_rewritten(list(filter(is_number, classes.labels)), invalid)
 
 
 def check_not_respelt(first: Collection[Label], second: Collection[Label]) -> None:
@@ -166,18 +169,11 @@ def check_not_respelt(first: Collection[Label], second: Collection[Label]) -> No
                         f"The labels mix members of an Enum and their {part}s: {member} and "
                         f"{getattr(member, part)!r}. Convert one side."
                     )
-        spelt = {_spell(x): x for x in values if not isinstance(x, str)}
+        spelt = {spell_label(x): x for x in values if not isinstance(x, str)}
         for text in texts if spelt else ():
-            if isinstance(text, str) and (key := _spell(text)) in spelt:
+            if isinstance(text, str) and (key := spell_label(text)) in spelt:
                 raise TypeError(
                     f"The labels mix {'numbers' if is_number(spelt[key]) else 'values'} and text: "
                     f"{spelt[key]!r} ({type(spelt[key]).__name__}) and {text!r} (str). "
                     "Convert one side."
                 )
-
-
-def _spell(label: Label) -> float | str:
-    try:
-        return float(str(label))
-    except ValueError:
-        return str(label).casefold()

@@ -22,6 +22,7 @@ from cmplot.core.counting.scores import complete_pair, label_score_columns, labe
 from cmplot.core.labels import (
     Label,
     check_class_count,
+    check_not_rewritten,
     check_not_scores,
     check_one_kind,
     describe_labels,
@@ -164,16 +165,29 @@ def _find_disjoint(seen: Sequence[Seen], options: Options) -> ClassList | None:
     rows, columns = ({*each.labels, *each.side.order} for each in seen)
     if not rows.isdisjoint(columns) or not columns.isdisjoint(options.ignored) or not rows:
         return None
-    kinds = [(is_number(x), isinstance(x, str)) for x in (next(iter(rows)), next(iter(columns)))]
-    if kinds[0] == kinds[1]:
-        # A model that is merely wrong on a few items can share no label with them by chance.
-        is_few = kinds[0][0] and seen[0].pairs.size <= len(rows) + len(columns)
-        if min(len(rows), len(columns)) < 2 or is_few:
-            return None
+    if _is_simply_wrong(rows, columns, seen[0].pairs.size):
+        return None
     sides = [_infer([each], options) for each in seen]
     check_not_respelt(*(each.labels for each in sides))
+    check_not_rewritten(*(each.labels for each in sides))
     labels, names = ((*sides[0].labels, *sides[1].labels), (*sides[0].classes, *sides[1].classes))
     return replace(ClassList.of(labels, names), split=len(sides[0]))
+
+
+def _is_simply_wrong(rows: Collection[Label], columns: Collection[Label], items: float) -> bool:
+    """Tell whether labels of one kind may share no class by chance, as in a batch of one class."""
+    down, across = (_find_kind(next(iter(side))) for side in (rows, columns))
+    if down != across:
+        return False
+    # A model may give one id for everything, and a few ids may all be wrong.
+    is_few = len(columns) == 1 or items <= len(rows) + len(columns)
+    return len(rows) == 1 or (down == "number" and is_few)
+
+
+def _find_kind(label: Label) -> str:
+    if isinstance(label, str):
+        return "digits" if label.isdecimal() else "text"
+    return "number" if is_number(label) else "other"
 
 
 def _infer(seen: Sequence[Seen], options: Options) -> ClassList:

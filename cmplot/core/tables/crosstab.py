@@ -12,7 +12,7 @@ import numpy as np
 from cmplot.core.arrays import is_missing, to_numbers
 from cmplot.core.blocks import Array, gather, is_whole
 from cmplot.core.classes import ClassList, read_classes_by_position, read_labels
-from cmplot.core.labels import Label, joint_order
+from cmplot.core.labels import Label, check_not_rewritten, joint_order
 from cmplot.core.messages import did_you_mean, preview
 from cmplot.core.tables.headings import (
     NOUN,
@@ -24,6 +24,7 @@ from cmplot.core.tables.headings import (
     squash_name,
 )
 from cmplot.core.tables.labelled import LabelledTable
+from cmplot.core.tables.listing import NotAMatrixError, check_not_items
 from cmplot.core.tables.margins import drop_margins, drop_unnamed_sums
 from cmplot.core.tables.orientation import AXIS_WORD, find_rows, strip_affixes
 
@@ -31,15 +32,13 @@ from cmplot.core.tables.orientation import AXIS_WORD, find_rows, strip_affixes
 _FEW_ITEMS = 5
 
 
-class NotSquareError(ValueError):
-    """Nothing says which of a table's rows goes with which column."""
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        super().__init__(
-            f"A confusion matrix is square, but this has shape {shape}. Count labels with "
-            "confusion_matrix(y_true, y_pred); or, if the rows and columns are different classes, "
-            "name them all. A last column for no answer needs abstain=."
-        )
+def not_square(shape: tuple[int, ...]) -> NotAMatrixError:
+    """Make the error for a table in which nothing says which row goes with which column."""
+    return NotAMatrixError(
+        f"A confusion matrix is square, but this has shape {shape}. Count labels with "
+        "confusion_matrix(y_true, y_pred); or, if the rows and columns are different classes, "
+        "name them all. A last column for no answer needs abstain=."
+    )
 
 
 def align_table(
@@ -49,10 +48,14 @@ def align_table(
 
     The cells are square unless nothing says which row goes with which column.
     """
+    # Names for a square table's classes say that it is a matrix, as rows= does.
+    is_vouched_for = rows or (classes is not None and len(table.index) == len(table.header))
     if rows is None:
         rows = hint.rows if (hint := find_rows(table)) else "actual"
     listed = None if classes is None else partial(_list_names, classes)
     table = _drop_default_numbers(strip_affixes(table)[0])
+    if not is_vouched_for:
+        check_not_items(table)
     if not table.index and not table.header:
         cells = _read_cells(table).cells
         _check_numbers(replace(table, cells=cells))
@@ -62,13 +65,13 @@ def align_table(
     by_position = not (table.index and table.header)
     table = _read_cells(_match_spellings(_name_both_sides(table, abstain)))
     if rows == "predicted":
-        table = replace(table, cells=table.cells.T, index=table.header, header=table.index)
+        table = table.transpose()
     table = _type_names(drop_margins(table, [abstain], listed), abstain)
     _check_numbers(table)
     if table.index == table.header:
         return table.cells, read_classes_by_position(table.index, len(table.index))
     if by_position and table.header != [*table.index, abstain]:
-        raise NotSquareError(table.cells.shape)
+        raise not_square(table.cells.shape)
     _check_one_table(table)
     if _is_misnamed(table, abstain):
         if listed is None:
@@ -77,6 +80,7 @@ def align_table(
             sides = [side for side in (table.header, table.index) if set(side) == set(names)]
             return table.cells, ClassList.of(sides[0]) if sides else None
     if set(table.index).isdisjoint(table.header):
+        check_not_rewritten(table.index, table.header)
         joint = replace(ClassList.of([*table.index, *table.header]), split=len(table.index))
     else:
         joint = ClassList.of(joint_order([table.index, table.header]))
@@ -116,7 +120,7 @@ def _name_both_sides(table: LabelledTable, abstain: Label) -> LabelledTable:
     if max(tall, wide) > len(names):
         cells = drop_unnamed_sums(_read_cells(table).cells, len(names))
         if max(cells.shape) > len(names):
-            raise NotSquareError(cells.shape)
+            raise not_square(cells.shape)
         table, (tall, wide) = replace(table, cells=cells), cells.shape
     return replace(table, index=names[:tall], header=names[:wide])
 

@@ -66,6 +66,11 @@ def match_key(name: Label) -> Label:
     return fold_name(label) if isinstance(label, str) else label
 
 
+def share_a_name(index: list[Label], header: list[Label]) -> bool:
+    """Tell whether any class is both a row and a column."""
+    return not all(map(is_total, set(map(match_key, index)) & set(map(match_key, header))))
+
+
 def count_up(names: Collection[Label]) -> bool:
     """Tell whether names count up from 0 or 1, as pandas and R number what has no names."""
     ids = [match_key(name) for name in names]

@@ -1,5 +1,6 @@
 """A table with the words round it, as a data frame, an xarray or a file gives it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,6 +10,8 @@ from cmplot.core.classes import read_labels
 from cmplot.core.labels import Label
 from cmplot.core.messages import preview
 from cmplot.core.tables.headings import match_key, parse_labels
+
+_UNNAMED_DIMS = ("dim_0", "dim_1")  # in xarray
 
 
 @dataclass(frozen=True)
@@ -44,18 +47,35 @@ class LabelledTable:
         index, header = [self.index[at] for at in rows], [self.header[at] for at in columns]
         return replace(self, cells=self.cells[rows][:, columns], index=index, header=header)
 
+    def drop(self, names: Collection[Label]) -> Self:
+        """Leave out the rows and columns of these names."""
+        rows, columns = (
+            [at for at, name in enumerate(side) if name not in names]
+            for side in (self.index, self.header)
+        )
+        return self.take(rows, columns)
+
+    def transpose(self) -> Self:
+        """Swap the rows and columns, with their names."""
+        return replace(self, cells=self.cells.T, index=self.header, header=self.index)
+
 
 def find_labelled(source: Any) -> LabelledTable | None:
     """Take the names and titles of a data frame or an xarray. A bare array gives None."""
     if isinstance(source, LabelledTable):
         return source
-    if len(getattr(source, "dims", ())) == 2 and hasattr(source, "to_pandas"):
-        source = source.to_pandas()  # an xarray, whose dimensions become the titles
-    if (header := column_names(source)) is None or not all(source.shape):
+    if len(getattr(source, "dims", ())) == 2 and hasattr(source, "indexes"):  # an xarray
+        index, header = (
+            read_labels(source.indexes[dim], str(dim)) if dim in source.indexes else []
+            for dim in source.dims
+        )
+        corner, top = ("" if dim in _UNNAMED_DIMS else str(dim) for dim in source.dims)
+        return LabelledTable(source.to_numpy(), index, header, corner, top)
+    if not (header := column_names(source) or []) or not all(source.shape):
         return None
     cells, index, corner, top = to_array(source, "The matrix"), [], "", ""
     if find_library(source) == "pandas":
-        corner, top = (_read_title(axis) for axis in source.axes)
+        corner, top = ("" if axis.name is None else str(axis.name) for axis in source.axes)
         index, header = ([] if _is_default(axis) else list(axis) for axis in source.axes)
     if not index and header and _starts_with_names(cells, header):
         index, cells, corner, header = list(cells[:, 0]), cells[:, 1:], str(header[0]), header[1:]
@@ -66,14 +86,9 @@ def find_labelled(source: Any) -> LabelledTable | None:
     return LabelledTable(cells, index, header, corner, top)
 
 
-def _read_title(axis: Any) -> str:
-    # xarray calls a dimension without a name dim_0 or dim_1.
-    return "" if axis.name in (None, "dim_0", "dim_1") else str(axis.name)
-
-
 def _is_default(axis: Any) -> bool:
     numbered = type(axis).__name__ == "RangeIndex" and (axis.start, axis.step) == (0, 1)
-    return numbered and not _read_title(axis)
+    return numbered and axis.name in (None, "")
 
 
 def _starts_with_names(cells: Array, header: list[Any]) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +16,7 @@ from cmplot.core.tables.labelled import LabelledTable
 from cmplot.core.tables.rates import find_rounding_step
 
 _SUM = re.compile(r"\b(sub)?totals?\b|\bsums?\b|^(n|count|support)$")
+_MARGIN_ON_BOTH_SIDES = re.compile(r"\btotal\b|^accuracy\W*$")
 # Names whose meaning goes by the side that they stand on: each row's, or each column's, share.
 _SHARE_RIGHT = ("accuracy", "acc", "classaccuracy", "correct", "percentcorrect")
 _SHARE_WRONG = ("errorrate", "classerror", "error", "errors")
@@ -36,9 +36,9 @@ def drop_margins(
     """
     sides = table.index, table.header
     both = set(table.index) & set(table.header)
-    suspects = {name for side in sides for name in side if _is_margin_name(name, name in both)}
+    suspects = {name for side in sides for name in side if is_margin_name(name, name in both)}
     suspects -= set(kept)
-    core = _without(table, suspects)
+    core = table.drop(suspects)
     if not core.cells.size:
         if both:
             return table
@@ -50,12 +50,12 @@ def drop_margins(
     if not suspects and not strays:
         return table
     if listed is not None:
-        return _without(table, (suspects | strays) - set(listed()))
+        return table.drop((suspects | strays) - set(listed()))
     confirmed = {name for name in suspects if _is_confirmed(name, table, core)}
     # A name on both sides may well be a class, as "ALL" is in leukaemia.
     innocent = {name for name in suspects & both if not is_total(name) or name.lower() == "all"}
     if doubtful := sorted(suspects - confirmed - innocent):
-        if all(_is_confirmed(name, _turn(table), _turn(core)) for name in doubtful):
+        if all(_is_confirmed(name, table.transpose(), core.transpose()) for name in doubtful):
             raise ValueError(
                 f"The table's {preview(doubtful)} agrees with its numbers only if rows and columns "
                 'are the other way round. Pass rows="predicted", or rows="actual" if they were '
@@ -65,8 +65,8 @@ def drop_margins(
     elif strays:
         cause = f"{preview(sorted(strays))} holds the sums of the rest, or fractions beside counts"
     else:
-        return _without(table, confirmed)
-    rest = _without(core, strays)
+        return table.drop(confirmed)
+    rest = core.drop(strays)
     classes = preview(dict.fromkeys([*rest.index, *rest.header]))
     raise ValueError(
         f"The table's row or column {cause}. If it is no class, pass classes=[{classes}]; if it "
@@ -90,14 +90,6 @@ def drop_unnamed_sums(cells: Array, class_count: int | None) -> Array:
     return cells[:-1, :-1] if class_count == tall - 1 else cells
 
 
-def _without(table: LabelledTable, names: Collection[Label]) -> LabelledTable:
-    rows, columns = (
-        [at for at, name in enumerate(side) if name not in names]
-        for side in (table.index, table.header)
-    )
-    return table.take(rows, columns)
-
-
 def _find_metric(name: str) -> Metric | None:
     try:
         return lookup("_".join(re.findall(r"[^\W_]+", name.replace("'", ""))))
@@ -105,11 +97,12 @@ def _find_metric(name: str) -> Metric | None:
         return None
 
 
-def _is_margin_name(name: Label, on_both_sides: bool) -> bool:
+def is_margin_name(name: Label, on_both_sides: bool = False) -> bool:
+    """Tell whether a row or column is named as a total or a metric."""
     if not isinstance(name, str):
         return False
     if on_both_sides:
-        return is_total(name) or squash_name(name) == "accuracy"
+        return is_total(name) or bool(_MARGIN_ON_BOTH_SIDES.search(name.casefold()))
     return _is_sum_name(name) or _is_share_name(name) or _find_metric(name) is not None
 
 
@@ -121,17 +114,13 @@ def _is_share_name(name: str) -> bool:
     return squash_name(name) in _SHARE_RIGHT + _SHARE_WRONG
 
 
-def _turn(table: LabelledTable) -> LabelledTable:
-    return replace(table, cells=table.cells.T, index=table.header, header=table.index)
-
-
 def _find_strays(table: LabelledTable, both: set[Label]) -> set[Label]:
     """Find names that say nothing, over sums or over fractions beside whole counts."""
-    turns = table, _turn(table)
+    turns = table, table.transpose()
     sums = [each.index[-1] for each in turns if _ends_in_sums(each.cells)]
     strays = {name for name in sums if name not in both or sums.count(name) == 2}
     lone = {*table.index, *table.header} - both
-    if lone and both and is_whole(np.nan_to_num(_without(table, lone).cells)):
+    if lone and both and is_whole(np.nan_to_num(table.drop(lone).cells)):
         for each in turns:
             fractional = np.flatnonzero((each.cells % 1 > 0).any(axis=1))
             strays |= {each.index[at] for at in fractional}
@@ -158,7 +147,7 @@ def _is_confirmed(name: str, table: LabelledTable, core: LabelledTable) -> bool:
     tally = make_tally(square, ClassList.of(classes), square.sum(axis=1), square.sum(axis=0))
     position = {each: at for at, each in enumerate(classes)}
     metric = _find_metric(name)
-    for each, sums in ((table, tally.predicted), (_turn(table), tally.actual)):
+    for each, sums in ((table, tally.predicted), (table.transpose(), tally.actual)):
         if name not in each.index:
             continue
         cells = each.cells[each.index.index(name)]
@@ -167,12 +156,8 @@ def _is_confirmed(name: str, table: LabelledTable, core: LabelledTable) -> bool:
         share = divide(tally.tp, sums)[at]
         if _is_sum_name(name):
             agrees = _are_sums(sums[at], line)
-        elif metric and metric.unit == "count":
-            agrees = np.allclose(line, metric.compute(tally)[at])
-        elif metric and metric.per_class:
+        elif metric and metric.per_class and metric.unit != "count":
             agrees = _are_shares(metric.compute(tally)[at], line)
-        elif metric and np.isnan(line).any():  # one overall figure, as in "Accuracy,0.95,,"
-            agrees = True
         else:
             agrees = _are_shares(1 - share if squash_name(name) in _SHARE_WRONG else share, line)
             agrees &= not squash_name(name).startswith("error") or bool((line % 1).any())

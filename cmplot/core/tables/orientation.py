@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cmplot.core.labels import Label
 from cmplot.core.messages import preview
-from cmplot.core.tables.headings import AXIS_WORDS, Axis, is_total, match_key
+from cmplot.core.tables.headings import AXIS_WORDS, Axis, share_a_name, squash_name
 from cmplot.core.tables.labelled import LabelledTable
 
 _OTHER: dict[Axis, Axis] = {"actual": "predicted", "predicted": "actual"}
@@ -15,6 +15,7 @@ _WORDS = "|".join(f"(?P<{axis}>{words})" for axis, words in AXIS_WORDS.items())
 AXIS_WORD = re.compile(rf"(?<![a-z])(?:{_WORDS})s?(?![a-z])", re.IGNORECASE)
 _SIDE = re.compile(r"(?P<rows>\brows?\b|↓)|\bcol(?:umn)?s?\b|→|->", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\\/|×]|[ _](?:vs?\.?|x|by)[ _]", re.IGNORECASE)
+_QUALIFIER = re.compile("|y|model|models")  # any other word before "predicted" may name the rows
 _AS = r"(?:[\W_]+(?:as|label|class)(?![a-z]))?"
 _AFFIXES = [
     re.compile(rf"(?:{_WORDS}){_AS}(?:[ _.:=-]+?|(?=\d))(?P<name>[^ _.:=].*)", re.IGNORECASE),
@@ -44,10 +45,10 @@ def find_rows(table: LabelledTable) -> Hint | None:
 
 def strip_affixes(table: LabelledTable) -> tuple[LabelledTable, list[Hint]]:
     """Take a word such as "predicted" off the names of each side that has it on all of them."""
-    if _share_a_name(table.index, table.header):
+    if share_a_name(table.index, table.header):
         return table, []
     (index, down), (header, across) = _strip_affix(table.index), _strip_affix(table.header)
-    if not _share_a_name(index, header):  # nothing confirms that the words are no part of a name
+    if not share_a_name(index, header):  # nothing confirms that the words are no part of a name
         if not (down and _SURE_AFFIX.search(down.text)):
             index, down = table.index, None
         if not (across and _SURE_AFFIX.search(across.text)):
@@ -61,10 +62,6 @@ def strip_affixes(table: LabelledTable) -> tuple[LabelledTable, list[Hint]]:
 def strip_word(name: str) -> str:
     """Give one name without any word such as "predicted" before or after it."""
     return next((found["name"] for form in _AFFIXES if (found := form.fullmatch(name))), name)
-
-
-def _share_a_name(index: list[Label], header: list[Label]) -> bool:
-    return not all(map(is_total, set(map(match_key, index)) & set(map(match_key, header))))
 
 
 def _strip_affix(names: list[Label]) -> tuple[list[Label], Hint | None]:
@@ -108,13 +105,11 @@ def _read_corner(corner: str, has_top: bool) -> Axis | None:
     before, axis = corner[: word.start()].casefold(), _get_axis(word)
     if _SEPARATOR.search(before):
         return _OTHER[axis]
-    # Spark joins the names of a crosstab's two columns: label_prediction.
-    if axis == "predicted" and before.endswith("_") and before != "y_" and not has_top:
-        is_prediction = word[0].casefold() == "prediction"
-        if is_prediction and before.endswith("label_"):
-            return "actual"
-        if is_prediction or before.endswith("label_"):
-            raise ValueError(
-                f"The table's corner {corner!r} may name its rows, or both of its sides. {_ASK}"
-            )
+    if squash_name(corner) == "labelprediction" and not has_top:  # Spark names both sides so
+        return "actual"
+    is_plain = _QUALIFIER.fullmatch(squash_name(before)) and not _SIDE.search(corner)
+    if axis == "predicted" and not (is_plain or has_top):
+        raise ValueError(
+            f"The table's corner {corner!r} may name its rows, or both of its sides. {_ASK}"
+        )
     return axis

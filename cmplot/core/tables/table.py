@@ -9,7 +9,7 @@ from cmplot.core.blocks import Array, is_whole, narrow_to_integers
 from cmplot.core.classes import ClassList, read_classes_by_position
 from cmplot.core.labels import Label, check_class_count
 from cmplot.core.messages import check_choice
-from cmplot.core.tables.crosstab import NotSquareError, align_table
+from cmplot.core.tables.crosstab import align_table, not_square
 from cmplot.core.tables.headings import Axis
 from cmplot.core.tables.labelled import find_labelled
 from cmplot.core.tables.rates import AXES, By, Values, find_rates, find_scale
@@ -49,7 +49,7 @@ def _check_shape(table: Array) -> None:
             "them all with plot_grid(dict(zip(names, matrices))) or plot_folds(list(matrices))."
         )
     if table.ndim != 2 or table.shape[0] != table.shape[1]:
-        raise NotSquareError(table.shape)
+        raise not_square(table.shape)
     check_class_count(len(table))
 
 

@@ -255,6 +255,7 @@ def test_an_xarray_is_read_by_its_dimensions():
     assert ConfusionMatrix(xr.DataArray(cells, dims=dims)).counts.tolist() == CELLS
     named = xr.DataArray(cells, [list("ab"), list("ab")], dims)
     assert ConfusionMatrix(named) == ConfusionMatrix(CELLS, list("ab"))
+    assert ConfusionMatrix(named.drop_vars("actual")) == ConfusionMatrix(named)
     assert ConfusionMatrix(xr.DataArray(CELLS), list("ab")).counts.tolist() == CELLS
 
 
