@@ -17,6 +17,7 @@ SECTIONS = {
     "scaling": counting.scaling,
     "drawing": drawing.beside_peers,
     "figures": drawing.other_figures,
+    "outliers": drawing.outliers,
     "processes": processes.beside_peers,
 }
 PACKAGES = ["numpy", "matplotlib", "scikit-learn", "seaborn", "mlxtend", "pycm", "pandas", "polars"]

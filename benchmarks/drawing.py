@@ -2,6 +2,10 @@
 
 import gc
 import io
+import math
+import statistics
+import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -16,9 +20,11 @@ from sklearn.metrics import ConfusionMatrixDisplay
 
 import cmplot
 from benchmarks.measure import COMPARISON, Work, compare, duration, head, labels, row, seconds
+from tests.plots.generated import generate
 
-# Classes: the side of the figure in inches, and the target for PNG.
-SIZES = {2: (4, 1.5), 10: (6, 2), 30: (9, 3), 100: (22, 7), 1000: (9, 5)}
+SIDES = {2: 4, 10: 6, 20: 8, 30: 9, 100: 22, 1000: 9}  # inches, by the number of classes
+CELLS = {"up to 9": 9, "to 100": 100, "to 1,000": 1000, "more": math.inf}
+REAL_TEXT = {"pdf.fonttype": 42, "svg.fonttype": "none"}
 
 
 def matrix(k: int, seed: int = 0) -> cmplot.ConfusionMatrix:
@@ -31,51 +37,81 @@ def saved(draw: Callable[[], cmplot.Plot], kind: str = "png", dpi: int = 100) ->
     plt.close(plot.figure)
 
 
-def drawers(k: int, side: float, kind: str, dpi: int) -> dict[str, Work]:
+def drawers(k: int) -> dict[str, Callable[..., object]]:
+    """Each tool's call that draws a colour bar and, up to 100 classes, every cell's number."""
     counts, numbers = matrix(k).counts.copy(), k <= 100
-    theirs = pycm.ConfusionMatrix(matrix=counts, metrics_off=True)
+    display = ConfusionMatrixDisplay(counts)
+    calls = {
+        "cmplot": partial(
+            cmplot.plot_confusion_matrix, counts, annot=numbers, zeros=True, colorbar=True
+        ),
+        "scikit-learn": partial(display.plot, include_values=numbers, values_format="d"),
+        "seaborn": partial(seaborn.heatmap, counts, annot=numbers, fmt="d", square=True),
+        "PyCM": partial(
+            pycm.ConfusionMatrix(matrix=counts, metrics_off=True).plot, number_label=numbers
+        ),
+    }
+    if numbers:  # it cannot leave them out
+        names = list(map(str, range(k)))
+        calls["mlxtend"] = partial(
+            mlxtend.plotting.plot_confusion_matrix, counts, colorbar=True, class_names=names
+        )
+    return calls
 
-    def peer(draw: Work) -> None:
-        with plt.rc_context(
-            {"figure.figsize": (side, side), "pdf.fonttype": 42, "svg.fonttype": "none"}
-        ):
-            draw()
+
+def alone(k: int, kind: str, dpi: int = 100, side: float | None = None) -> dict[str, Work]:
+    size = (side or SIDES[k],) * 2
+
+    def save(name: str, draw: Callable[..., Any]) -> None:
+        if name == "cmplot":
+            saved(partial(draw, figsize=size), kind, dpi)
+            return
+        with plt.rc_context({"figure.figsize": size, **REAL_TEXT}):
+            draw(figsize=size) if name == "mlxtend" else draw()
             plt.tight_layout()
             plt.gcf().savefig(io.BytesIO(), format=kind, dpi=dpi)
         plt.close("all")
 
-    ours = partial(
-        cmplot.plot_confusion_matrix,
-        counts,
-        annot=numbers,
-        zeros=True,
-        colorbar=True,
-        figsize=(side, side),
-    )
-    display = ConfusionMatrixDisplay(counts)
-    peers: dict[str, Work] = {
-        "scikit-learn": lambda: display.plot(include_values=numbers, values_format="d"),
-        "seaborn": lambda: seaborn.heatmap(counts, annot=numbers, fmt="d", square=True),
-        "PyCM": lambda: theirs.plot(number_label=numbers),
-    }
-    if numbers:  # it cannot leave them out
-        peers["mlxtend"] = lambda: mlxtend.plotting.plot_confusion_matrix(
-            counts, figsize=(side, side), colorbar=True, class_names=list(map(str, range(k)))
-        )
-    return {"cmplot": partial(saved, ours, kind, dpi)} | {
-        n: partial(peer, d) for n, d in peers.items()
-    }
+    return {name: partial(save, name, draw) for name, draw in drawers(k).items()}
+
+
+def inline(k: int) -> dict[str, Work]:
+    """As a notebook shows a figure: at the tool's own size, and cropped."""
+
+    def show(draw: Callable[..., Any]) -> None:
+        draw()
+        plt.gcf().savefig(io.BytesIO(), dpi=100, bbox_inches="tight")
+        plt.close("all")
+
+    return {name: partial(show, draw) for name, draw in drawers(k).items()}
+
+
+def six(k: int, layout: str | None = "constrained") -> dict[str, Work]:
+    """Of the peers, these two draw into an Axes that they are given."""
+
+    def fill(draw: Callable[..., Any]) -> None:
+        figure, axes = plt.subplots(2, 3, figsize=(14, 8), layout=layout)
+        for ax in axes.flat:
+            draw(ax=ax)
+        figure.savefig(io.BytesIO(), dpi=100)
+        plt.close(figure)
+
+    calls = drawers(k)
+    return {name: partial(fill, calls[name]) for name in ("cmplot", "scikit-learn", "seaborn")}
 
 
 def beside_peers() -> Iterator[str]:
     yield from head("Figure", *COMPARISON)
-    for k, (side, png) in SIZES.items():
-        for kind in ("png", "svg", "pdf"):
-            target = png if kind == "png" or k > 100 else 2
-            name = f"{k:,} classes, {side} in, {kind.upper()}"
-            yield compare(name, drawers(k, side, kind, 100), target)
-    yield compare("10 classes, 6 in, PNG at 300 dpi", drawers(10, 6, "png", 300), 2)
-    yield compare("17 classes, 7 in, PNG at 150 dpi", drawers(17, 7, "png", 150))
+    for kind in ("png", "svg", "pdf"):
+        for k in SIDES:
+            yield compare(f"{kind.upper()}, {k:,} classes", alone(k, kind))
+    yield compare("PNG at 300 dpi, 10 classes", alone(10, "png", 300))
+    yield compare("PNG at 150 dpi, 17 classes", alone(17, "png", 150, 7))
+    for k in (2, 5, 10):
+        yield compare(f"six in constrained subplots, {k} classes", six(k))
+    yield compare("six with no layout engine, 5 classes", six(5, None))
+    for k in (2, 5, 10):
+        yield compare(f"inline in a notebook, {k} classes", inline(k))
 
 
 def other_figures() -> Iterator[str]:
@@ -117,3 +153,27 @@ def leaks() -> Iterator[str]:
         if count in (100, 500, 1000):
             gc.collect()
             yield row(f"{count:,}", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
+
+
+def outliers() -> Iterator[str]:
+    """The legibility test's generated figures, each made and saved, by their number of cells."""
+    times: dict[str, list[float]] = {}
+    for seed in range(600):
+        with plt.rc_context(), warnings.catch_warnings():
+            warnings.simplefilter("ignore", cmplot.FitWarning)
+            draw = generate(seed)
+            start = time.perf_counter()
+            plot = draw()
+            plot.save(io.BytesIO(), 100, format="png")
+            taken = time.perf_counter() - start
+        plt.close("all")
+        cells = sum(
+            ax.images[0].get_array().size for ax in plot.matrices.values() or [plot.ax] if ax.images
+        )
+        times.setdefault(next(name for name, most in CELLS.items() if cells <= most), []).append(
+            taken
+        )
+    yield from head("Cells", "Figures", "Median", "Slowest, in medians")
+    for name in CELLS:
+        median = statistics.median(times[name])
+        yield row(name, len(times[name]), duration(median), f"{max(times[name]) / median:.1f}")

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Work = Callable[[], object]
-COMPARISON = ["cmplot", "Peak", "scikit-learn", "Peak", "Times faster", "Target", "Fastest other"]
+COMPARISON = ["cmplot", "Peak", "Against scikit-learn", "Against the fastest peer"]
 
 
 def labels(n: int, k: int, seed: int = 0) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -58,18 +58,10 @@ def head(*cells: str) -> Iterator[str]:
     yield "|" + "---|" * len(cells)
 
 
-def compare(name: str, works: Mapping[str, Work], target: float | None = None) -> str:
-    """A row for ``works``, which are cmplot's, scikit-learn's and any others'."""
+def compare(name: str, works: Mapping[str, Work]) -> str:
+    """A row for ``works``: cmplot's time, and how many times as fast that is as the others'."""
     times = seconds(works)
-    ours, theirs = times.pop("cmplot"), times.pop("scikit-learn")
-    best = min(times, key=times.__getitem__, default=None)
-    return row(
-        name,
-        duration(ours),
-        peak(works["cmplot"]),
-        duration(theirs),
-        peak(works["scikit-learn"]) if theirs < 2 else "–",  # tracing would take minutes
-        ratio(theirs / ours),
-        "–" if target is None else f"{target:g}" + " **missed**" * (theirs / ours < target),
-        f"{ratio(times[best] / ours)} ({best})" if best else "–",
-    )
+    ours = times.pop("cmplot")
+    best = min(times, key=times.__getitem__)
+    ratios = ratio(times["scikit-learn"] / ours), f"{ratio(times[best] / ours)} ({best})"
+    return row(name, duration(ours), peak(works["cmplot"]), *ratios)

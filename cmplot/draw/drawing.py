@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cmplot.draw import advice, space
+from cmplot.draw.artists.axes import QuickAxes
 from cmplot.draw.layout.edits import make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.fit import fit_figure, holds_all
@@ -72,7 +73,10 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
     try:
         figure.set_size_inches(width, height)
         figure.set_layout_engine("none")
-        ax, room = figure.add_subplot(), _make_room(PageSize(width, height), pad)
+        ax, room = (
+            figure.add_subplot(axes_class=QuickAxes),
+            _make_room(PageSize(width, height), pad),
+        )
         return _make_plot(spec, style, ax, layout, room, Page(ax, pad))
     except BaseException:
         figure.clear()

@@ -54,7 +54,7 @@ class FittingLocator:
         if (room, edits) != self._shown[:2] or is_tex != self._is_tex:
             self._shown, self._is_tex = self._fit(room, edits, earlier), is_tex
             self.panels.update(self._shown.layout, edits)
-        self.panels.refresh()
+        self.panels.restore_titles()
 
         main = self._shown.layout.main
         x, y = room.place(main, self._shown.layout.bounds)

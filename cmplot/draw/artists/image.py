@@ -78,6 +78,11 @@ class CellImage(ErrorImage):
         array = np.asarray(self.get_array())
         if array.shape == tuple(map(len, self.values.everything)):
             self.values = replace(self.values, table=array, divisor=None, rows=None, columns=None)
+        self.changed()
+
+    def set_alpha(self, alpha: Any) -> None:
+        super().set_alpha(alpha)
+        self.changed()
 
     def paint(self, window: Window, shape: tuple[int, int] | None = None) -> Pixels:
         """Give the RGBA colour of each cell in `window`, pooled into `shape` if that is smaller."""
@@ -103,7 +108,7 @@ class CellImage(ErrorImage):
 
     def _map(self, image: AxesImage, values: Floats) -> Pixels:
         """Colour `values` as `image` does, on the page."""
-        rgba = np.asarray(image.cmap(image.norm(np.nan_to_num(values))))
+        rgba = np.asarray(image.cmap(image.norm(np.where(np.isnan(values), 0, values))))
         alpha = image.get_alpha()
         alpha = rgba[:, 3:] * (1.0 if alpha is None else alpha) * image.get_visible()
         rgb = rgba[:, :3] * alpha + np.multiply(self.backdrop.page, 1 - alpha)

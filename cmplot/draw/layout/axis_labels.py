@@ -42,7 +42,7 @@ def measure_axis_label(
     label = Label(text, 0, 0, size, "center", rotation=90 if axis is context.spec.rows else 0)
     pad = _PAD * size if edits.label_pad == _USUAL_LABELPAD else edits.label_pad
     height = size * (1.05 + text.count("\n") * font.line)
-    return AxisLabel(label, font.widest([text]) * size * SLACK, height, height + pad if text else 0)
+    return AxisLabel(label, font.width(text) * size * SLACK, height, height + pad if text else 0)
 
 
 def measure_names_at(
@@ -57,7 +57,7 @@ def measure_names_at(
     font = edits.names.font or context.style.font
     angle = math.radians(90 if label.label.rotation else ticks.rotation)  # from the axis
     reach = label.length / 2 + _CLEARANCE * ticks.size
-    widths, near = [font.widest([text]) * ticks.size for text in ticks.labels], [0.0]
+    widths, near = [font.width(text) * ticks.size for text in ticks.labels], [0.0]
     for position, width in zip(ticks.positions, widths, strict=True):
         start = edits.view.locate(position, length) - length / 2  # a slanted name trails back
         if start > -reach and start - width * math.cos(angle) < reach:

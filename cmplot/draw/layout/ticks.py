@@ -214,7 +214,7 @@ def _measure_ticks(context: Context, axis: _Axis, ticks: Ticks, angle: float) ->
     depth = before = after = 0.0
     leans_back = (0 < ticks.rotation < 90) != axis.edits.far
     for position, label in zip(ticks.positions, ticks.labels, strict=True):
-        width, at = size * SLACK * font.widest([label]), view.locate(position, axis.length)
+        width, at = size * SLACK * font.width(label), view.locate(position, axis.length)
         back = forward = (width * cos + height * sin) / 2
         if is_slanted:
             back, forward = sorted(

@@ -120,12 +120,10 @@ class FigurePanels:
         self._labels.update(labels, main.to_fractions)
         self._update_tables(layout)
 
-    def refresh(self) -> None:
-        """Follow the edits that need no new layout."""
+    def restore_titles(self) -> None:
+        """Put back any title that the user has set again, which needs no new layout."""
         for titles in filter(None, (self._titles, *(panel.titles for panel in self.matrices))):
             titles.restore_positions()
-        for panel in self.matrices:
-            panel.recolor()
 
     def _label_title(self, title: Title, pad: float) -> Label:
         font = self.style.font

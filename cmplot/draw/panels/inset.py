@@ -5,6 +5,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
+from cmplot.draw.artists.axes import QuickAxes
 from cmplot.draw.layout.geometry import Rect
 
 
@@ -32,7 +33,7 @@ class Inset:
     def __init__(self, parent: Axes, label: str) -> None:
         figure = parent.get_figure(root=False)
         assert figure is not None
-        self.ax = Axes(figure, (0, 0, 1, 1), label=label, zorder=5)
+        self.ax: Axes = QuickAxes(figure, (0, 0, 1, 1), label=label, zorder=5)
         self._locator = InsetLocator(parent)
         self.ax.set_axes_locator(self._locator)
         parent.add_child_axes(self.ax)

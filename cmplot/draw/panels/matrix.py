@@ -44,7 +44,8 @@ class MatrixPanel:
         self.summary = SummaryPanel(main, style) if self.matrix.summary else None
         self.strips: dict[int, StripPanel] = {}
         self._total = Labels(self.group, ax.transAxes, style)
-        self.image.callbacks.connect("changed", self.recolor)
+        for image in ax.images[-len(colorizers) :]:
+            image.callbacks.connect("changed", self.recolor)
 
     def update(self, layout: Matrices, edits: Edits, marks: list[Mark]) -> None:
         """Show this matrix as laid out."""

@@ -32,7 +32,6 @@ class NumberPanel:
         self._ax, self._image, self._spec, self._style = ax, image, spec, style
         self._captions = Labels(group, ax.transData, style)
         self._shown: tuple[Cells, CellFormat | None, float] | None = None
-        self._painted: bytes | None = None
         rows, columns = image.values.everything
         model = make_text(style, ax.transData, horizontalalignment="center", in_layout=False)
         model.set_figure(ax.figure)
@@ -49,33 +48,29 @@ class NumberPanel:
     def update(self, cells: Cells, formats: tuple[CellFormat, ...], row_height: float) -> None:
         """Show the format that `cells` has chosen. `row_height` is negative if rows run up."""
         self._shown = cells, None if cells.format is None else formats[cells.format], row_height
-        self._painted = None
         self.recolor()
 
     def recolor(self) -> None:
-        """Write the numbers again, if the colours under them have changed."""
+        """Write the numbers, in colours that suit their cells' as they are now."""
         assert self._shown is not None
-        cells, format, row_height = self._shown
-        under = self._image.paint(cells.window)[..., :3] if format else np.empty(0)
-        if self._painted == under.tobytes():
-            return
-        self._painted, shown = under.tobytes(), {}
+        (cells, format, row_height), shown = self._shown, {}
         if format:
             strings = list(chain(*format.spell(cells.window)))
-            colors = self._choose_colors(under / 255, cells.window, strings)
+            colors = self._choose_colors(cells.window, strings)
             shown = dict(
                 zip(product(*cells.window), zip(strings, colors, strict=True), strict=True)
             )
         self._write_numbers(shown, cells.size or self._style.min_size)
         self._write_captions(shown, cells, format.captions if format else {}, row_height)
 
-    def _choose_colors(self, under: Any, window: Window, strings: list[str]) -> list[RGB]:
+    def _choose_colors(self, window: Window, strings: list[str]) -> list[RGB]:
         """Give each cell black or white text, and a zero a quieter grey where that reads."""
         threshold, quiet = self._spec.text_threshold, self._style.muted_color
         if threshold is not None:
             depths = self._image.normalize(window)
             depths = np.abs(2 * depths - 1) if self._spec.coloring.scales[0].signed else depths
             return [WHITE if depth > threshold else BLACK for depth in depths.ravel()]
+        under = self._image.paint(window)[..., :3] / 255
         is_light = (luminance(under) > MIDDLE).ravel().tolist()
         is_calm = (contrast(under, quiet) >= ENOUGH).ravel().tolist()
         return [

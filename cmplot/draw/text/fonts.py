@@ -75,7 +75,7 @@ class Font:
 
     def widest(self, texts: Iterable[str]) -> float:
         """Give the width of the longest line among `texts`."""
-        return max((self.width(line) for text in texts for line in text.split("\n")), default=0.0)
+        return max(map(self.width, texts), default=0.0)
 
     def height(self, texts: Iterable[str]) -> float:
         """Give the distance from the lowest ink of any line of `texts` to the highest."""
@@ -99,6 +99,8 @@ class Font:
         )
 
     def _measure_width(self, line: str) -> float:
+        if "\n" in line:
+            return self.widest(line.split("\n"))
         if self.is_math(line):
             return self._measure_math(line)[0] * max(self.key.tex_scale or 1, 1)
         font = self.suited_to(line)

@@ -158,6 +158,8 @@ def isolate(name: str) -> str:
 
 def measure_cut(texts: Sequence[str], labels: Sequence[str]) -> float:
     """Give how much of `texts` their `labels` leave out, from 0 to 1."""
+    if texts == labels:
+        return 0.0
     cut = sum(
         max(1, len(text) - len(label))
         for text, label in zip(texts, labels, strict=True)
