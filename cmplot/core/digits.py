@@ -1,7 +1,7 @@
 """Numbers as a figure prints them.
 
 Halves round up, nothing is in scientific notation, and a value that is not 0 (or a share that is
-not 1) never prints as if it were. Undefined is a dash.
+not 1) never prints as if it were, unless a sign sets it apart. Undefined is a dash.
 """
 
 import math
@@ -62,11 +62,16 @@ def change(value: float, decimals: int = 0, factor: float = 1) -> str:
     """A signed difference.
 
     >>> change(0.031, 1, 100), change(-2), change(0), change(-0.001, 0, 100)
-    ('+3.1', '−2', '0', '−<1')
+    ('+3.1', '−2', '0', '−0')
     """
     if math.isnan(value) or value == 0:
         return number(value)
-    return ("+" if value > 0 else MINUS) + number(abs(value) * factor, decimals)
+    return ("+" if value > 0 else MINUS) + approximate(number(abs(value) * factor, decimals))
+
+
+def approximate(text: str) -> str:
+    """Turn "<0.1" into "0.0", for after a sign, which already tells it from an exact 0."""
+    return text[1:].replace("1", "0") if text.startswith("<") else text
 
 
 def terse(form: Form, value: float) -> str:

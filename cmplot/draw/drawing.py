@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -14,7 +15,7 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.fit import fit_figure, holds_all
 from cmplot.draw.layout.geometry import Room
 from cmplot.draw.layout.solve import is_broken
-from cmplot.draw.locator import FittingLocator
+from cmplot.draw.locator import FittingLocator, find_locator
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.plot import Plot
 from cmplot.draw.rooms import Page
@@ -77,6 +78,8 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
             figure.add_subplot(axes_class=QuickAxes),
             _make_room(PageSize(width, height), pad),
         )
+        if mpl.rcParams["xtick.labeltop"] and not mpl.rcParams["xtick.labelbottom"]:
+            ax.xaxis.tick_top()
         return _make_plot(spec, style, ax, layout, room, Page(ax, pad))
     except BaseException:
         figure.clear()
@@ -144,10 +147,8 @@ def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:
     )
     for option, name, group in shared:
         for other in group.get_siblings(ax):
-            locator = other.get_axes_locator()
-            if other is ax or not isinstance(locator, FittingLocator) or locator.panels.is_cleared:
-                continue
-            if getattr(locator.panels.spec, name).names != getattr(spec, name).names:
+            locator = None if other is ax else find_locator(other)
+            if locator and getattr(locator.panels.spec, name).names != getattr(spec, name).names:
                 raise ValueError(
                     f"This Axes shares its {name} with a matrix of other classes, or of another"
                     f" order, so one would get the other's names. Leave out {option}=, or use"

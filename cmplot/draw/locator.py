@@ -1,5 +1,6 @@
 """The Axes locator that fits a figure again whenever its room or the user's edits change."""
 
+from collections import deque
 from functools import partial
 from typing import Any
 
@@ -7,10 +8,12 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
 from cmplot.draw import advice, space
-from cmplot.draw.layout.edits import Edits
+from cmplot.draw.layout.choices import Context
+from cmplot.draw.layout.edits import Edits, make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.fit import fit_figure, holds_all
-from cmplot.draw.layout.geometry import Margins, Room
+from cmplot.draw.layout.geometry import Margins, Rect, Room
+from cmplot.draw.layout.solve import solve
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.panels.inset import InsetLocator
 from cmplot.draw.panels.text import is_set_by_tex
@@ -27,40 +30,39 @@ class FittingLocator:
         self.panels, self._page = panels, page
         self._ax = ax = panels.ax
         self._before: Any = ax.get_axes_locator()
-        panels.update(layout, panels.read_edits())
+        if (edits := panels.read_edits()) != make_no_edits(panels.spec, panels.style.title_pad):
+            layout = fit_figure(panels.spec, panels.style, edits, room, layout)  # the Axes' own
+        panels.update(layout, edits)
         self._first = self._shown = Fit(room, panels.read_edits(), layout)
+        self._recent: deque[Fit] = deque(maxlen=4)
         self._is_tex = is_set_by_tex(ax, panels.style)
         self._subplot = Subplot(ax, self._first, self._fit)
         self._told = set(layout.lost if page else ())
         ax.set_axes_locator(self)
-        ax.get_tightbbox = self._get_tightbbox  # type: ignore[method-assign]
+        vars(ax).update(get_tightbbox=self._get_tightbbox, set_axes_locator=self._set_axes_locator)
         panels.group.after_draw = self._finish_draw
 
     def __call__(self, ax: Any, renderer: Any) -> Bbox:
-        figure = ax.figure
-        position: Bbox = (
-            self._before(ax, renderer) if self._before else ax.get_position(original=True)
-        )
         if self.panels.is_cleared:
             self.release()
-            return position
-        edits, page = self._read_edits(renderer), self._get_page()
-        if page:
-            slot, room, earlier = page.find_place(self._first, renderer)
-        else:
-            slot = space.to_rect(position.transformed(figure.transSubfigure), figure)
-            slot, room, earlier = self._subplot.find_place(slot, edits, renderer, _ask_margins)
+            return self._find_position(renderer)
+        slot, fit = self._fit_alone(renderer)
+        if (band := self._find_shared_band(slot, fit, renderer)) != slot:
+            free = Margins(*map(sum, zip(fit.room.free, slot.measure_margins(band), strict=True)))
+            room = Room(round(band.width, 2), round(band.height, 2), free, fit.room.kind)
+            context = Context(
+                self.panels.spec, self.panels.style, fit.edits, room, fit.layout.choices
+            )
+            is_shown = self._shown[:2] == (room, fit.edits)
+            slot, fit = band, self._shown if is_shown else Fit(room, fit.edits, solve(context))
         is_tex = is_set_by_tex(ax, self.panels.style)
-        if (room, edits) != self._shown[:2] or is_tex != self._is_tex:
-            self._shown, self._is_tex = self._fit(room, edits, earlier), is_tex
-            self.panels.update(self._shown.layout, edits)
+        if fit is not self._shown or is_tex != self._is_tex:
+            self._shown, self._is_tex = fit, is_tex
+            self.panels.update(fit.layout, fit.edits)
         self.panels.restore_titles()
-
-        main = self._shown.layout.main
-        x, y = room.place(main, self._shown.layout.bounds)
-        rect = main.move(slot.left + x - main.left, slot.top + y - main.top)
-        position = space.to_box(rect, figure).transformed(figure.transSubfigure.inverted())
-        if page:
+        box = space.to_box(fit.locate(slot), ax.figure)
+        position = box.transformed(ax.figure.transSubfigure.inverted())
+        if page := self._get_page():
             page.move_subplot(position)
         return position
 
@@ -70,20 +72,69 @@ class FittingLocator:
 
     def release(self) -> None:
         """Make the Axes an ordinary one again, once it has been cleared."""
+        for name in ("get_tightbbox", "set_axes_locator"):
+            vars(self._ax).pop(name, None)
         self._ax.set_axes_locator(self._before)
-        vars(self._ax).pop("get_tightbbox", None)
         for panel in self.panels.matrices[:1]:
             panel.release()
 
+    def _set_axes_locator(self, locator: Any) -> None:
+        """Stand in for ``Axes.set_axes_locator``, to fit within a divider's rectangle."""
+        if locator is not self and hasattr(locator, "get_subplotspec"):
+            self._before, locator = locator, self
+        type(self._ax).set_axes_locator(self._ax, locator)
+
     def _get_page(self) -> Page | None:
-        return self._page if self._page and self._page.is_ours else None
+        return self._page if self._page and self._page.is_ours and not self._before else None
+
+    def _find_position(self, renderer: Any) -> Bbox:
+        ax = self._ax
+        position: Bbox = self._before(ax, renderer) if self._before else ax.get_position(True)
+        return position
+
+    def _fit_alone(self, renderer: Any) -> tuple[Rect, Fit]:
+        """Give the rectangle to fill and the fit for it, whatever Axes share an axis with it."""
+        figure, edits = self._ax.figure, self._read_edits(renderer)
+        if page := self._get_page():
+            place = page.find_place(self._first, renderer)
+        else:
+            slot = space.to_rect(
+                self._find_position(renderer).transformed(figure.transSubfigure), figure
+            )
+            place = self._subplot.find_place(
+                slot, bool(self._before), edits, renderer, _ask_margins
+            )
+        return place.slot, self._fit(place.room, edits, place.earlier)
+
+    def _find_shared_band(self, slot: Rect, fit: Fit, renderer: Any) -> Rect:
+        """Give the part of `slot` that this matrix and all that share its axes can fill.
+
+        They must lie level, as one's names stand for the others' too.
+        """
+        ax, insets = self._ax, [slot.measure_margins(fit.locate(slot))]
+        across, down = (
+            set(each.get_siblings(ax)) - {ax}
+            for each in (ax.get_shared_x_axes(), ax.get_shared_y_axes())
+        )
+        for locator in filter(None, map(find_locator, across | down)):
+            other, its_fit = locator._fit_alone(renderer)
+            if its_fit.room[:2] == fit.room[:2]:
+                insets.append(other.measure_margins(its_fit.locate(other)))
+        if len(insets) == 1 or not self.panels.matrices:
+            return slot
+        sides = zip((across, down) * 2, zip(*insets, strict=True), strict=True)
+        return slot.grow(
+            Margins(*(-round(max(each), 2) if shared else 0 for shared, each in sides))
+        )
 
     def _fit(self, room: Room, edits: Edits, earlier: Layout | None) -> Fit:
-        if (room, edits) == self._first[:2]:
-            return self._first
-        return Fit(
-            room, edits, fit_figure(self.panels.spec, self.panels.style, edits, room, earlier)
+        known = next(
+            (each for each in (self._first, *self._recent) if each[:2] == (room, edits)), None
         )
+        if known is None:
+            layout = fit_figure(self.panels.spec, self.panels.style, edits, room, earlier)
+            self._recent.append(known := Fit(room, edits, layout))
+        return known
 
     def _read_edits(self, renderer: Any) -> Edits:
         """Read the edits of the artists, and make any twin Axes follow this one."""
@@ -136,8 +187,14 @@ class FittingLocator:
         return all(holds_all(self.panels.spec, self.panels.style, edits, each) for each in larger)
 
 
-def _ask_margins(ax: Axes) -> Margins | None:
+def find_locator(ax: Any) -> FittingLocator | None:
+    """Give the locator of an Axes that holds one of cmplot's figures."""
     locator = ax.get_axes_locator()
-    if isinstance(locator, FittingLocator) and not locator.panels.is_cleared:
-        return locator._subplot.want_margins()
-    return None
+    return (
+        locator if isinstance(locator, FittingLocator) and not locator.panels.is_cleared else None
+    )
+
+
+def _ask_margins(ax: Axes) -> Margins | None:
+    locator = find_locator(ax)
+    return locator._subplot.want_margins() if locator else None

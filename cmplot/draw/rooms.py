@@ -12,6 +12,7 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Margins, Rect, Room
 
 _UNPLANNED = 12.0  # points that names may need beyond the plan, as when they turn
+_SIDE_MARGIN = 18.0  # points, for that colour bar's label
 _ROUNDING = 0.5  # points
 
 
@@ -21,6 +22,12 @@ class Fit(NamedTuple):
     room: Room
     edits: Edits
     layout: Layout
+
+    def locate(self, slot: Rect) -> Rect:
+        """Give where the main Axes goes, if the room lies on `slot`."""
+        main = self.layout.main
+        x, y = self.room.place(main, self.layout.bounds)
+        return main.move(slot.left + x - main.left, slot.top + y - main.top)
 
 
 class Place(NamedTuple):
@@ -50,9 +57,13 @@ class Page:
         is_same = room.width == first.room.width and room.height <= first.room.height
         return Place(slot, room, first.layout if is_same else None)
 
-    def move_subplot(self, position: Bbox) -> None:
-        """Make the subplot the matrix itself, as a colour bar that the user adds expects."""
-        ax = self._ax
+    def move_subplot(self, matrix: Bbox) -> None:
+        """Make the subplot as tall as the matrix and about as wide as the page.
+
+        A colour bar that the user adds takes its room from that, and so stands at the page's edge.
+        """
+        ax, margin = self._ax, _SIDE_MARGIN / 72 / self._ax.figure.figure.get_figwidth()
+        position = Bbox.from_extents(min(margin, matrix.x0), matrix.y0, 1 - margin, matrix.y1)
         if position.bounds != ax.get_position(original=True).bounds:
             ax.figure.subplotpars.update(*position.extents)
             ax.set_position(position)
@@ -72,16 +83,23 @@ class Subplot:
     ) -> None:
         self._ax, self._first, self._fit = ax, first, fit
         self.plan = first  # for the whole cell of the grid, wherever an engine has put the Axes
-        self._in_slot: Fit | None = None
         self._reserved: Margins | None = None  # what the engine was last told
+        self._engine_gave: object = None
         self.free: tuple[Rect, Margins] | None = None  # measured once for each draw
 
     def find_place(
-        self, slot: Rect, edits: Edits, renderer: Any, ask: Callable[[Axes], Margins | None]
+        self,
+        slot: Rect,
+        is_divided: bool,
+        edits: Edits,
+        renderer: Any,
+        ask: Callable[[Axes], Margins | None],
     ) -> Place:
         """Give the room in and round `slot`. `ask` gives the margins that a neighbour wants."""
         size = round(slot.width, 2), round(slot.height, 2)
-        if space.has_engine(self._ax):
+        # savefig runs the engine, and then takes it off the figure for the real draw.
+        if (space.has_engine(self._ax) and not is_divided) or self._engine_gave == (size, edits):
+            self._engine_gave = size, edits
             return Place(
                 slot,
                 Room(*size, self._reserved or self.reserve_margins(slot, edits), "engine"),
@@ -107,9 +125,9 @@ class Subplot:
         planned = self.want_margins()
         most = planned._replace(top=planned.top + _UNPLANNED, bottom=planned.bottom + _UNPLANNED)
         room = Room(round(slot.width), round(slot.height), most, "engine")
-        if self._in_slot is None or self._in_slot[:2] != (room, edits):
-            self._in_slot = self._fit(room, edits, self.plan.layout)
-        needed = map(max, planned, _measure_margins(self._in_slot.layout))
+        needed = map(
+            max, planned, _measure_margins(self._fit(room, edits, self.plan.layout).layout)
+        )
         self._reserved = Margins(*map(min, most, needed))
         return self._reserved
 

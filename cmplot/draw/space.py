@@ -102,6 +102,8 @@ def measure_free(
         wanted = ask(other) if isinstance(other, Axes) else None
         if isinstance(other, Axes) and (wanted or other.get_axes_locator() is None):
             box = other.get_position(original=True).transformed(other.figure.transSubfigure)
+        elif isinstance(other, Axes):
+            box = other.get_axes_locator()(other, renderer).transformed(other.figure.transSubfigure)
         else:
             box = other.get_window_extent(renderer)
         gaps = _measure_gaps(slot, to_rect(box, figure))
@@ -112,6 +114,8 @@ def measure_free(
         if wanted is not None:
             mine, theirs = own[side] + 1, wanted[side - 2] + 1
             gap = gaps[side] * mine / (mine + theirs)
+            # One at the edge of the figure takes no more than the others can, so that all match.
+            free[side - 2] = min(free[side - 2], gaps[side] - gap)
         elif reach := other.get_tightbbox(renderer):
             gap = _measure_gaps(slot, to_rect(reach, figure))[side]
         free[side] = min(free[side], gap)

@@ -164,7 +164,6 @@ class Graph:
     color: RGB
     interval: tuple[Floats, Floats] | None = None
     ticks: tuple[tuple[float, str], ...] = ()
-    header: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from cmplot.draw.plot import Plot
 from cmplot.draw.spec import Column, FigureSpec
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import find_kind, list_share_spellings
-from cmplot.plots.parts.tables import list_amounts, make_confusions_table
+from cmplot.plots.parts.tables import choose_confusions_title, list_amounts, make_confusions_table
 from cmplot.plots.request import read_request
 
 _MOST = 400  # rows: about as many as the tallest figure holds
@@ -66,5 +66,5 @@ def plot_top_confusions(
         amounts.append(Column(request.words("Of actual"), tuple(form(c.share) for c in confusions)))
     headers = request.get_text("ylabel", "Actual"), request.get_text("xlabel", "Predicted")
     table = make_confusions_table(request, cm, confusions, headers, amounts)
-    title = request.get_text("title", "Most frequent confusions")
+    title = request.get_text("title", choose_confusions_title(cm))
     return request.draw(FigureSpec(tables=(table,), title=title, title_asked="title" in look))

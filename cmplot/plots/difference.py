@@ -37,7 +37,7 @@ from cmplot.plots.parts.metrics import (
     read_level,
 )
 from cmplot.plots.parts.outcomes import is_two_class
-from cmplot.plots.parts.shown import Normalize, Shown, name_quantity, read_normalize
+from cmplot.plots.parts.shown import Normalize, Shown, is_detector, name_quantity, read_normalize
 from cmplot.plots.request import Request, read_request
 
 _TWO_CLASS_ASPECT = 0.5  # above a table, four numbers need no more height
@@ -46,7 +46,7 @@ _TWO_CLASS_ASPECT = 0.5  # above a table, four numbers need no more height
 def plot_difference(
     before: Any,
     after: Any = None,
-    normalize: Normalize = "true",
+    normalize: Normalize = None,
     *,
     metrics: Metrics = None,
     ci: float | bool | Literal["auto"] | None = "auto",
@@ -62,7 +62,9 @@ def plot_difference(
     before, after : ConfusionMatrix, or tables of counts
         They are aligned by class. In their place, give one `Comparison` from `compare`: the figure
         then has paired intervals, p-values, and how many items were gained and lost.
-    normalize : {"true", "pred", "all", False}
+    normalize : {"true", "pred", "all", False}, optional
+        By default, shares of each actual class; or counts for a detector, as its false alarms are
+        a share of nothing.
     metrics : bool or list of str, optional
         The metrics whose change is given. By default, accuracy and macro F1; or, for a comparison
         with a positive class, accuracy, sensitivity, specificity and F1.
@@ -91,6 +93,8 @@ def plot_difference(
         else read_level(ci, wanted, *pair)
     )
 
+    if normalize is None and not is_detector(pair[0]):
+        normalize = pair[0].values if pair[0].values != "counts" else "true"
     spec = _make_spec(request, pair, read_normalize(normalize, *pair))
     sizes = " → ".join(dict.fromkeys(filter(None, (describe_size(request, cm) for cm in pair))))
     summary = [sizes]
@@ -142,7 +146,7 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
     if not pair[0].disjoint:
         gain = 0 - gain
         gain[change.find_correct(change.everything)] *= -1
-    values = Values(gain, change.diagonal, masked=shown[0].off_scale)
+    values = Values(gain, change.diagonal, masked=shown[0].list_off_scale(by))
     is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in pair)
     form = partial(digits.change, decimals=0 if is_whole else 2, factor=100 if by else 1)
     formats = finish_formats(request, shown[0], _make_formats(request, shown, change, by))
@@ -153,11 +157,12 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
     size = 1.0 if by in ("true", "pred") else float(np.median(measure_classes(shown[0], by)))
     coloring = make_change_coloring(request, values, size, Quantity(label, by, is_whole))
     what = (name_quantity(words, by, *pair),) if by or not is_whole else ()
-    coloring = replace(coloring, notes_with_colorbar=what, notes_without_colorbar=(label, *what))
     spec = start_spec(
         request, shown[0], [matrix], (coloring, coloring), "Change in confusion matrix"
     )
-    return replace(spec, notes=note_off_scale(request, shown[0]), outline_diagonal=True)
+    return replace(
+        spec, notes=(*what, *note_off_scale(request, shown[0], by)), outline_diagonal=True
+    )
 
 
 def _subtract(shown: list[Shown], by: By | None) -> Values:

@@ -77,7 +77,7 @@ def plot_folds(
     cursor = partial(
         describe_cell, shown, _make_lines(request, both, "percent" if by else "count", 1)
     )
-    matrix = Matrix(replace(both[0], masked=shown.off_scale), formats, cursor)
+    matrix = Matrix(replace(both[0], masked=shown.list_off_scale(by)), formats, cursor)
     label = words("{quantity}, mean", quantity=name_quantity(words, by, *folds))
     sizes = np.mean([measure_classes(Shown(cm, request), by) for cm in folds], axis=0)
     colorings = make_colorings(
@@ -85,7 +85,7 @@ def plot_folds(
     )
     spec = start_spec(request, shown, [matrix], colorings, "Confusion matrix")
     notes = (
-        *note_off_scale(request, shown),
+        *note_off_scale(request, shown, by),
         _note_fewer_folds(request, shown, len(folds), counted, by),
     )
     return request.draw(replace(spec, summary=_summarize(request, folds), notes=notes))
@@ -110,7 +110,7 @@ def _make_lines(
 
 
 def _spell_spread(form: Form, value: float) -> str:
-    return "" if np.isnan(value) else "±" + digits.terse(form, round(value, 14))
+    return "" if np.isnan(value) else "±" + digits.approximate(digits.terse(form, round(value, 14)))
 
 
 def _make_formats(

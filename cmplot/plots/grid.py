@@ -25,11 +25,12 @@ from cmplot.plots.parts.shown import Normalize, Shown, read_normalize
 from cmplot.plots.request import read_request
 
 _MOST = 400
+_UNEQUAL = 3  # the items of the largest matrix over those of the smallest
 
 
 def plot_grid(
     matrices: Mapping[Any, Any],
-    normalize: Normalize = False,
+    normalize: Normalize = None,
     *,
     ncols: int | None = None,
     metrics: Metrics = None,
@@ -42,7 +43,9 @@ def plot_grid(
     ----------
     matrices : mapping
         ``{name: matrix}``, as ``by=`` or `multilabel_confusion_matrices` gives. Up to 400.
-    normalize : {False, True, "true", "pred", "all"}
+    normalize : {False, True, "true", "pred", "all"}, optional
+        By default, counts. If one matrix has over three times the items of another, the colours
+        are then shares of each actual class, so that the small one is not blank.
     ncols : int, optional
         Matrices in a row. By default, as many as suit the width.
     metrics : True or list of str, optional
@@ -79,6 +82,14 @@ def plot_grid(
     defaults = partial(_list_default_metrics, aligned, positive)
     wanted = choose_metrics(bool(ci) if metrics is None else metrics, defaults, *aligned)
     by, level = read_normalize(normalize, *aligned), read_level(ci, wanted, *aligned)
+    totals = [cm.total for cm in aligned]
+    if (
+        normalize is None
+        and by is None
+        and "vmax" not in look
+        and max(totals) > _UNEQUAL * min(totals)
+    ):
+        by, request = "true", replace(request, auto="count")
     strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
     phrased = [metric for metric in wanted if metric not in strips]
 

@@ -32,7 +32,7 @@ _REFUSED = dict.fromkeys(
     ["split", "scale", "vmax", "text_threshold", "colorbar"],
     "the colours name the outcomes, and measure nothing",
 )
-_ASPECT, _VENUE_ASPECT = 0.5, 0.36  # of two classes' cells; a venue keeps their counts small
+_ASPECT, _VENUE_ASPECT = 0.46, 0.36  # of two classes' cells; a venue keeps their counts small
 
 
 def plot_outcomes(

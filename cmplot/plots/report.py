@@ -24,6 +24,7 @@ from cmplot.plots.parts.metrics import (
 from cmplot.plots.parts.outcomes import caption_outcomes, is_two_class, list_outcome_metrics
 from cmplot.plots.parts.shown import Normalize, Shown, list_group_names, read_normalize
 from cmplot.plots.parts.tables import (
+    choose_confusions_title,
     list_amounts,
     make_class_table,
     make_confusions_table,
@@ -75,9 +76,8 @@ def plot_report(
     """
     cm = as_matrix(cm)
     at = _find_positive(cm, positive)
-    if at is not None and look.get("annot") is None:
-        look["annot"] = "both"
     request = read_request(look, None, cm.names, list_group_names(cm, groups))
+    request = request if at is None else replace(request, auto="both")
     shown, words, level = Shown(cm, request, groups), request.words, read_default_level(ci, cm)
     by = "true" if at is not None and normalize is None else read_normalize(normalize, cm)
     names = _OVERALL if cm.background is None else _OVERALL_WITH_BACKGROUND
@@ -129,7 +129,9 @@ def _list_confusions(request: Request, cm: ConfusionMatrix) -> Table:
     headers = words("Actual"), words("Predicted")
     table = make_confusions_table(request, cm, worst, headers, [list_amounts(request, cm, worst)])
     places = Column("", tuple(str(place + 1) for place in range(len(worst))), muted=True)
-    return replace(table, columns=(places, *table.columns), title=words("Most frequent confusions"))
+    return replace(
+        table, columns=(places, *table.columns), title=words(choose_confusions_title(cm))
+    )
 
 
 def _list_classes(

@@ -25,6 +25,7 @@ class Request:
     style: Style
     size: PageSize
     ax: Axes | None
+    auto: str | None = None  # what the cells print unasked, if not what the colours show
 
     @property
     def annot(self) -> str:

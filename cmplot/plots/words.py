@@ -15,6 +15,7 @@ _PHRASES = (
     "Change in confusion matrix",
     "Classification report",
     "Most frequent confusions",
+    "Most frequent confusions among these classes",
     "Actual",
     "Predicted",
     "other",
@@ -37,7 +38,9 @@ _PHRASES = (
     "Colours: {quantity}",
     "Numbers: {quantity}",
     "Numbers: {quantity} and {share}",
-    "The grey cell is outside the colour scale",
+    "Grey cells are outside the colour scale",
+    "Colours are on a log scale",
+    "Colours are on a square-root scale",
     # Metrics
     "{metric} {value}",
     "{metric} {value} ({interval})",

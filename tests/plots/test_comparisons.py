@@ -204,3 +204,30 @@ def test_a_withheld_interval_is_explained():
     prose = Reading(plot_grid({"a": cm}, ci=True)).prose
     assert "No interval for Macro F1" in prose
     assert "bootstrap" not in prose
+
+
+def test_a_small_subgroup_is_not_blank_beside_a_large_one():
+    sites = {"large": [[11238, 1262], [1344, 11156]], "small": [[20, 3], [5, 15]]}
+    reading = Reading(plot_grid(sites))
+    small = reading.plot.matrices["small"]
+    assert reading.cells(small) == [["20", "3"], ["5", "15"]]
+    assert reading.colour(0, 0, small) == pytest.approx(
+        mpl.colormaps["Blues"](20 / 23)[:3], abs=0.01
+    )
+    assert "Numbers: count" in reading.texts
+    assert plot_grid(sites, False).image.get_clim() == (0, 11238)
+
+
+def test_a_grid_at_a_columns_width_fits_a_page():
+    folds = {fold: simulated(10, list("0123456789"), fold, correct=30) for fold in range(5)}
+    assert plot_grid(folds, metrics=True, width=3.3).figure.get_figheight() < 9.6
+
+
+def test_more_false_alarms_are_never_painted_as_better():
+    names = ["A", "B", "background"]
+    before = ConfusionMatrix([[80, 10, 3], [12, 190, 7], [25, 1, 0]], names)
+    after = ConfusionMatrix([[85, 10, 4], [12, 190, 7], [27, 4, 0]], names)
+    counted, shared = (Reading(plot_difference(before, after, by)) for by in (None, "true"))
+    assert counted.cells()[2][0] == "+2"
+    assert counted.colour(2, 0) @ [-1, 0, 1] < 0
+    assert np.ptp(shared.colour(2, 0)) == 0

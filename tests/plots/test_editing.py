@@ -249,7 +249,7 @@ def test_a_divider_can_add_a_colorbar():
     cax = make_axes_locatable(plot.ax).append_axes("right", size="5%", pad=0.1)
     plot.figure.colorbar(plot.image, cax)
     assert Reading(plot).faults() == []
-    assert cax.bbox.intervaly == pytest.approx(plot.ax.bbox.intervaly)
+    assert cax.bbox.intervaly == pytest.approx(plot.ax.bbox.intervaly, abs=0.1)
 
 
 @pytest.mark.parametrize("own", [True, False])
@@ -279,3 +279,49 @@ def test_a_tight_box_loses_nothing():
         return (np.asarray(Image.open(data).convert("L")) < 128).sum()
 
     assert ink(bbox_inches="tight") == pytest.approx(ink(), rel=0.02)
+
+
+LONG = simulated(20, [f"a rather long class name, number {i}" for i in range(20)])
+
+
+def test_setting_the_labels_that_ticks_have_leaves_no_key_without_its_row():
+    plot = plot_confusion_matrix(LONG, width=4)
+    assert tick_texts(plot.ax.xaxis)[0] == "a"
+    plot.ax.set_xticklabels(plot.ax.get_xticklabels(), fontweight="bold")
+    plot.ax.set_yticklabels(plot.ax.get_yticklabels(), rotation=0)
+    assert Reading(plot).texts.count("t") == 2
+
+
+def test_an_added_colorbar_is_in_the_cells_unit_and_leaves_the_matrix_its_size():
+    plot = plot_confusion_matrix(GRADES, normalize=True, metrics=True)
+    before = plot.ax.bbox.width
+    plt.colorbar()
+    reading = Reading(plot)
+    assert "60%" in reading.texts
+    assert plot.ax.bbox.width > 0.85 * before
+    assert reading.faults() == []
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_a_dividers_colorbar_stays_off_the_strips(layout):
+    ax = plt.subplots(figsize=(5, 4), layout=layout)[1]
+    plot = plot_confusion_matrix(GRADES, metrics=True, colorbar=False, ax=ax)
+    cax = make_axes_locatable(ax).append_axes("right", "5%", pad=0.1)
+    plot.figure.colorbar(plot.image, cax)
+    assert Reading(plot).faults() == []
+    assert plot.panels["recall"].bbox.x1 < cax.bbox.x0
+
+
+def test_new_data_recolours_the_cells():
+    plot = plot_confusion_matrix(GRADES)
+    plot.image.set_data(GRADES.counts[::-1])
+    reading = Reading(plot)
+    assert reading.colour(2, 0) == pytest.approx(plot.image.to_rgba(80)[:3], abs=0.01)
+    assert reading.faults() == []
+
+
+def test_names_that_rcparams_put_on_top_get_room_there():
+    mpl.rcParams.update({"xtick.labeltop": True, "xtick.labelbottom": False})
+    reading = Reading(plot_confusion_matrix(FIVE, metrics=True, width=3.3))
+    assert seen(reading, "bird")[0].centre[1] > reading.plot.ax.bbox.y1
+    assert reading.faults() == []

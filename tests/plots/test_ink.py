@@ -122,3 +122,18 @@ def test_one_named_palette_is_one_hue():
 def test_a_slight_change_is_pale():
     reading = Reading(plot_difference([[996, 4], [10, 90]], [[1000, 0], [10, 90]]))
     assert reading.colour(0, 0).min() > 0.75
+
+
+@pytest.mark.parametrize("dpi", [72, 100, 145])
+def test_no_sliver_of_a_cell_shows_beyond_the_line_that_ends_it(dpi):
+    plot = plot_confusion_matrix(np.diag(np.full(10, 9)), annot=False, split=False, width=3.3)
+    plot.figure.set_dpi(dpi)
+    reading = Reading(plot)
+    for cell in range(1, 9):
+        x, y = plot.ax.transData.transform((cell, cell)).astype(int)
+        reach = int(plot.ax.bbox.width / 10)
+        for line in (
+            reading.pixels[y, x - reach : x + reach],
+            reading.pixels[y - reach : y + reach, x],
+        ):
+            assert np.count_nonzero(np.diff(line[:, 0] < 0.5)) == 2

@@ -260,3 +260,17 @@ def test_a_weighted_matrix_has_no_intervals():
 def test_names_that_differ_only_in_white_space_look_different():
     plot = plot_confusion_matrix(simulated(5, ["cat", "cat ", " cat", "", "dog\n"]))
     assert tick_texts(plot.ax.yaxis) == ["cat", "'cat '", "' cat'", "''", "dog "]
+
+
+@pytest.mark.parametrize(("scale", "word"), [("log", "log scale"), ("sqrt", "square-root scale")])
+@pytest.mark.parametrize("look", [{}, {"colorbar": False}, {"annot": False, "width": 3}])
+def test_a_scale_that_is_not_linear_says_so(scale, word, look):
+    assert word in read(GRADES, scale=scale, **look).prose
+
+
+def test_a_key_is_never_the_name_of_a_class():
+    names = [*(f"a very long class name, number {i}" for i in range(9)), "b"]
+    assert tick_texts(plot_confusion_matrix(simulated(10, names), width=3).ax.xaxis)[:2] == [
+        "1",
+        "2",
+    ]

@@ -89,3 +89,12 @@ def test_top_confusions_of_rates_honour_the_options():
 def test_a_narrow_interval_is_not_printed_as_a_point():
     cm = ConfusionMatrix(GRADES.counts * 10**5, GRADES.classes)
     assert Reading(plot_report(cm)).row("Accuracy")[2] == "77.40–77.43"
+
+
+def test_all_the_errors_are_all_of_their_weight():
+    prose = Reading(plot_top_confusions(ConfusionMatrix(GRADES.counts * 0.013))).prose
+    assert "errors: 100.0%" in prose
+
+
+def test_a_focused_list_says_that_it_is_of_those_classes():
+    assert "among these classes" in Reading(plot_top_confusions(simulated(9).focus(3))).prose

@@ -1,6 +1,7 @@
 """A matrix as one panel among the user's own."""
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from sklearn.metrics import ConfusionMatrixDisplay
 
@@ -61,8 +62,8 @@ def test_clearing_shared_axes_cannot_put_names_on_the_wrong_rows():
     second.clear()
     with pytest.raises(ValueError, match="sharey"):
         plot_confusion_matrix(GRADES.reorder(["C", "B", "A"]), ax=second)
-    plot = plot_confusion_matrix(GRADES, ax=second)
-    assert Reading(plot).texts.count("A") == 3
+    Reading(plot_confusion_matrix(GRADES, ax=second))
+    assert tick_texts(first.yaxis) == tick_texts(second.xaxis) == list("ABC")
 
 
 @pytest.mark.parametrize(
@@ -83,3 +84,44 @@ def test_an_inset_axes_keeps_its_place():
     left, bottom, right, top = plot.ax.bbox.transformed(ax.transAxes.inverted()).extents
     assert 0.549 < left < right < 0.901
     assert 0.149 < bottom < top < 0.551
+
+
+LONG = simulated(20, [f"a rather long class name, number {i}" for i in range(20)])
+
+
+@pytest.mark.parametrize("layout", [None, "constrained"])
+def test_shared_axes_with_long_names_stay_legible(layout):
+    _, axes = plt.subplots(2, 2, figsize=(7, 6), sharex=True, sharey=True, layout=layout)
+    plots = [plot_confusion_matrix(LONG, ax=ax, colorbar=False, split=False) for ax in axes.flat]
+    assert Reading(plots[0]).faults() == []
+    assert axes[0, 0].bbox.intervaly == pytest.approx(axes[0, 1].bbox.intervaly, abs=0.5)
+    assert axes[0, 1].bbox.intervalx == pytest.approx(axes[1, 1].bbox.intervalx, abs=0.5)
+
+
+@pytest.mark.parametrize("layout", [None, "tight", "constrained"])
+@pytest.mark.parametrize("size", [(7, 3.5), (10, 4), (6, 5)])
+def test_rows_that_share_their_names_lie_level(layout, size):
+    _, (left, right) = plt.subplots(1, 2, figsize=size, sharey=True, layout=layout)
+    plot_confusion_matrix(LONG, ax=left)
+    assert Reading(plot_confusion_matrix(LONG, ax=right, metrics=["accuracy"])).faults() == []
+    assert left.bbox.intervaly == pytest.approx(right.bbox.intervaly, abs=0.5)
+
+
+def test_equal_matrices_in_equal_slots_look_equal():
+    figure, axes = plt.subplots(2, 2)
+    for ax in axes.flat:
+        plot_confusion_matrix(TEN, ax=ax)
+    figure.draw_without_rendering()
+    assert len({(*ax.bbox.size.round(), ax.yaxis.label.get_fontsize()) for ax in axes.flat}) == 1
+
+
+def test_saving_keeps_the_layout_that_the_engine_made_room_for():
+    figure, axes = plt.subplot_mosaic("AB;AC", figsize=(9, 5), layout="constrained")
+    plot_top_confusions(TEN, 5, ax=axes["A"])
+    plot_confusion_matrix(TEN, metrics=True, ax=axes["B"])
+    figure.draw_without_rendering()
+    drawn = [axes[name].bbox.size.copy() for name in "AB"]
+    figure.savefig("figure.png")
+    assert np.array([axes[name].bbox.size for name in "AB"]) == pytest.approx(
+        np.array(drawn), abs=3
+    )

@@ -1,5 +1,6 @@
 """Figures in another language, with maths, and set by TeX."""
 
+import pickle
 import re
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import matplotlib as mpl
 import numpy as np
 import pypdfium2
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import cmplot
@@ -89,6 +91,12 @@ def test_no_english_and_no_decimal_point_is_left(name):
     assert any(re.search("[A-Za-z]{2}", text) for text in english)
     assert [text for text in reading.texts if re.search(r"[A-Za-z.]", text)] == []
     assert reading.faults() == []
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_every_kind_of_figure_can_be_pickled(name):
+    plot = FIGURES[name](decimal=",", figure=Figure())
+    assert Reading(pickle.loads(pickle.dumps(plot))).texts == Reading(plot).texts
 
 
 def test_decimal_commas_part_thousands_with_a_thin_space():

@@ -1,7 +1,6 @@
 """The image of a matrix: sharp at any size, and it loses no cell when pixels are too few."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +76,7 @@ class CellImage(ErrorImage):
         super().set_data(A)
         array = np.asarray(self.get_array())
         if array.shape == tuple(map(len, self.values.everything)):
-            self.values = replace(self.values, table=array, divisor=None, rows=None, columns=None)
+            self.values = Values(array, self.values.diagonal, masked=self.values.masked)
         self.changed()
 
     def set_alpha(self, alpha: Any) -> None:
@@ -136,8 +135,10 @@ class CellImage(ErrorImage):
         renderer.open_group("cells", self.get_gid())
         if is_vector and max(map(len, window)) <= _MOST_AS_SHAPES:
             self._draw_shapes(renderer, gc, window)
+        elif is_vector:
+            self._draw_image(renderer, gc, window, box)
         else:
-            self._draw_pixels(renderer, gc, window, box, is_vector)
+            self._draw_pixels(renderer, gc, window, box)
         renderer.close_group("cells")
         gc.restore()
 
@@ -149,47 +150,42 @@ class CellImage(ErrorImage):
             gc.set_foreground(color, isRGBA=True)
             renderer.draw_path(gc, path, self.axes.transData, color)
 
-    def _draw_pixels(
-        self,
-        renderer: RendererBase,
-        gc: GraphicsContextBase,
-        window: Window,
-        box: Bbox,
-        is_vector: bool,
+    def _draw_image(
+        self, renderer: RendererBase, gc: GraphicsContextBase, window: Window, box: Bbox
     ) -> None:
-        left, bottom, right, top = box.xmin, box.ymin, box.xmax, box.ymax
-        if is_vector:
-            density = max(_VECTOR_DPI / 72, renderer.get_image_magnification())
-        else:
-            density = 1
-            left, bottom, right, top = (
-                int(np.floor(edge + 0.5)) for edge in (left, bottom, right, top)
+        """Embed one pixel a cell, for a vector format to stretch."""
+        density = max(_VECTOR_DPI / 72, renderer.get_image_magnification())
+        pixels = self._paint_upwards(window, box, np.abs(box.size) * density)
+        stretch = Affine2D().scale(*np.abs(box.size))
+        renderer.draw_image(gc, box.xmin, box.ymin, pixels, stretch)
+
+    def _draw_pixels(
+        self, renderer: RendererBase, gc: GraphicsContextBase, window: Window, box: Bbox
+    ) -> None:
+        """Give each pixel the colour of the cell under its centre, with no blending."""
+        assert self.axes is not None
+        packed = self._paint_upwards(window, box, np.abs(box.size)).view(np.uint32)[..., 0]
+        # After a far zoom the cells reach well beyond the Axes.
+        inside = Bbox.intersection(box, self.axes.bbox.padded(1)) or box
+        corner = np.floor(np.add(inside.min, 0.5)).astype(int)
+        for axis in (0, 1):
+            centres = np.arange(corner[axis] + 0.5, inside.max[axis])
+            shares = (centres - box.min[axis]) / abs(box.size[axis])
+            packed = packed.take(
+                (shares * packed.shape[1 - axis]).astype(int), 1 - axis, mode="clip"
             )
-        height, width = (max(int(length * density), 1) for length in (top - bottom, right - left))
+        if packed.size:
+            renderer.draw_image(gc, corner[0], corner[1], packed[..., None].view(np.uint8))
+
+    def _paint_upwards(self, window: Window, box: Bbox, dots: Floats) -> Pixels:
+        """Paint `window` in no more than `dots` across and up, with the bottom row first."""
+        width, height = (max(int(each), 1) for each in dots)
         pixels = self.paint(
             window, (min(height, len(window.rows)), min(width, len(window.columns)))
         )
-        pixels = pixels[:: -1 if box.height < 0 else 1, :: -1 if box.width < 0 else 1]
-        if is_vector:
-            stretch = Affine2D().scale(right - left, top - bottom)
-            renderer.draw_image(gc, left, bottom, np.ascontiguousarray(pixels), stretch)
-            return
-        # A far zoom makes cells much larger than the Axes, and only what lies inside is needed.
-        assert self.axes is not None
-        x, y = (
-            np.arange(max(start, int(low)), min(stop, int(high) + 1))
-            for start, stop, (low, high) in (
-                (left, right, self.axes.bbox.intervalx),
-                (bottom, top, self.axes.bbox.intervaly),
-            )
+        return np.ascontiguousarray(
+            pixels[:: -1 if box.height < 0 else 1, :: -1 if box.width < 0 else 1]
         )
-        if len(x) and len(y):
-            packed = np.ascontiguousarray(pixels).view(np.uint32)[..., 0]
-            packed = packed.take(((x - left + 0.5) * packed.shape[1] / width).astype(int), axis=1)
-            packed = packed.take(
-                ((y - bottom + 0.5) * packed.shape[0] / height).astype(int), axis=0
-            )
-            renderer.draw_image(gc, x[0], y[0], packed[..., None].view(np.uint8))
 
 
 def _find_in_view(cells: range, bounds: tuple[float, float]) -> range:

@@ -45,6 +45,7 @@ _CRAMPED = 1.3  # numbers that fit at less than this times the least size get th
 _SAFE_SIZE = 6.8
 _WIDE_CELLS, _ANY_CELLS = (0.4, 1.0), (0.01, 100.0)
 _SLIVER, _MOST_IN_SLIVER = 4.0, 25  # a longer and thinner rectangle has its cells stretched
+_PAGE_HEIGHT = 690.0
 _SIZE_STEP = 0.9
 _FULL_SIZE_WIDTH, _POSTER_WIDTH = 340.0, 576.0  # text shrinks under one, and grows over the other
 _COLUMN_SIZE = 8.0  # of text on a narrow page, unless the user's style has a size of its own
@@ -118,8 +119,9 @@ def _widen_for_numbers(context: Context, fit: Callable[[Context], Layout]) -> La
     if not (score.has_no_numbers or score.lost or is_tiny) or height < context.style.min_size:
         return layout
     wide = fit(context.choose(aspects=_WIDE_CELLS))
-    rank = _rate(context.room, wide)[:5]
-    return wide if rank < score[:5] or (is_tiny and rank == score[:5]) else layout
+    rank = _rate(context.room, wide)
+    has_more = rank.lost < score.lost or rank.has_no_numbers < score.has_no_numbers
+    return wide if rank[:5] <= score[:5] and (has_more or is_tiny) else layout
 
 
 def _is_cramped(style: Style, layout: Layout) -> bool:
@@ -250,12 +252,9 @@ def _is_worth_it(context: Context, layout: Layout, part: Part) -> bool:
         is_only_naming = _rate(None, layout).unnamed_axes or not context.spec.highlights_header
         is_large = layout.side**2 >= _MATRIX_SHARE * layout.bounds.width * layout.bounds.height
         return bool(is_large or is_only_naming or not layout.has_marks)
-    # What a user's Axes takes for these, a layout engine takes from its neighbours.
-    return (
-        part == "optional strips"
-        or context.room.kind == "page"
-        or not _is_cramped(context.style, layout)
-    )
+    # What a title takes in a user's Axes, a layout engine takes from its neighbours too.
+    is_free = part == "optional strips" or (part == "default title" and context.room.kind == "page")
+    return is_free or not _is_cramped(context.style, layout)
 
 
 def _is_roomy(context: Context, layout: Layout) -> bool:
@@ -282,9 +281,11 @@ def _choose_arrangement(context: Context, size: float) -> Context:
     is_free = room.height == math.inf or spec.is_page  # so the lowest figure that is large enough
     enough = 0.85 * find_natural_size(sized)[0] if is_free else math.inf
 
-    def rate(option: tuple[int, bool]) -> tuple[Score, float]:
+    def rate(option: tuple[int, bool]) -> tuple[object, ...]:
         layout = _choose_name_width(sized.choose(ncols=option[0], tables_beside=option[1]))
-        return _rate(room, layout), -min(layout.main.width, enough)
+        score = _rate(room, layout)
+        is_too_tall = layout.bounds.height > max(_PAGE_HEIGHT, 1.3 * room.width)
+        return score.is_broken, score.lost, is_too_tall, score, -min(layout.main.width, enough)
 
     ncols, beside = min(((n, beside) for n in counts for beside in besides), key=rate)
     return context.choose(ncols=ncols, tables_beside=beside)

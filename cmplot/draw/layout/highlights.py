@@ -16,13 +16,13 @@ from cmplot.draw.values import Window
 
 # Lengths in ems.
 _RING, _NUMBER_BOX, _INDENT, _LEADING = 0.42, (-0.7, -0.85, 0.7, 0.85), 1.2, 1.05
-_CELL_FOR_NUMBER = 1.15  # a cell this large holds its own number
+_CELL_FOR_NUMBER = 1.15  # a cell this large holds its own number, and the ring round that
 _REACHES = (
     0.55,
     1.3,
 )  # else the number stands this far beyond the ring, in one of these directions
 _ANGLES = [math.radians(degrees) for degrees in (0, -45, 45, 180, -135, 135, -90, 90)]
-_RING_OF_CELL = 0.75
+_RING_ROUND_NUMBER, _RING_CLEARANCE = 0.7, 0.2
 _LONGEST_NAME, _SHORTEST_NAME = 22.0, 4.0
 _FEWEST_DOTS = 150  # along an axis; a pooled cell is drawn as much as one of these from its place
 _CORRECT_WEIGHT = 30  # a number covers this many errors before it covers one correct cell
@@ -75,7 +75,9 @@ def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> li
     """Ring each highlight in view, and put its number where it covers least."""
     rows, columns, values = edits.rows.view, edits.columns.view, spec.matrices[0].values
     cell = sorted((matrix.width / columns.span, matrix.height / rows.span))
-    radius = max(_RING * size, _RING_OF_CELL * cell[1])
+    is_inside = cell[0] >= _CELL_FOR_NUMBER * size
+    radius = max(_RING * size, cell[1] / 2 + _RING_CLEARANCE * size)
+    radius = min(_RING_ROUND_NUMBER * size, cell[0] / 2) if is_inside else radius
     rings = {
         index: Rect(-radius, -radius, radius, radius).move(
             columns.locate(column, matrix.width), rows.locate(row, matrix.height)
@@ -102,13 +104,13 @@ def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> li
     marks = []
     for index, ring in rings.items():
         box = Rect(*(side * size / 2 for side in _NUMBER_BOX)).move(*ring.middle)
-        for reach in _REACHES if cell[0] < _CELL_FOR_NUMBER * size else ():
+        for reach in () if is_inside else _REACHES:
             far = radius + reach * size
             spots = (box.move(far * math.cos(angle), far * math.sin(angle)) for angle in _ANGLES)
             spot = min(spots, key=partial(rate, ring))
             if not any(rate(ring, spot)[:2]):
                 break
-        numbers.append(spot if cell[0] < _CELL_FOR_NUMBER * size else box)
+        numbers.append(box if is_inside else spot)
         label = Label(str(index + 1), *numbers[-1].middle, size, "center", key=index)
         marks.append(Mark(*spec.highlights[index][:2], radius, label, find_covered(numbers[-1])))
     return marks

@@ -104,8 +104,6 @@ def lay_out_table(
     if graph and table.graph:
         before, after = (size * each for each in _measure_overhang(table, style))
         axes = Rect(x + before, y, right - after, bottom)
-        if table.graph.header and rule is not None:
-            labels.append(Label(table.graph.header, axes.left, header_y, size, tone="muted"))
     notes, block = set_note(rows)
     bottom += ticks + (small / 2 if notes else 0)
     labels += [note.move(0, bottom) for note in notes]
@@ -175,7 +173,7 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
     if table.graph is not None:
         ticks = max((font.width(text) for _, text in table.graph.ticks), default=0) * 1.05
         ticks *= len(table.graph.ticks) - 1
-        least = max(_SHORTEST_GRAPH, ticks, font.width(table.graph.header))
+        least = max(_SHORTEST_GRAPH, ticks)
         lengths = [max(_USUAL_GRAPH, least), least]
         graphs = [length + sum(_measure_overhang(table, style)) for length in lengths]
         graphs += [] if keep_graph else [0.0]

@@ -87,6 +87,8 @@ def _choose_ticks(context: Context, axis: _Axis) -> Ticks:
     cells, pitch = view.find_cells(), axis.length / view.span
     if not context.shows("names"):
         return Ticks("none")
+    if not (axis.edits.near or axis.edits.far):  # a neighbour that shares the axis names them
+        return Ticks("names")
     if axis.edits.ticks is not None:
         shown = {at: text for at, text in axis.edits.ticks if 0 <= view.locate(at, 1) <= 1}
         return Ticks("names", tuple(shown), tuple(shown.values()))
@@ -239,8 +241,18 @@ def _give_keys(
     unmatched = names[len(rows.labels) :]
     if not is_costly or context.style.font.widest(whole) <= _KEYED_NAME or len(unmatched) > 2:
         return None
-    letters = string.ascii_lowercase
-    symbols = letters if len(names) <= len(letters) else map(str, range(1, len(names) + 1))
+    numbers = [str(place + 1) for place in range(len(names))]
+    alphabets = (
+        string.ascii_lowercase,
+        numbers,
+        string.ascii_uppercase,
+        [f"#{n}" for n in numbers],
+    )
+    symbols = next(
+        a
+        for a in alphabets
+        if (len(a) >= len(names) and set(a).isdisjoint(names)) or a is alphabets[-1]
+    )
     keys = dict(zip(names, symbols, strict=False))
     notes = (*columns.notes, *(f"{keys[name]}: {name}" for name in unmatched))
     return (

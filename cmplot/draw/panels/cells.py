@@ -39,7 +39,7 @@ class CellPanel:
 
         # Sharing the colorizer lets ``ax.collections[0].colorbar`` work as it does in seaborn.
         self._gaps = LineCollection([], colors=[style.background], colorizer=colorizers[0])
-        lines = [self._gaps]
+        self._lines = lines = [self._gaps]
         if blocks := _list_blocks(spec, matrix):
             corners = np.array(blocks)[:, [0, 1, 2, 1, 2, 3, 0, 3, 0, 1]].reshape(-1, 5, 2) - 0.5
             lines.append(LineCollection(corners, colors=[style.tint(0.5)], lw=_OUTLINE_WIDTH))
@@ -55,6 +55,9 @@ class CellPanel:
             lines += [((columns[0] - 0.5, y - 0.5), (columns[-1] + 0.5, y - 0.5)) for y in rows[1:]]
             lines += [((x - 0.5, rows[0] - 0.5), (x - 0.5, rows[-1] + 0.5)) for x in columns[1:]]
         self._gaps.set_segments(lines)
+        is_zoomed = len(rows) * len(columns) < edits.rows.view.classes * edits.columns.view.classes
+        for outlines in self._lines[1:]:  # or those on the edge would be half as thick
+            outlines.set_clip_on(is_zoomed)
         set_defaults(self._gaps, linewidth=[gap])
         set_defaults(self._ax.patch, linewidth=0.0 if gap else 2 * _FRAME_WIDTH)
 

@@ -1,9 +1,12 @@
 """One colour bar: matplotlib's own, with its ticks and its label placed by the layout."""
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.image import AxesImage
+from matplotlib.ticker import Formatter
 
+from cmplot.core.digits import Form
 from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
 from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Rect
@@ -20,6 +23,17 @@ from cmplot.draw.panels.text import (
 from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, style_ticks
 from cmplot.draw.spec import ColorScale
 from cmplot.draw.style import Style
+
+
+class SpellingFormatter(Formatter):
+    """Spells the ticks of a user's own colour bar as the cells are spelled."""
+
+    def __init__(self, spell: Form, style: Style) -> None:
+        self._spell, self._style = spell, style
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        assert isinstance(self.axis, Axis)
+        return to_source(self._spell(x), self._style.font, is_set_by_tex(self.axis, self._style))
 
 
 class ColorbarPanel(Inset):

@@ -3,6 +3,7 @@
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colorizer import Colorizer
+from matplotlib.ticker import ScalarFormatter
 
 from cmplot.draw.artists.group import Group
 from cmplot.draw.colormaps import make_norm
@@ -11,7 +12,7 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Label
 from cmplot.draw.layout.heading import Title
 from cmplot.draw.layout.highlights import place_marks
-from cmplot.draw.panels.colorbar import ColorbarPanel
+from cmplot.draw.panels.colorbar import ColorbarPanel, SpellingFormatter
 from cmplot.draw.panels.defaults import is_edited, set_defaults
 from cmplot.draw.panels.heading import SummaryPanel, TitlePanel
 from cmplot.draw.panels.inset import Inset
@@ -78,9 +79,8 @@ class FigurePanels:
         edits = make_no_edits(self.spec, self.style.title_pad)
         pad = self.ax.titleOffsetTrans.get_matrix()[1, 2] / self.ax.figure.dpi * 72  # type: ignore[attr-defined]
         titles = [self._titles, *(panel.titles for panel in self.matrices)]
-        edits = edits._replace(
-            title_pad=round(pad, 6), titles=tuple(t.read_edits() for t in titles if t)
-        )
+        found = tuple(each.read_edits() for each in titles if each)
+        edits = edits._replace(title_pad=round(pad, 6), titles=found if any(found) else ())
         if not self.matrices:
             return edits
         self._share_limits()
@@ -88,13 +88,12 @@ class FigurePanels:
         columns = last.columns.read_edits()
         if last is not first:
             columns = columns._replace(label=first.columns.read_edits().label)
-        ours = [None, *(panel.colorbar for panel in self.colorbars)]
         return edits._replace(
             rows=first.rows.read_edits(),
             columns=columns,
             aspect=self.ax.get_aspect() if is_edited(self.ax, "aspect") else None,
             colorbars=tuple(panel.read_edits() for panel in self.colorbars),
-            has_own_colorbar=first.image.colorbar not in ours and first.image.errors is None,
+            has_own_colorbar=self._adopt_users_colorbar() and first.image.errors is None,
             strip_limits=tuple(
                 (each.strip.key, each.read_limits()) for each in first.strips.values()
             ),
@@ -124,6 +123,15 @@ class FigurePanels:
         """Put back any title that the user has set again, which needs no new layout."""
         for titles in filter(None, (self._titles, *(panel.titles for panel in self.matrices))):
             titles.restore_positions()
+
+    def _adopt_users_colorbar(self) -> bool:
+        """Tell whether the user has made a colour bar, and give its plain ticks the cells' unit."""
+        bar, spell = self.matrices[0].image.colorbar, self.spec.coloring.scales[0].spell
+        if bar is None or bar in (panel.colorbar for panel in self.colorbars):
+            return False
+        if type(bar.formatter) is ScalarFormatter and spell(0.5) != "0.5":
+            bar.formatter = SpellingFormatter(spell, self.style)
+        return True
 
     def _label_title(self, title: Title, pad: float) -> Label:
         font = self.style.font

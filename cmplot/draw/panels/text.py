@@ -19,6 +19,8 @@ from cmplot.draw.style import Style
 from cmplot.draw.text.fonts import Font
 from cmplot.draw.text.markup import to_tex
 
+_RECENTRED = "recentred"
+
 
 def is_set_by_tex(artist: Artist, style: Style) -> bool:
     """Tell whether TeX will read the strings: under ``text.usetex``, or for the pgf back end."""
@@ -46,6 +48,12 @@ def prepare_text(text: Text, string: str, font: Font, is_tex: bool) -> None:
     # matplotlib makes tick labels and titles itself, so they are changed in place.
     text.__class__ = FastText
     vars(text)["measured_font"] = None if is_tex else font
+    # pgf lets TeX align a text, in the paper's own font, but not one on its "center_baseline".
+    if text.get_verticalalignment() == "center_baseline" and is_tex:
+        text.set_verticalalignment("center")
+        get_defaults(text)[_RECENTRED] = True
+    elif not is_tex and get_defaults(text).pop(_RECENTRED, False):
+        text.set_verticalalignment("center_baseline")
     if "$" in string or "parse_math" in get_defaults(text):
         usual = mpl.rcParams["text.parse_math"]
         set_defaults(text, parse_math=font.is_math(string) if "$" in string else usual)

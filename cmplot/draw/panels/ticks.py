@@ -1,13 +1,14 @@
 """The ticks and the label of one axis of a matrix."""
 
 import math
+import operator
 from collections.abc import Mapping
 from typing import Any
 
-from matplotlib.axis import Axis, Tick
+from matplotlib.axis import Axis, Tick, Ticker
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
-from matplotlib.ticker import FixedLocator, Formatter, NullLocator
+from matplotlib.ticker import FixedLocator, Formatter, NullFormatter, NullLocator
 
 from cmplot.draw.contrast import make_readable
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
@@ -86,8 +87,11 @@ class AxisPanel:
         first = axis.get_major_ticks(1)[0]
         is_far = first.label2.get_visible() and not first.label1.get_visible()
         sides = {"tick1On": not is_far, "tick2On": is_far, "label2On": is_far}
-        axis.set_major_locator(FittedLocator([]))
-        axis.set_major_formatter(FittedFormatter({}))
+        # Axes that share an axis keep sharing its limits, but each fits its own ticks.
+        axis.major, axis.minor = Ticker(), Ticker()
+        axis.set_minor_formatter(NullFormatter())
+        self._locator, self._formatter = FittedLocator([]), FittedFormatter({})
+        axis.set(major_locator=self._locator, major_formatter=self._formatter)
         style_ticks(axis, style, length=0, pad=0, **sides)
         self._params = {"length": 0.0, "pad": 0.0}
         for tick in axis.majorTicks:
@@ -107,8 +111,18 @@ class AxisPanel:
         """Give what the user has set on this axis."""
         axis, font = self.axis, self._style.font
         start, end = map(float, axis.get_view_interval()[:: -1 if self._is_rows else 1])
-        is_placed, is_renamed = self._has_user_positions(), self._has_user_labels()
+        if axis.isDefault_majloc or axis.isDefault_majfmt:  # an Axes that shares it was cleared
+            axis.set(major_locator=self._locator, major_formatter=self._formatter)
         positions = axis.get_majorticklocs().tolist()
+        # set_xticklabels(get_xticklabels(), rotation=45) changes no text, so that stays ours.
+        formatters = axis.get_major_formatter(), self._formatter
+        if (
+            self._has_user_labels()
+            and positions
+            and operator.eq(*(f.format_ticks(positions) for f in formatters))
+        ):
+            axis.set_major_formatter(self._formatter)
+        is_placed, is_renamed = self._has_user_positions(), self._has_user_labels()
         ticks = None
         if is_placed or is_renamed:
             format = (
@@ -145,12 +159,14 @@ class AxisPanel:
         """Show `ticks`."""
         axis, font, is_tex = self.axis, self._style.font, is_set_by_tex(self.axis, self._style)
         if not self._has_user_positions() and not self._has_user_labels():
-            axis.set_major_locator(FittedLocator(ticks.positions))
+            self._locator = FittedLocator(ticks.positions)
+            axis.set_major_locator(self._locator)
         positions, strings = axis.get_majorticklocs().tolist(), {}
         if not self._has_user_labels():
             strings = dict(zip(ticks.positions, ticks.labels, strict=True))
             sources = {at: to_source(string, font, is_tex) for at, string in strings.items()}
-            axis.set_major_formatter(FittedFormatter(sources, self._spec.names))
+            self._formatter = FittedFormatter(sources, self._spec.names)
+            axis.set_major_formatter(self._formatter)
         if not ticks.labels:
             return
         first: Any = axis.majorTicks[0]
@@ -163,8 +179,8 @@ class AxisPanel:
             for label, is_far in ((tick.label1, False), (tick.label2, True)):
                 if label.get_visible():
                     set_defaults(label, fontsize=ticks.size, rotation=ticks.rotation)
-                    prepare_text(label, strings.get(position, ""), font, is_tex)
                     self._align(label, is_far)
+                    prepare_text(label, strings.get(position, ""), font, is_tex)
 
     def update_label(self, label: Label, main: Rect) -> None:
         """Show the label of the axis. Placing it spares matplotlib measuring every tick."""
@@ -179,13 +195,10 @@ class AxisPanel:
             text.set_horizontalalignment("center")
 
     def _has_user_positions(self) -> bool:
-        # Clearing an Axes resets the locator of every Axes that shares the axis.
-        is_ours = isinstance(self.axis.get_major_locator(), FittedLocator)
-        return not (is_ours or self.axis.isDefault_majloc)
+        return not isinstance(self.axis.get_major_locator(), FittedLocator)
 
     def _has_user_labels(self) -> bool:
-        is_ours = isinstance(self.axis.get_major_formatter(), FittedFormatter)
-        return not (is_ours or self.axis.isDefault_majfmt)
+        return not isinstance(self.axis.get_major_formatter(), FittedFormatter)
 
     def _align(self, label: Text, is_far: bool) -> None:
         """Put the end of a turned name at its tick, and the middle of a level one."""

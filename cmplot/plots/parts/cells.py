@@ -31,7 +31,9 @@ class Spelling(NamedTuple):
 
 def find_kind(request: Request, by: By | None) -> str:
     """Give what the cells print, with "auto" settled as what the colours show."""
-    return request.annot if request.annot != "auto" else "percent" if by else "count"
+    if request.annot != "auto":
+        return request.annot
+    return request.auto or ("percent" if by else "count")
 
 
 def list_count_decimals(matrices: Sequence[ConfusionMatrix], decimals: int | None) -> list[int]:

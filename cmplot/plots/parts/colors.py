@@ -21,8 +21,8 @@ from cmplot.plots.request import Request
 # The parts of their colormaps that two scales use. A lone error is faint but visible, and the
 # worst is far lighter than the top of the correct scale, so that the figure holds in greyscale.
 _CORRECT_PART, _ERROR_END = (0.15, 1.0), 0.62
-_ERROR_INK = 0.53  # of the top of the correct scale, in grey
-_ERROR_STARTS = {30: 0.13, 300: 0.25}  # by the number of classes, as small cells need more colour
+_LONE_ERROR_INK = {30: 0.085, 300: 0.15}  # by the number of classes, as small cells need more
+_WORST_ERROR_INK = 0.53  # of the ink at the top of the correct scale
 _LEAST_ERROR_TOP = 0.08  # of the correct scale's top, so that trifles stay pale
 _LEAST_CHANGE_TOP = 0.05  # of a class, for the same reason
 _HUGE_CLASS, _TOP_AMONG_HUGE = 2.0, 1.25  # times the median size of a class
@@ -99,8 +99,8 @@ def make_colorings(
     one = None
     if single is not None and not split:
         scale = _make_scale(request, single, quantity, extent, largest, vmax or top)
-        one = Coloring((scale,), (), (quantity.note,))
-        if split is False or not has_diagonal:
+        one = Coloring((scale,), _note_scale(request), (quantity.note, *_note_scale(request)))
+        if split is False or not has_diagonal or not extent.errors:
             return one, one
 
     top = float(sizes.max(initial=0))
@@ -109,10 +109,7 @@ def make_colorings(
     tops = top, _round_up(max(extent.errors, _LEAST_ERROR_TOP * top))
     if vmax is not None:
         tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))
-    start = float(
-        np.interp(len(values[0].diagonal), list(_ERROR_STARTS), list(_ERROR_STARTS.values()))
-    )
-    part = start, max(_find_error_end(correct, errors, request.style), start + 0.2)
+    part = _find_error_part(correct, errors, len(values[0].diagonal), request.style)
     scales = (
         _make_scale(
             request,
@@ -131,10 +128,9 @@ def make_colorings(
             tops[1],
         ),
     )
+    notes = (quantity.note, *_note_scale(request))
     two = Coloring(
-        scales,
-        (quantity.note,),
-        (quantity.note, words("Correct cells and errors have separate colour scales")),
+        scales, notes, (*notes, words("Correct cells and errors have separate colour scales"))
     )
     return one or two, two
 
@@ -168,7 +164,11 @@ def make_change_coloring(
         bool((values.diagonal >= 0).any()),
         top if largest > top else math.inf,
     )
-    return Coloring((replace(scale, signed=True, spell=spell, largest=0),), (), (quantity.label,))
+    return Coloring(
+        (replace(scale, signed=True, spell=spell, largest=0),),
+        _note_scale(request),
+        (quantity.label, *_note_scale(request)),
+    )
 
 
 def _spell_change(
@@ -183,15 +183,29 @@ def _spell_change(
     return str(words("{amount} better" if value > 0 else "{amount} worse", amount=amount))
 
 
-def _find_error_end(correct: Colormap, errors: Colormap, style: Style) -> float:
-    """Give how far along their colormap errors may go, and still print far lighter in grey."""
+def _find_error_part(
+    correct: Colormap, errors: Colormap, classes: int, style: Style
+) -> tuple[float, float]:
+    """Give the part of their colormap that errors use, by how much ink it takes in grey."""
 
-    def measure_ink(cmap: Colormap, position: float) -> float:
-        color = pick_color(cmap, position, style.background)
-        return float(abs(np.subtract(color, style.background) @ (0.299, 0.587, 0.114)))
+    def measure_ink(cmap: Colormap) -> Any:
+        colors = cmap(steps)
+        return np.abs((colors[:, :3] - style.background) @ (0.299, 0.587, 0.114)) * colors[:, 3]
 
-    most, ends = _ERROR_INK * measure_ink(correct, 1), np.arange(_ERROR_END, 0, -0.04).tolist()
-    return next((end for end in ends if measure_ink(errors, end) <= most), 0.0)
+    steps = np.linspace(0, 1, 101)
+    ink, least = (
+        measure_ink(errors),
+        np.interp(classes, list(_LONE_ERROR_INK), list(_LONE_ERROR_INK.values())),
+    )
+    start = min(steps[np.argmax(ink >= least)], _ERROR_END - 0.2)
+    is_light = (ink <= _WORST_ERROR_INK * measure_ink(correct)[-1]) & (steps <= _ERROR_END)
+    return float(start), float(steps[is_light].max(initial=start + 0.2))
+
+
+def _note_scale(request: Request) -> tuple[str, ...]:
+    phrases = {"log": "Colours are on a log scale", "sqrt": "Colours are on a square-root scale"}
+    phrase = phrases.get(request.look.get("scale", "linear"))
+    return (request.words(phrase),) if phrase else ()
 
 
 def _make_default(name: str, style: Style) -> Colormap:

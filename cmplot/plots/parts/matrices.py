@@ -18,7 +18,7 @@ from cmplot.plots.parts.cells import (
     make_formats,
 )
 from cmplot.plots.parts.colors import Quantity, choose_shade, make_colorings
-from cmplot.plots.parts.shown import Shown, name_quantity
+from cmplot.plots.parts.shown import Shown, is_detector, name_quantity
 from cmplot.plots.parts.strips import make_strips
 from cmplot.plots.parts.tables import list_amounts
 from cmplot.plots.request import Request
@@ -67,7 +67,7 @@ def make_matrix(
     lines = [(shown.normalize(by or "true"), digits.share)]
     if cm.values == "counts":
         lines.insert(0, (shown.normalize(None), list_count_forms(request, cm)[0]))  # type: ignore[arg-type]
-    values = replace(shown.normalize(by), masked=shown.off_scale)
+    values = replace(shown.normalize(by), masked=shown.list_off_scale(by))
     total = list_count_forms(request, cm)[0](cm.total)
     return Matrix(
         values,
@@ -98,7 +98,7 @@ def make_counted_spec(
     sizes = np.concatenate([measure_classes(each, by) for each in shown])
     colorings = make_colorings(request, [matrix.values for matrix in matrices], sizes, quantity)
     spec = start_spec(request, shown[0], matrices, colorings, title)
-    return replace(spec, notes=note_off_scale(request, shown[0]))
+    return replace(spec, notes=note_off_scale(request, shown[0], by))
 
 
 def measure_classes(shown: Shown, by: By | None) -> np.ndarray:
@@ -108,10 +108,11 @@ def measure_classes(shown: Shown, by: By | None) -> np.ndarray:
     return sizes / (cm.total or 1) if by == "all" else sizes
 
 
-def note_off_scale(request: Request, shown: Shown) -> tuple[str, ...]:
-    """Explain a background's own cell, if it holds anything."""
-    is_printed = set(shown.off_scale) - set(shown.blank)
-    return (request.words("The grey cell is outside the colour scale"),) if is_printed else ()
+def note_off_scale(request: Request, shown: Shown, by: By | None) -> tuple[str, ...]:
+    """Explain the grey cells, unless the only one is a detector's, which holds nothing."""
+    is_empty = is_detector(shown.cm) and len(shown.list_off_scale(by)) == 1
+    is_plain = is_empty or not shown.list_off_scale(by)
+    return () if is_plain else (request.words("Grey cells are outside the colour scale"),)
 
 
 def find_highlights(

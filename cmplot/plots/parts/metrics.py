@@ -237,9 +237,9 @@ def choose_ticks(
     return [round(step * n, 12) for n in range(first, last + 1)]
 
 
-def spell_tick(request: Request, metric: Metric, value: float, unit: str = "%") -> str:
+def spell_tick(request: Request, is_share: bool, value: float, unit: str = "%") -> str:
     """Spell a round value on the axis of a metric."""
-    is_percent = metric.unit == "share" and request.annot != "fraction"
+    is_percent = is_share and request.annot != "fraction"
     text = (
         f"{value * 100:.8g}{unit}"
         if is_percent

@@ -131,7 +131,7 @@ def caption_outcomes(request: Request, shown: Shown, matrix: Matrix, at: int) ->
         matrix,
         formats=(
             *captioned,
-            *(replace(each, lost="the names of the outcomes") for each in formats),
+            *(replace(each, lost="the names of the outcomes") for each in formats if each.lines),
         ),
     )
 

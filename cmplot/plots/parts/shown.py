@@ -53,6 +53,11 @@ def name_classes(cm: ConfusionMatrix, words: Words) -> list[str]:
     return names
 
 
+def is_detector(cm: ConfusionMatrix) -> bool:
+    """Tell whether the matrix has a background whose own cell is empty."""
+    return cm.background is not None and not cm.counts[(cm.index(cm.background),) * 2]
+
+
 def list_group_names(cm: ConfusionMatrix, groups: Mapping[Any, Any] | None) -> list[str]:
     """Give the names of `groups`, which a figure's fonts must cover too."""
     return [] if groups is None else list(group_indices(cm, groups))
@@ -92,17 +97,24 @@ class Shown:
         column_of[self.columns] = range(len(self.columns))
         self.diagonal: Indices = column_of[self.rows]
 
-        own_cells = {
-            role: self.locate(at, at)
-            for at, role in enumerate(cm.roles)
-            if role in ("other", "background")
-        }
-        # "other" against itself mixes right and wrong, and a background's cell dwarfs the rest.
-        self.off_scale = tuple(own_cells.values())
-        is_detector = cm.background is not None and not cm.counts[(cm.index(cm.background),) * 2]
+        unprinted = ("other", "background") if is_detector(cm) else ("other",)
         self.blank = tuple(
-            cell for role, cell in own_cells.items() if role == "other" or is_detector
+            self.locate(at, at) for at in np.flatnonzero(np.isin(roles, unprinted)).tolist()
         )
+
+    def list_off_scale(self, by: By | None) -> tuple[Cell, ...]:
+        """Give the cells that the colour scale leaves out, when normalised `by` this.
+
+        "other" against itself mixes right and wrong, and a background's own cell dwarfs the rest.
+        Where that cell is empty, shares of the background only divide up the errors.
+        """
+        cm = self.cm
+        cells = [(at, at) for at, role in enumerate(cm.roles) if role in ("other", "background")]
+        if is_detector(cm) and by == "true":
+            cells += [(cm.index(cm.background), at) for at in self.predicted]
+        elif is_detector(cm) and by == "pred":
+            cells += [(at, cm.index(cm.background)) for at in self.actual]
+        return tuple(dict.fromkeys(self.locate(*cell) for cell in cells))
 
     def locate(self, actual: int, predicted: int) -> Cell:
         """Give the row and column at which a cell of the matrix is shown."""

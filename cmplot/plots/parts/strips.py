@@ -74,7 +74,7 @@ def make_strips(
                 values,
                 tuple(formats),
                 limits,
-                partial(_spell_limits, request, metric),
+                partial(_spell_limits, request, metric.unit == "share"),
                 (interval[0], interval[1]) if interval else None,
                 is_total,
                 optional,
@@ -100,6 +100,6 @@ def _spell(form: Form, values: Floats, is_blank: Floats, ranges: Sequence[str], 
     return f"{text}\n{ranges[at]}" if ranges and ranges[at] else text
 
 
-def _spell_limits(request: Request, metric: Metric, low: float, high: float) -> str:
-    start, end = spell_tick(request, metric, low, unit=""), spell_tick(request, metric, high)
+def _spell_limits(request: Request, is_share: bool, low: float, high: float) -> str:
+    start, end = spell_tick(request, is_share, low, unit=""), spell_tick(request, is_share, high)
     return request.words("{low} to {high}", low=start, high=end) if low < 0 else f"{start}–{end}"

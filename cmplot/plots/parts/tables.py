@@ -8,7 +8,7 @@ import numpy as np
 from cmplot.core import digits
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric, lookup
+from cmplot.core.metrics.catalog import Metric
 from cmplot.draw.spec import Column, Graph, Table
 from cmplot.draw.values import Floats
 from cmplot.plots.parts.cells import list_count_forms, list_share_spellings
@@ -78,6 +78,15 @@ def make_confusions_table(
     )
 
 
+def choose_confusions_title(cm: ConfusionMatrix) -> str:
+    """Give the phrase that heads a list of confusions."""
+    return (
+        "Most frequent confusions"
+        if cm.rest is None
+        else "Most frequent confusions among these classes"
+    )
+
+
 def _note_coverage(
     request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion], shown: int
 ) -> str:
@@ -88,7 +97,9 @@ def _note_coverage(
     if cm.values != "counts":
         return ""
     errors = cm.whole.total - cm.whole.counts.trace()
-    share = words.localize(digits.share(min(sum(c.count for c in confusions[:shown]) / errors, 1)))
+    share = words.localize(
+        digits.share(round(sum(c.count for c in confusions[:shown]) / errors, 9))
+    )
     if cm.weighted:
         return words("Share of the weight of all errors: {share}", share=share)
     if errors == 1:
@@ -101,20 +112,14 @@ def _note_coverage(
     return words(phrase, count=shown, share=share, errors=words.count(int(errors)))
 
 
-def make_dots(request: Request, rows: Floats, header: str = "") -> Graph:
+def make_dots(request: Request, rows: Floats) -> Graph:
     """Graph shares from rows of (value, low, high), on an axis that spans no more than they do."""
     values, low, high = rows.T
     ticks = choose_ticks(rows, (0, 1))
-    share = lookup("recall")
-    labels = [spell_tick(request, share, at, "%" if at == ticks[-1] else "") for at in ticks]
+    labels = [spell_tick(request, True, at, "%" if at == ticks[-1] else "") for at in ticks]
     color = choose_shade(request, 0.78)
     return Graph(
-        values,
-        (ticks[0], ticks[-1]),
-        color,
-        (low, high),
-        tuple(zip(ticks, labels, strict=True)),
-        header,
+        values, (ticks[0], ticks[-1]), color, (low, high), tuple(zip(ticks, labels, strict=True))
     )
 
 
@@ -177,5 +182,5 @@ def make_class_table(
         if any(ranges):
             columns.append(Column("", ranges, muted=True, optional=True, gap=0.7))
         if metric.unit == "share":
-            graph = make_dots(request, rows, words(metric.label))
+            graph = make_dots(request, rows)
     return Table("classes", tuple(columns), graph, title)
