@@ -17,7 +17,7 @@ class FitWarning(UserWarning):
 def advise_size(
     width: float, height: float | None, holds: Callable[[float, float | None], bool]
 ) -> Size | None:
-    """Find the least size in that proportion, to a tenth of an inch, for which `holds` is true."""
+    """Find about the least size in that proportion for which `holds` is true."""
 
     def enlarge(tenths: int) -> Size:
         return tenths / 10, height and math.ceil(height * tenths / width) / 10
@@ -26,7 +26,7 @@ def advise_size(
     while not holds(*enlarge(enough := math.ceil(enough * 1.3))):
         if max(filter(None, enlarge(too_small := enough))) > LARGEST:
             return None
-    while enough - too_small > 1:
+    while enough - too_small > max(1, enough // 30):
         middle = (too_small + enough) // 2
         too_small, enough = (too_small, middle) if holds(*enlarge(middle)) else (middle, enough)
     return enlarge(enough) if max(filter(None, enlarge(enough))) <= LARGEST else None

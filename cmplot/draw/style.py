@@ -1,6 +1,7 @@
 """The user's fonts, sizes and colours, read once from rcParams when a figure is asked for."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,7 @@ from cmplot.draw.text.fonts import Font, FontKey, load_font, measure_tex_scale
 from cmplot.draw.text.wrapping import NameIndex
 
 MIN_SIZE = 6.0  # points: no text is fitted smaller
+_SCRIPT, _SIZE_FOR_SCRIPTS = re.compile(r"[_^]|\\frac"), 8.75  # scripts are 0.7 times as large
 # TeX reads these again each time that it sets a string.
 _TEX_SETTINGS = ("text.latex.preamble", "font.family", "font.serif", "font.sans-serif")
 
@@ -64,6 +66,13 @@ class Style:
         return min(
             max(size if size == self.size else int(size * 4) / 4, self.min_size), self.max_size
         )
+
+    def enlarge_for_scripts(self, size: float, texts: Iterable[str]) -> float:
+        """Raise `size` so that any subscript or superscript in `texts` is still legible."""
+        if self.fixed_size or not self.font.key.math:
+            return size
+        has_scripts = any(self.font.is_math(text) and _SCRIPT.search(text) for text in texts)
+        return self.limit_size(max(size, _SIZE_FOR_SCRIPTS)) if has_scripts else size
 
     def tint(self, share: float) -> RGB:
         """Give the grey that lies a `share` of the way from the background to the text."""

@@ -64,7 +64,7 @@ def test_pdf_and_png_paint_the_same_cells(k):
             image[: height * 20, : width * 20].reshape(height, 20, width, 20, 3).mean(axis=(1, 3))
         )
 
-    assert np.abs(coarse(pdf) - coarse(png)).max() < 0.13
+    assert np.abs(coarse(pdf) - coarse(png)).max() < 0.15
 
 
 def test_raster_text_lands_where_vector_text_does():

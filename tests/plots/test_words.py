@@ -133,6 +133,11 @@ def test_maths_is_fitted_at_its_drawn_size():
     )
 
 
+def test_superscripts_reach_six_points():
+    plot = plot_confusion_matrix(GRADES.counts, [r"$\pi^+$", "$K^+$", "$p$"], math=True, width=3.3)
+    assert 0.7 * plot.ax.get_xticklabels()[0].get_fontsize() >= 6
+
+
 def test_text_that_is_set_afterwards_follows_matplotlibs_rule():
     plot = plot_confusion_matrix(simulated(2, ["$1-$2", "$3-$4"]), title="$5 or $6")
     plot.ax.set_title(r"$\alpha$")

@@ -20,9 +20,8 @@ class QuickAxes(Axes):
         vars(self).update(grid=_do_nothing, tick_params=_do_nothing)
         super().__init__(*args, **kwargs)
         del vars(self)["grid"], vars(self)["tick_params"]
-        del vars(self.xaxis)["set_clip_path"], vars(self.yaxis)["set_clip_path"]
 
     def _init_axis(self) -> None:
         super()._init_axis()  # type: ignore[misc]
-        for axis in (self.xaxis, self.yaxis):
+        for axis in (self.xaxis, self.yaxis):  # it clips grid lines, which never leave the Axes
             vars(axis)["set_clip_path"] = _do_nothing

@@ -35,7 +35,8 @@ def measure_axis_label(
         edits.label.text,
         edits.label.font or context.style.label_font,
     )
-    size = edits.label.size or style.limit_size(context.choices.size * style.label_scale)
+    size = style.limit_size(context.choices.size * style.label_scale)
+    size = edits.label.size or style.enlarge_for_scripts(size, [axis.label])
     if text is None:
         limit = math.inf if context.spec.is_grid else max(length / size, _SHORTEST_LINE)
         text = "\n".join(wrap(axis.label, font, limit)) if context.shows("labels") else ""

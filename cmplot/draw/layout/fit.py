@@ -42,7 +42,8 @@ _KEPT_FOR_LIST, _KEPT_FOR_HEADERS, _KEPT_FOR_NAMES = 0.8, 0.85, 0.9
 _NAME_SHARES = (0.42, 0.3, 0.2, 0.12)  # of the room's width, that names may take
 _MATRIX_SHARE = 0.5  # of the figure's area, below which a list of confusions is not worth its room
 _CRAMPED = 1.3  # numbers that fit at less than this times the least size get the room first
-_SAFE_SIZE = 6.8
+_AMPLE_SIZE, _LEAST_AMPLE_SHARE = 9.5, 0.7  # numbers that fit at this size have room to spare
+_SAFE_SIZE = 6.8  # of numbers in a user's Axes
 _WIDE_CELLS, _ANY_CELLS = (0.4, 1.0), (0.01, 100.0)
 _SLIVER, _MOST_IN_SLIVER = 4.0, 25  # a longer and thinner rectangle has its cells stretched
 _PAGE_HEIGHT = 690.0
@@ -88,8 +89,12 @@ def fit_figure(
 
 def holds_all(spec: FigureSpec, style: Style, edits: Edits, room: Room) -> bool:
     """Tell whether `room` holds all that was asked for. This is quicker than fitting it."""
+
+    def fit(context: Context) -> Layout:
+        return _keep_names(_make_lean(context))
+
     context = _start(spec, style, edits, room)
-    layout = _widen_for_numbers(context, _fit_lean) if spec.matrices else _fit_lone_table(context)
+    layout = _widen_for_numbers(context, fit) if spec.matrices else _fit_lone_table(context)
     return not (layout.lost or is_broken(room, layout))
 
 
@@ -191,12 +196,12 @@ def _fit_lone_table(context: Context) -> Layout:
     return min((lay_out_lone_table(context.choose(size=size)) for size in sizes), key=rate)
 
 
-def _fit_lean(context: Context) -> Layout:
-    """Lay out the smallest text, with no extras."""
+def _make_lean(context: Context) -> Context:
+    """Choose the smallest text, no extras, and the arrangement that suits the room."""
     omitted, size = frozenset[Part]([*_EXTRAS, "strip headers"]), context.choices.size
     context = context.choose(size=context.style.min_size, omitted=omitted)
     is_plain = len(context.spec.matrices) == 1 and not context.spec.tables
-    return _sacrifice(context if is_plain else _choose_arrangement(context, size))
+    return context if is_plain else _choose_arrangement(context, size)
 
 
 def _search(context: Context) -> Layout:
@@ -206,18 +211,13 @@ def _search(context: Context) -> Layout:
         context, full := solve(context.choose(name_width=_NAME_SHARES[0] * room.width))
     ):
         return full
-    lean = _fit_lean(context)
+    lean = _sacrifice(_make_lean(context))
     context = context.adopt(lean.choices)
-    # A matrix gains nothing from being larger than this, unless it is to match its neighbours.
-    natural = find_natural_size(context.choose(size=min(full_size, _COLUMN_SIZE)))
-    ample = math.inf if room.kind == "fixed" else math.sqrt(math.prod(natural))
-    if spec.matrices[0].strips:
-        trial = solve(context.adopt(lean.choices).restore("strip headers"))
-        lean = (
-            trial
-            if _is_as_good(room, trial, lean, min(_KEPT_FOR_HEADERS * lean.side, ample))
-            else lean
-        )
+    ample = _find_ample_side(context.choose(size=min(full_size, _COLUMN_SIZE)), lean)
+    if spec.matrices[0].strips:  # level headers are worth a decimal of the numbers
+        trial = solve(context.restore("strip headers"))
+        is_large = trial.side >= min(_KEPT_FOR_HEADERS * lean.side, ample)
+        lean = trial if is_large and _rate(room, trial) <= _rate(room, lean) else lean
 
     least = min(_KEPT_FOR_TEXT["report" if spec.is_page else room.kind] * lean.side, ample)
     sizes = (size for size in _list_sizes(context, full_size, lean) if size > style.min_size)
@@ -232,6 +232,15 @@ def _search(context: Context) -> Layout:
         if _is_as_good(room, trial, best, floor) and _is_worth_it(context, trial, part):
             best, least = trial, min(least, trial.side)
     return best
+
+
+def _find_ample_side(context: Context, lean: Layout) -> float:
+    """Give the side beyond which a matrix gains nothing, unless it is to match its neighbours."""
+    if context.room.kind == "fixed" or lean.matrices is None:
+        return math.inf
+    cells, natural = lean.matrices.cells, math.sqrt(math.prod(find_natural_size(context)))
+    share = 1.0 if cells.format is None else _AMPLE_SIZE / cells.largest_size
+    return min(natural, lean.side * max(share, _LEAST_AMPLE_SHARE))
 
 
 def _is_in_spec(spec: FigureSpec, part: Part) -> bool:
@@ -260,12 +269,20 @@ def _is_worth_it(context: Context, layout: Layout, part: Part) -> bool:
 def _is_roomy(context: Context, layout: Layout) -> bool:
     """Tell whether the fullest layout is so easy that no other need be tried."""
     room, score, size = context.room, _rate(context.room, layout), context.choices.size
+    # Under an engine, a matrix that has width to spare lines up with its neighbours as it is.
+    assert layout.matrices is not None
+    is_easy = (
+        room.kind == "engine"
+        and room.find_spare(layout.main, layout.bounds)[1] < 1
+        and size * _CRAMPED <= layout.matrices.cells.largest_size < math.inf
+        and not layout.matrices.strips.lanes
+    )
     filled = max(layout.main.width / room.width, layout.main.height / room.height)
     return (
         not (score.is_broken or score.lost or score.cut)
         and (room.kind != "fixed" or filled >= _KEPT_FOR_TEXT["fixed"])
         and next(_list_sizes(context, size, layout)) == size
-        and layout.main.width >= find_natural_size(context)[0]
+        and (is_easy or layout.main.width >= find_natural_size(context)[0])
         and _is_worth_it(context, layout, "highlights")
     )
 
@@ -277,12 +294,13 @@ def _choose_arrangement(context: Context, size: float) -> Context:
     counts = [n for n in sorted(even, reverse=True) if n == 1 or n * 2 * LEAST_SIDE < room.width]
     counts = [min(spec.ncols, count)] if spec.ncols else counts
     besides = [True, False] if any(table.beside for table in spec.tables) else [False]
-    sized = context.choose(size=context.style.limit_size(size * _SIZE_STEP**2))
+    size = context.style.limit_size(size * _SIZE_STEP**2)
+    sized = context.choose(size=size, name_width=_NAME_SHARES[1] * room.width)
     is_free = room.height == math.inf or spec.is_page  # so the lowest figure that is large enough
     enough = 0.85 * find_natural_size(sized)[0] if is_free else math.inf
 
     def rate(option: tuple[int, bool]) -> tuple[object, ...]:
-        layout = _choose_name_width(sized.choose(ncols=option[0], tables_beside=option[1]))
+        layout = solve(sized.choose(ncols=option[0], tables_beside=option[1]))
         score = _rate(room, layout)
         is_too_tall = layout.bounds.height > max(_PAGE_HEIGHT, 1.3 * room.width)
         return score.is_broken, score.lost, is_too_tall, score, -min(layout.main.width, enough)
@@ -291,15 +309,21 @@ def _choose_arrangement(context: Context, size: float) -> Context:
     return context.choose(ncols=ncols, tables_beside=beside)
 
 
-def _sacrifice(context: Context) -> Layout:
-    """Leave out what was asked for, only as far as the matrix and its names need the room."""
+def _keep_names(context: Context) -> Layout:
+    """Fit these choices, but without the strips if only that lets every class keep its name."""
     room, layout = context.room, _choose_name_width(context)
     if _rate(room, layout).unnamed_axes and context.spec.matrices[0].strips:
         trial = _choose_name_width(context.omit("strips"))
         if _rate(room, trial)[:2] == (False, 0) and not _rate(room, trial).cut:
             return trial
+    return layout
+
+
+def _sacrifice(context: Context) -> Layout:
+    """Leave out what was asked for, only as far as the matrix and its names need the room."""
+    layout = _keep_names(context)
     for part in _SACRIFICES:
-        if is_broken(room, layout):
+        if is_broken(context.room, layout):
             layout = _choose_name_width(context := context.omit(part))
     return layout
 

@@ -105,6 +105,7 @@ def _add_titles(
     wanted = {side: edit for side, edit in edits.items() if edit.text}
     if (edit := edits.get(align, TextEdits())).text is None:
         wanted[align] = edit
+    size = style.enlarge_for_scripts(size, [own])
     titles: list[Title] = []
     taken: list[Rect] = []
     for side, (given, given_size, given_font) in wanted.items():

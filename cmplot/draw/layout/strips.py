@@ -10,6 +10,7 @@ from cmplot.draw.text.wrapping import wrap
 
 # Lengths in ems.
 _GAP, _BAR_GAP, _NUMBER_GAP = 0.55, 0.35, 0.25
+_ROW_GAP, _SLIM_GAP = 0.88, 0.44  # before a strip beside the rows
 _ROW_BAR, _COLUMN_BAR = 3.0, 1.7
 _WHISKER_SCALE = 1.5  # a lane for whiskers is this much longer than one for bars
 _ROW_HEADER, _COLUMN_HEADER = 4.6, 7.0  # headers wrap at these widths
@@ -164,7 +165,9 @@ def _lay_out_beside(
     strip, font, small = context.spec.matrices[0].strips[index], context.style.font, context.small
     is_slim = not context.shows("strip headers")
     bars, text = _measure_bars(context, strip, numbers), numbers.width if numbers else 0.0
-    left = bounds.right + _GAP * size * (0.8 if is_slim else 1.6)
+    left = bounds.right + size * (
+        _SLIM_GAP if is_slim and bounds.right == matrix.right else _ROW_GAP
+    )
     width = bars + text + (_BAR_GAP * size if bars and text else 0)
 
     lines = _write_header(

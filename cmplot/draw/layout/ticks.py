@@ -59,6 +59,7 @@ def lay_out_ticks(context: Context, width: float, height: float) -> tuple[Ticks,
     size = style.limit_size(context.choices.size * style.name_scale)
     if rows.kind == columns.kind == "positions":
         size = context.small
+    size = style.enlarge_for_scripts(size, (*rows.labels, *columns.labels))
     size = _fit_ticks(context, down, rows, size).size or size
     named = _fit_ticks(context, across, columns, size)
     if keyed := _give_keys(context, down, across, rows, named):

@@ -24,6 +24,8 @@ from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, 
 from cmplot.draw.spec import ColorScale
 from cmplot.draw.style import Style
 
+_SHORT_LABEL = {True: (0.5, -0.03), False: (-0.05, 0.5)}  # by whether the bar is upright
+
 
 class SpellingFormatter(Formatter):
     """Spells the ticks of a user's own colour bar as the cells are spelled."""
@@ -58,6 +60,10 @@ class ColorbarPanel(Inset):
         )
         self.colorbar.minorticks_off()
         self.colorbar.outline.set(edgecolor=style.tint(0.3), linewidth=0.4)
+        # Placing its empty label spares matplotlib measuring the short side at each draw.
+        (self.ax.xaxis if layout.is_vertical else self.ax.yaxis).set_label_coords(
+            *_SHORT_LABEL[layout.is_vertical]
+        )
         axis = self.colorbar.long_axis
         length, pad = TICK_MARK * layout.size, TICK_PAD * layout.size
         style_ticks(axis, style, labelcolor=style.muted_color, length=length, pad=pad)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -16,6 +16,7 @@ from cmplot.draw.text.markup import has_math
 # Hinting rounds each glyph's advance to the pixel, so words on a screen can run this much wider.
 SLACK = 1.04
 _EM = 256  # glyphs are read at this many pixels to the em
+_LINE_SIZES = {"sTypoAscender": 0.76, "sTypoDescender": 0.24, "sTypoLineGap": 0.2}
 _MISSING_WIDTH = 1.2  # ems of the box that matplotlib draws for a character that no font has
 # TeX's own text fonts keep other glyphs in these places: they print < as ¡.
 _MISPLACED_IN_TEX_FONTS = frozenset('<>|"\\_{}')
@@ -43,11 +44,12 @@ class Font:
         self._files = [find_file(family, key.weight) for family in measured]
         first = get_font(self._files[0])
         self._is_tex_font = first.family_name.startswith(("cmr", "cmss", "cmb", "cmti"))
-        # matplotlib takes the height of a line from this table.
-        table, units = first.get_sfnt_table("OS/2"), first.units_per_EM
-        self.ascent = table["sTypoAscender"] / units if table else 0.76
-        self.descent = -table["sTypoDescender"] / units if table else 0.24
-        gap = table["sTypoLineGap"] / units if table else 0.2
+        # matplotlib takes the height of a line from this table, or from usual sizes without it.
+        table: Any = first.get_sfnt_table("OS/2") or {}
+        self.ascent, self.descent, gap = (
+            abs(table[name]) / first.units_per_EM if name in table else usual
+            for name, usual in _LINE_SIZES.items()
+        )
         self.line_step = self.ascent + self.descent + gap
         self.line = max(self.line_step, 1.2)  # the room that a line is given
         self.width = lru_cache(maxsize=1 << 15)(self._measure_width)
