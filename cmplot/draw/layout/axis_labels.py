@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import AxisEdits
 from cmplot.draw.layout.geometry import Label
-from cmplot.draw.layout.ticks import Ticks
+from cmplot.draw.layout.tick_labels import Ticks
 from cmplot.draw.spec import AxisSpec
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import wrap

@@ -8,6 +8,8 @@ from cmplot.draw.values import Window
 
 MOST_WITH_GAPS = 50  # classes along a side
 _LEAST_WITH_GAPS = 3.5  # points to a cell
+_GAP_OF_CELL, _WIDEST_GAP = 0.04, 0.15  # of a cell's side, and in ems
+_SMALL = 1.2  # times the least size of text
 _MOST_PRINTED = 250_000  # cells
 # Ems round the text of a cell: the least, and as much as looks easy.
 TIGHT_PAD, EASY_PAD = 0.32, 0.8
@@ -30,45 +32,50 @@ class Cells(NamedTuple):
 
 def lay_out_cells(context: Context, width: float, height: float) -> Cells:
     """Choose the fullest format that fits cells of this size."""
-    spec, style, size = context.spec, context.style, context.choices.size
-    window = find_window(context.edits)
-    side, count = min(width, height), max(map(len, window))
-    gap = (
-        min(0.04 * side, 0.15 * size) if count <= MOST_WITH_GAPS and side >= _LEAST_WITH_GAPS else 0
+    formats, style, window = (
+        context.spec.matrices[0].formats,
+        context.style,
+        find_window(context.edits),
     )
-    formats = spec.matrices[0].formats
-    too_many = len(window.rows) * len(window.columns) > _MOST_PRINTED
-    if side < style.min_size or too_many or not all(window) or not context.shows("names"):
-        return Cells(window, gap)
-
-    wanted = size
-    if context.room.kind == "page" and not style.fixed_size:
-        wanted = min(max(size, height * _LARGE_CELL_SHARE), size * _MOST_GROWTH)
-    for index, each in enumerate(formats):
-        text_width, text_height, caption_width = measure_format(context, index)
-        caption_size, own = 0.0, wanted
-        if each.captions:
-            caption_size = min(context.small, (width - gap) / (caption_width + EASY_PAD))
-            caption_size = min(
-                caption_size,
-                height / (2 * style.font.line + CAPTIONED_SCALE * text_height + TIGHT_PAD),
-            )
-            own = size if style.fixed_size else size * CAPTIONED_SCALE
-            if caption_size < style.min_size:
-                continue
-        spare = height - gap - 2 * style.font.line * caption_size
-        tight, easy = (
-            min((width - gap) / (text_width + pad), spare / (text_height + pad))
-            for pad in (TIGHT_PAD, EASY_PAD)
-        )
+    side, gap = min(width, height), 0.0
+    if max(map(len, window)) <= MOST_WITH_GAPS and side >= _LEAST_WITH_GAPS:
+        gap = min(_GAP_OF_CELL * side, _WIDEST_GAP * context.choices.size)
+    is_printable = 0 < len(window.rows) * len(window.columns) <= _MOST_PRINTED
+    for index in (
+        range(len(formats))
+        if is_printable and side >= style.min_size and context.shows("names")
+        else ()
+    ):
+        size, caption_size, largest = _fit_text(context, index, width - gap, height - gap)
         is_forced = style.fixed_size and index == len(formats) - 1
-        if tight >= style.min_size - 1e-6 or is_forced:
-            fitted = min(own, max(easy, min(tight, 1.2 * style.min_size)))
-            sizes = style.limit_size(fitted), style.limit_size(caption_size)
-            if each.captions and style.max_size < float("inf"):
-                sizes = sizes[0], min(sizes[1], style.limit_size(sizes[0] - 1))
-            return Cells(window, gap, index, *sizes, tight)
+        if largest >= style.min_size - 1e-6 or is_forced:
+            return Cells(window, gap, index, size, caption_size, largest)
     return Cells(window, gap)
+
+
+def _fit_text(
+    context: Context, index: int, width: float, height: float
+) -> tuple[float, float, float]:
+    """Give the size of a format's numbers and of its captions, and the largest that would fit."""
+    style, size = context.style, context.choices.size
+    text_width, text_height, caption_width = measure_format(context, index)
+    wanted, caption = size, 0.0
+    if caption_width:
+        lines = 2 * style.font.line + CAPTIONED_SCALE * text_height + TIGHT_PAD
+        caption = min(context.small, width / (caption_width + EASY_PAD), height / lines)
+        wanted, height = size * CAPTIONED_SCALE, height - 2 * style.font.line * caption
+    elif context.room.kind == "page":
+        wanted = min(max(size, height * _LARGE_CELL_SHARE), size * _MOST_GROWTH)
+    tight, easy = (
+        min(width / (text_width + pad), height / (text_height + pad))
+        for pad in (TIGHT_PAD, EASY_PAD)
+    )
+    # Numbers give up their easy pad before they become very small.
+    fitted = min(
+        size if style.fixed_size else wanted, max(easy, min(tight, _SMALL * style.min_size))
+    )
+    fitted, is_legible = style.limit_size(fitted), not caption_width or caption >= style.min_size
+    return fitted, style.limit_size(min(caption, fitted - 1)), tight if is_legible else 0.0
 
 
 def find_window(edits: Edits) -> Window:

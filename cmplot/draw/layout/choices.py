@@ -3,28 +3,19 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.geometry import Room
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
-Part = Literal[
-    "default title",
-    "side colorbar",
-    "optional strips",
-    "strip bars",  # beside numbers that say the same
-    "strip headers",  # level ones, over full numbers; without them, headers turn
-    "highlights",
-    "strips",
-    "colorbar",
-    "summary",
-    "tables",
-    "notes",
-    "labels",
-    "names",
-]
+Extra = Literal["default title", "highlights", "optional strips", "strip bars", "side colorbar"]
+Sacrifice = Literal["strips", "colorbar", "tables", "summary", "notes", "labels", "names"]
+# Without "strip headers", strips have their leanest numbers and their headers may turn.
+Part = Extra | Sacrifice | Literal["strip headers"]
+EXTRAS: tuple[Part, ...] = get_args(Extra)  # nobody asked for these; they come back in this order
+SACRIFICES: tuple[Part, ...] = get_args(Sacrifice)  # if nothing else helps, these go in this order
 _SMALL = 0.86  # of the size in use: for summaries, strips, notes and colour bars
 
 

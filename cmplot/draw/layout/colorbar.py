@@ -16,8 +16,9 @@ from cmplot.draw.text.wrapping import wrap
 # Lengths in ems.
 TICK_MARK, TICK_PAD = 0.25, 0.2
 _GAP, _THICKNESS, _LEVEL_THICKNESS = 1.1, 0.95, 0.6
-_LONGEST, _LEVEL_LENGTH, _TICK_SPACING = 26.0, 5.0, 3.2
-_LEVEL_LABEL = 16.0
+_STACK_GAP, _LABEL_GAP, _LEVEL_DROP = 2.0, 0.3, 0.25
+_LONGEST, _LEVEL_LENGTH, _TICK_SPACING = 52.0, 5.0, 3.2
+_SHORTEST_LABEL, _LONGEST_LABEL = 4.5, 32.0
 
 
 class ColorbarLayout(NamedTuple):
@@ -41,37 +42,38 @@ def lay_out_side_colorbars(
 ) -> list[ColorbarLayout]:
     """Stack a bar for each scale right of `beside`. Give none if they would be too short."""
     font, small, count = context.style.font, context.small, len(scales)
-    gap = 2 * small
-    length = min((beside.height - gap * (count - 1)) / count, _LONGEST * small * 2 / count)
-    top = beside.top + (beside.height - length * count - gap * (count - 1)) / 2
-    left, bars = beside.right + _GAP * small, []
-    for index, scale in enumerate(scales):
-        edits = _get_edits(context, index, scale)
-        size = edits.tick_size or small
-        if length < _TICK_SPACING * small:
-            return []
-        ticks = choose_ticks(scale, *edits.limits, int(length / size / _TICK_SPACING) or 1)
-        rect = Rect(left, top, left + _THICKNESS * small, top + length)
-        texts = [text for _, text in ticks] if edits.ticks is None else edits.ticks
-        right = rect.right + size * (TICK_MARK + TICK_PAD + font.widest(texts) * SLACK)
-        bounds = Rect(left, top - size / 2, right, rect.bottom + size / 2)
-        label_size = edits.label.size or small
-        text = edits.label.text
+    gap = _STACK_GAP * small
+    length = min((beside.height - gap * (count - 1)) / count, _LONGEST * small / count)
+    if length < _TICK_SPACING * small:
+        return []
+    edits = [_get_edits(context, index, scale) for index, scale in enumerate(scales)]
+    size = max(each.tick_size or small for each in edits)
+    most = int(length / size / _TICK_SPACING) or 1
+    ticks = [
+        choose_ticks(scale, *each.limits, most) for scale, each in zip(scales, edits, strict=True)
+    ]
+    texts = [
+        text
+        for own, each in zip(ticks, edits, strict=True)
+        for text in each.ticks or dict(own).values()
+    ]
+    rect = Rect(0, 0, _THICKNESS * small, length)
+    rect = rect.move(
+        beside.right + _GAP * small, beside.middle[1] - (length * count + gap * (count - 1)) / 2
+    )
+    x = rect.right + size * (TICK_MARK + TICK_PAD + font.widest(texts) * SLACK) + _LABEL_GAP * small
+    bars = []
+    for scale, each, own in zip(scales, edits, ticks, strict=True):
+        label_size, text = each.label.size or small, each.label.text
         if text is None:
-            text = "\n".join(wrap(scale.label, font, max(length / label_size / SLACK, 4.5)))
-        label = Label(text, 0, top + length / 2, label_size, "center", "muted", 90)
-        bars.append(ColorbarLayout(rect, True, ticks, size, label, bounds))
-        top += length + gap
-    right = max(bar.bounds.right for bar in bars) + small * 0.3
-    for index, bar in enumerate(bars):
-        height = (
-            bar.label.size * font.line * (bar.label.text.count("\n") + 1) if bar.label.text else 0
-        )
-        label, bounds = (
-            bar.label._replace(x=right + height / 2),
-            bar.bounds._replace(right=right + height),
-        )
-        bars[index] = bar._replace(label=label, bounds=bounds)
+            text = "\n".join(
+                wrap(scale.label, font, max(length / label_size / SLACK, _SHORTEST_LABEL))
+            )
+        height = label_size * font.line * len(text.splitlines())
+        label = Label(text, x + height / 2, rect.middle[1], label_size, "center", "muted", 90)
+        bounds = Rect(rect.left, rect.top - size / 2, x + height, rect.bottom + size / 2)
+        bars.append(ColorbarLayout(rect, True, own, size, label, bounds))
+        rect = rect.move(0, length + gap)
     return bars
 
 
@@ -89,7 +91,7 @@ def lay_out_level_colorbars(
     needed = max(sum(each) - (each[0] + each[-1]) / 2 + size * len(each) for each in widths)
     length = max(_LEVEL_LENGTH * small, needed)
     before, after = (max(each[end] for each in widths) / 2 for end in (0, -1))
-    limit = min(max((width - length - after) / small / SLACK - 1, 4.5), _LEVEL_LABEL * 2)
+    limit = min(max((width - length - after) / small / SLACK - 1, _SHORTEST_LABEL), _LONGEST_LABEL)
     texts = [
         "\n".join(wrap(scale.label, font, limit)) if each.label.text is None else each.label.text
         for scale, each in zip(scales, edits, strict=True)
@@ -101,10 +103,10 @@ def lay_out_level_colorbars(
         indent = font.widest(texts if stacked else [text]) * label_size * SLACK
         start = x + indent + (max(small / 2, before + small / 4) if lines > 1 else small / 2)
         start = max(start, x + before)
-        rect = Rect(start, y + 0.25 * small, start + length, y + (0.25 + _LEVEL_THICKNESS) * small)
+        rect = Rect(0, 0, length, _LEVEL_THICKNESS * small).move(start, y + _LEVEL_DROP * small)
         height = label_size * font.line * lines
         bottom = max(rect.bottom + size * (TICK_MARK + TICK_PAD + 1), y + height)
-        label = Label(text, x + indent, y + height / 2 - 0.05 * small, label_size, "right", "muted")
+        label = Label(text, x + indent, y + height / 2, label_size, "right", "muted")
         bars.append(
             ColorbarLayout(rect, False, own, size, label, Rect(x, y, rect.right + after, bottom))
         )

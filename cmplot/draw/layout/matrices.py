@@ -8,7 +8,8 @@ from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.geometry import Label, Rect, enclose
 from cmplot.draw.layout.heading import Heading, lay_out_grid_headings
 from cmplot.draw.layout.strips import Strips, lay_out_strips
-from cmplot.draw.layout.ticks import Ticks, label_keys, lay_out_ticks
+from cmplot.draw.layout.tick_labels import Ticks
+from cmplot.draw.layout.ticks import label_keys, lay_out_ticks
 from cmplot.draw.text.wrapping import make_printable, shorten
 
 # Lengths in ems.

@@ -13,7 +13,7 @@ _GAP, _BAR_GAP, _NUMBER_GAP = 0.55, 0.35, 0.25
 _ROW_GAP, _SLIM_GAP = 0.88, 0.44  # before a strip beside the rows
 _ROW_BAR, _COLUMN_BAR = 3.0, 1.7
 _WHISKER_SCALE = 1.5  # a lane for whiskers is this much longer than one for bars
-_ROW_HEADER, _COLUMN_HEADER = 4.6, 7.0  # headers wrap at these widths
+_ROW_HEADER, _TURNED_HEADER, _COLUMN_HEADER = 4.6, 6.9, 10.5  # headers wrap at these widths
 
 
 class Lane(NamedTuple):
@@ -142,7 +142,7 @@ def _lay_out_above(
     rotation = 90 if numbers and numbers.is_turned else 0
     number = Label("", 0, top + text / 2, size, "center", rotation=rotation)
 
-    lines = _write_header(context, strip, numbers, _COLUMN_HEADER * 1.5)
+    lines = _write_header(context, strip, numbers, _COLUMN_HEADER)
     height = small * (1 + (len(lines) - 1) * font.line)
     y = min(number.y if text and len(lines) == 1 else (top + bottom) / 2, bottom - height / 2)
     header = Label("\n".join(lines), -_GAP * small, y, small, "right", "muted")
@@ -170,16 +170,9 @@ def _lay_out_beside(
     )
     width = bars + text + (_BAR_GAP * size if bars and text else 0)
 
-    lines = _write_header(
-        context,
-        strip,
-        numbers,
-        max(
-            _ROW_HEADER * (1.5 if is_slim else 1),
-            width / small,
-            font.widest(strip.formats[0].header.split()),
-        ),
-    )
+    longest_word = font.widest(strip.formats[0].header.split())
+    limit = max(_TURNED_HEADER if is_slim else _ROW_HEADER, width / small, longest_word)
+    lines = _write_header(context, strip, numbers, limit)
     along, across = font.widest(lines) * small, small * (1 + (len(lines) - 1) * font.line)
     is_turned = is_slim and along > width + small / 2
     if is_turned:

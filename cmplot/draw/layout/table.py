@@ -12,7 +12,9 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
 # Lengths in ems.
-_PITCH, _LOOSEST_PITCH = 1.5, 2.4
+_TIGHTEST_PITCH, _PITCH, _LOOSEST_PITCH = 1.25, 1.5, 2.4
+_LOOSEST_GAP = 1.5  # added between the columns of a table that has no graph to fill its width
+_HEADER = 1.2  # lines that a title or the headers take
 _SWATCH, _GRAPH_GAP = 1.5, 1.0
 _SHORTEST_GRAPH, _USUAL_GRAPH = 3.5, 9.0
 _SHORTEST_NAME, _LONGEST_NAME = 4.0, 26.0
@@ -58,64 +60,63 @@ def lay_out_table(
 
     Given a `height`, the table is a figure of its own: it keeps its graph, and fills the room.
     """
-    font, is_main, swatch = style.font, height is not None, _measure_swatch(table)
-    size, fitted = _fit_size(table, style, size, width, is_main)
-    columns, widths, graph = fitted
-    spare = max(width / size - swatch - fitted.measure(), 0)
-    grown = spare if graph else 0.0
-    loosened = 0.0 if graph else min(spare / max(len(columns) - 1, 1), 1.5)
-    right = size * (swatch + fitted.measure() + grown + loosened * (len(columns) - 1))
-    line, small = size * font.line, style.limit_size(size * _NOTE_SCALE)
+    size, fitted = _fit_size(table, style, size, width, keep_graph=height is not None)
+    columns, line, small = (
+        fitted.columns,
+        size * style.font.line,
+        style.limit_size(size * _NOTE_SCALE),
+    )
+    spare = max(width / size - _measure_swatch(table) - fitted.measure(), 0)
+    loosened = 0.0 if fitted.graph else min(spare / max(len(columns) - 1, 1), _LOOSEST_GAP)
 
-    labels, y, rule = [], 0.0, None
-    for text in wrap(table.title, style.table_title_font, width / size) if table.title else ():
-        labels.append(Label(text, 0, y + line / 2, size, tone="title"))
-        y += line * 1.15
-    if any(column.header for column in columns):
-        header_y, y = y + line / 2, y + line * 1.2
-        rule = y
-    elif table.title:
-        rule = y
+    titles = wrap(table.title, style.table_title_font, width / size) if table.title else []
+    labels = [
+        Label(text, 0, (at * _HEADER + 0.5) * line, size, tone="title")
+        for at, text in enumerate(titles)
+    ]
+    has_headers = any(column.header for column in columns)
+    top = (len(titles) + (1 if has_headers else 0)) * _HEADER * line
     tallest = max((cell.count("\n") for column in columns for cell in column.cells), default=0)
     pitch, rows = size * _PITCH + tallest * line, len(columns[0].cells)
-    ticks = _TICKS * small if graph and table.graph and table.graph.ticks else 0.0
+    ticks = _TICKS * small if fitted.graph and table.graph and table.graph.ticks else 0.0
 
-    def set_note(rows: int) -> tuple[list[Label], Rect]:
+    def set_notes(rows: int) -> tuple[list[Label], Rect]:
         notes = [*table.notes, table.note_rows(rows) if table.note_rows else ""]
-        return set_phrases(notes, font, small, width, "left")
+        return set_phrases(notes, style.font, small, width, "left")
 
     if height is not None and height < math.inf and rows:
-        room = height - y - ticks - set_note(rows)[1].height - small / 2
-        rows = max(1, min(rows, int(room / (pitch - 0.25 * size) + 1e-6)))
-        pitch = max(min(room / rows, _LOOSEST_PITCH * size + tallest * line), pitch - 0.25 * size)
-    bottom, x = y + max(rows, 1) * pitch, swatch * size
-    for index, (column, own) in enumerate(zip(columns, widths, strict=True)):
+        room = height - top - ticks - set_notes(rows)[1].height - small / 2
+        tightest, loosest = (
+            size * ems + tallest * line for ems in (_TIGHTEST_PITCH, _LOOSEST_PITCH)
+        )
+        rows = max(1, min(rows, int(room / tightest + 1e-6)))
+        pitch = max(min(room / rows, loosest), tightest)
+    x = _measure_swatch(table) * size
+    for index, (column, own) in enumerate(zip(columns, fitted.widths, strict=True)):
         x += (column.gap + loosened) * size if index else 0
-        anchor, tone = x + own * size * SHIFT[column.align], "muted" if column.muted else "text"
+        model = Label("", x + own * size * SHIFT[column.align], 0, size, column.align, "muted")
         if column.header:
-            labels.append(Label(column.header, anchor, header_y, size, column.align, "muted"))
+            labels.append(model._replace(text=column.header, y=top - (_HEADER - 0.5) * line))
+        model = model if column.muted else model._replace(tone="text")
         for row, cell in enumerate(column.cells[:rows]):
-            label = Label(
-                cell, anchor, y + (row + 0.5) * pitch, size, column.align, key=(row, index)
-            )
-            labels.append(label._replace(tone="muted") if tone == "muted" else label)
+            labels.append(model._replace(text=cell, y=top + (row + 0.5) * pitch, key=(row, index)))
         x += own * size
-    axes = Rect(0, y, right, bottom)
-    if graph and table.graph:
+    axes = Rect(0, top, x, top + max(rows, 1) * pitch)
+    if fitted.graph:
         before, after = (size * each for each in _measure_overhang(table, style))
-        axes = Rect(x + before, y, right - after, bottom)
-    notes, block = set_note(rows)
-    bottom += ticks + (small / 2 if notes else 0)
+        axes = axes._replace(left=x + before, right=x + (fitted.graph + spare) * size - after)
+        x += (fitted.graph + spare) * size
+
+    notes, block = set_notes(rows)
+    bottom = axes.bottom + ticks + (small / 2 if notes else 0)
     labels += [note.move(0, bottom) for note in notes]
-    named = [(a.cells, b.cells) for a in table.columns for b in columns if a.names and a[0] == b[0]]
-    cut = max((measure_cut(*pair) for pair in named), default=0.0) or _WRAPPED * bool(tallest)
-    right = max(
-        right,
-        block.right,
-        size * style.table_title_font.widest(each.text for each in labels if each.tone == "title"),
-    )
+    right = max(x, block.right, size * style.table_title_font.widest(titles))
+    names = ([column.cells for column in each if column.names] for each in (table.columns, columns))
+    cut = max(map(measure_cut, *names), default=0.0) or (_WRAPPED if tallest else 0.0)
     bounds = Rect(0, 0, right, bottom + block.height)
-    return TableLayout(table, rows, size, tuple(labels), axes, bool(graph), rule, bounds, cut)
+    return TableLayout(
+        table, rows, size, tuple(labels), axes, bool(fitted.graph), top or None, bounds, cut
+    )
 
 
 def _fit_size(
@@ -158,20 +159,16 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
     def measure(columns: list[Column], graph: float) -> _Columns:
         return _Columns(columns, [font.widest([c.header, *c.cells]) for c in columns], graph)
 
-    def narrow(columns: list[Column], width: float, lines: int) -> list[Column]:
-        return [
-            c._replace(
-                cells=shorten(tuple(map(make_printable, c.cells)), font, width, lines, style.names)
-            )
-            if c.names
-            else c
-            for c in columns
-        ]
+    def narrow(columns: Sequence[Column], width: float) -> list[Column]:
+        def cut(cells: tuple[str, ...]) -> tuple[str, ...]:
+            return shorten(tuple(map(make_printable, cells)), font, width, 2, style.names)
 
-    columns = narrow(list(table.columns), _LONGEST_NAME, 2)
+        return [each._replace(cells=cut(each.cells)) if each.names else each for each in columns]
+
+    columns = narrow(table.columns, _LONGEST_NAME)
     graphs = [0.0]
     if table.graph is not None:
-        ticks = max((font.width(text) for _, text in table.graph.ticks), default=0) * 1.05
+        ticks = max((font.width(text) for _, text in table.graph.ticks), default=0) * SLACK
         ticks *= len(table.graph.ticks) - 1
         least = max(_SHORTEST_GRAPH, ticks)
         lengths = [max(_USUAL_GRAPH, least), least]
@@ -186,4 +183,4 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
     while names and names[0] <= room / len(names):  # a narrow column leaves its room to the other
         room -= names.pop(0)
     whole = _drop_optional(table.columns)
-    return measure(narrow(whole, max(room / max(len(names), 1), _SHORTEST_NAME), 2), graphs[-1])
+    return measure(narrow(whole, max(room / max(len(names), 1), _SHORTEST_NAME)), graphs[-1])

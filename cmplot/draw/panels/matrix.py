@@ -7,7 +7,7 @@ from cmplot.draw.artists.group import Group
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.highlights import Mark
 from cmplot.draw.layout.matrices import Matrices
-from cmplot.draw.layout.ticks import Ticks
+from cmplot.draw.layout.tick_labels import Ticks
 from cmplot.draw.panels.cells import CellPanel
 from cmplot.draw.panels.defaults import set_defaults
 from cmplot.draw.panels.heading import SummaryPanel, TitlePanel

@@ -13,7 +13,7 @@ from matplotlib.ticker import FixedLocator, Formatter, NullFormatter, NullLocato
 from cmplot.draw.contrast import make_readable
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
 from cmplot.draw.layout.geometry import Label, Rect
-from cmplot.draw.layout.ticks import Ticks
+from cmplot.draw.layout.tick_labels import NEARLY_ALONG, Ticks
 from cmplot.draw.panels.defaults import copy_artist, get_defaults, is_edited, set_defaults
 from cmplot.draw.panels.text import (
     adopt_text,
@@ -205,9 +205,9 @@ class AxisPanel:
         sin = math.sin(math.radians(label.get_rotation()))
         if self._is_rows:
             across, up, mode = "left" if is_far else "right", "center_baseline", "anchor"
-            if abs(sin) > 0.2:
+            if abs(sin) > NEARLY_ALONG:
                 up, mode = "center", "default"
-        elif abs(sin) < 0.2:
+        elif abs(sin) < NEARLY_ALONG:
             across, up, mode = "center", "bottom" if is_far else "top", "default"
         else:
             across, up, mode = (

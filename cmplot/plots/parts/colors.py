@@ -25,7 +25,7 @@ _LONE_ERROR_INK = {30: 0.085, 300: 0.15}  # by the number of classes, as small c
 _WORST_ERROR_INK = 0.53  # of the ink at the top of the correct scale
 _LEAST_ERROR_TOP = 0.08  # of the correct scale's top, so that trifles stay pale
 _LEAST_CHANGE_TOP = 0.05  # of a class, for the same reason
-_HUGE_CLASS, _TOP_AMONG_HUGE = 2.0, 1.25  # times the median size of a class
+_HUGE_CLASS, _CLIPPED_CELL, _TOP_AMONG_HUGE = 2.0, 3.0, 1.25  # times the median size of a class
 _FEWEST_TO_CLIP = 6  # with fewer classes, one scale always reaches the largest cell
 
 
@@ -70,10 +70,9 @@ def make_colorings(
 
     `sizes` holds each class's total in the units of `values`: what a perfect model would show.
     """
-    look, words, extent = request.look, request.words, _join_extents(values)
-    vmax, split, cmap = _read_vmax(request, quantity), look.get("split"), look.get("cmap")
-    has_diagonal = bool((values[0].diagonal >= 0).any())
-    if is_pair(cmap) or np.size(vmax or 0) == 2:
+    look, extent, sizes = request.look, _join_extents(values), sizes[sizes > 0]
+    has_diagonal, split = bool((values[0].diagonal >= 0).any()), look.get("split")
+    if is_pair(look.get("cmap")) or np.size(_read_vmax(request, quantity) or 0) == 2:
         if split is False:
             raise ValueError("A pair for cmap= or vmax= needs two scales. Leave out split=False.")
         split = True
@@ -82,57 +81,53 @@ def make_colorings(
             "No class is both a row and a column, so there are no errors to give a scale of their"
             " own. Leave out split=, and give one cmap= and one vmax=."
         )
-    correct, errors = choose_hues(request)
-    largest, sizes = max(extent.correct, extent.errors), sizes[sizes > 0]
-    typical = float(np.median(sizes)) if len(sizes) else 1.0
-    is_rate = quantity.by in ("true", "pred")
+    if split is False or (split is None and not (has_diagonal and extent.errors)):
+        one = _make_one_scale(request, extent, sizes if has_diagonal else sizes[:0], quantity)
+        return one, one
+    two = _make_two_scales(request, extent, sizes, quantity, len(values[0].diagonal))
+    return two if split else _make_one_scale(request, extent, sizes, quantity), two
 
-    top = 1.0 if is_rate or (quantity.by and len(sizes) < _FEWEST_TO_CLIP) else largest
-    if (
-        not is_rate
-        and has_diagonal
-        and len(sizes) >= _FEWEST_TO_CLIP
-        and largest > 1.5 * _HUGE_CLASS * typical
-    ):
-        top = min(largest, _round_up(max(_HUGE_CLASS * typical, 2 * extent.errors)))
-    single = correct if cmap is None else None if is_pair(cmap) else find_colormap(cmap)
-    one = None
-    if single is not None and not split:
-        scale = _make_scale(request, single, quantity, extent, largest, vmax or top)
-        one = Coloring((scale,), _note_scale(request), (quantity.note, *_note_scale(request)))
-        if split is False or not has_diagonal or not extent.errors:
-            return one, one
 
-    top = float(sizes.max(initial=0))
-    top = _TOP_AMONG_HUGE * typical if top > _HUGE_CLASS * typical else top
-    top = 1.0 if is_rate else _round_up(max(top, extent.errors))
+def _make_one_scale(
+    request: Request, extent: Extent, sizes: Floats, quantity: Quantity
+) -> Coloring:
+    top = largest = max(extent.correct, extent.errors)
+    if quantity.by in ("true", "pred") or (quantity.by and 0 < len(sizes) < _FEWEST_TO_CLIP):
+        top = 1.0
+    elif len(sizes) >= _FEWEST_TO_CLIP and largest > _CLIPPED_CELL * np.median(sizes):
+        top = min(largest, _round_up(_HUGE_CLASS * max(float(np.median(sizes)), extent.errors)))
+    named = request.look.get("cmap")
+    cmap = choose_hues(request)[0] if named is None else find_colormap(named)
+    scale = _make_scale(
+        request, cmap, quantity, extent, largest, _read_vmax(request, quantity) or top
+    )
+    return Coloring((scale,), _note_scale(request), (quantity.note, *_note_scale(request)))
+
+
+def _make_two_scales(
+    request: Request, extent: Extent, sizes: Floats, quantity: Quantity, classes: int
+) -> Coloring:
+    """The correct scale ends at the size of a class, so that its colours read as recall."""
+    top, words, vmax = float(sizes.max(initial=0)), request.words, _read_vmax(request, quantity)
+    if top and top > _HUGE_CLASS * np.median(sizes):
+        top = _TOP_AMONG_HUGE * float(np.median(sizes))
+    top = 1.0 if quantity.by in ("true", "pred") else _round_up(max(top, extent.errors))
     tops = top, _round_up(max(extent.errors, _LEAST_ERROR_TOP * top))
     if vmax is not None:
         tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))
-    part = _find_error_part(correct, errors, len(values[0].diagonal), request.style)
-    scales = (
-        _make_scale(
-            request,
-            cut_colormap(correct, *_CORRECT_PART),
-            quantity._replace(label=words("Correct")),
-            extent,
-            extent.correct,
-            tops[0],
-        ),
-        _make_scale(
-            request,
-            cut_colormap(errors, *part),
-            quantity._replace(label=words("Errors")),
-            extent,
-            extent.errors,
-            tops[1],
-        ),
+    correct, errors = choose_hues(request)
+    part = _find_error_part(correct, errors, classes, request.style)
+    cmaps = cut_colormap(correct, *_CORRECT_PART), cut_colormap(errors, *part)
+    scales = tuple(
+        _make_scale(request, cmap, quantity._replace(label=words(label)), extent, largest, end)
+        for cmap, label, largest, end in zip(
+            cmaps, ("Correct", "Errors"), extent, tops, strict=False
+        )
     )
     notes = (quantity.note, *_note_scale(request))
-    two = Coloring(
+    return Coloring(
         scales, notes, (*notes, words("Correct cells and errors have separate colour scales"))
     )
-    return one or two, two
 
 
 def make_change_coloring(
