@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from cmplot.core.count import confusion_matrix
     from cmplot.core.matrix import ConfusionMatrix
     from cmplot.core.multilabel import multilabel_confusion_matrices
-    from cmplot.draw.advice import FitWarning
     from cmplot.draw.plot import Plot
+    from cmplot.draw.sizing.advice import FitWarning
     from cmplot.io.frames import from_frame
     from cmplot.io.latex import latex_table
     from cmplot.io.reading import read
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Comparison": "core.comparison",
     "ConfusionMatrix": "core.matrix",
-    "FitWarning": "draw.advice",
+    "FitWarning": "draw.sizing.advice",
     "Look": "plots.options",
     "WORDS": "plots.words",
     "Plot": "draw.plot",

@@ -1,1 +1,1 @@
-"""Turn a spec of what to show into ordinary matplotlib artists, fitted to the room there is."""
+"""Turn a spec of what to show into ordinary matplotlib artists, fitted to the space there is."""

@@ -8,17 +8,18 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cmplot.draw import advice, space
 from cmplot.draw.artists.axes import QuickAxes
 from cmplot.draw.layout.edits import make_no_edits
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.fit import fit_figure, holds_all
-from cmplot.draw.layout.geometry import Room
-from cmplot.draw.layout.solve import is_broken
-from cmplot.draw.locator import FittingLocator, find_locator
+from cmplot.draw.layout.geometry import Space
 from cmplot.draw.panels.figure import FigurePanels
+from cmplot.draw.placing import surroundings
+from cmplot.draw.placing.locator import FittingLocator, find_locator
+from cmplot.draw.placing.targets import OwnFigure
 from cmplot.draw.plot import Plot
-from cmplot.draw.rooms import Page
+from cmplot.draw.sizing import advice
+from cmplot.draw.sizing.fit import fit_figure, holds_all
+from cmplot.draw.sizing.solve import is_broken
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, get_new_figure_color
 
@@ -27,7 +28,7 @@ _PAD, _NATURAL_PAD = 1.5, 6.0
 _STEP = 1.44  # a fiftieth of an inch, which is a whole number of pixels at the usual resolutions
 
 
-class PageSize(NamedTuple):
+class FigureSize(NamedTuple):
     """The size that was asked for, in inches. None leaves it to the figure."""
 
     width: float | None = None
@@ -42,23 +43,23 @@ def draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
         if not before.panels.is_cleared:
             ax.clear()
         before.release()
-    room = space.estimate_room(ax)
-    layout = fit_figure(spec, style, make_no_edits(spec, style.title_pad), room)
-    return _make_plot(spec, style, ax, layout, room, None)
+    space = surroundings.estimate_space(ax)
+    layout = fit_figure(spec, style, make_no_edits(spec, style.title_pad), space)
+    return _make_plot(spec, style, ax, layout, space, None)
 
 
-def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure | None) -> Plot:
+def draw_on_figure(spec: FigureSpec, style: Style, size: FigureSize, figure: Figure | None) -> Plot:
     """Draw `spec` on all of `figure`, which is resized, or of a new pyplot figure."""
-    pad = _PAD if size.width and not spec.is_page else _NATURAL_PAD
-    room, layout = _fit_page(spec, style, size, pad)
-    if size.width and (layout.lost or is_broken(room, layout)):
+    pad = _PAD if size.width and not spec.is_report else _NATURAL_PAD
+    space, layout = _fit_to_size(spec, style, size, pad)
+    if size.width and (layout.lost or is_broken(space, layout)):
         _complain(
             spec,
             style,
             size,
             pad,
             layout,
-            is_broken(room, layout) or "names" in layout.choices.omitted,
+            is_broken(space, layout) or "names" in layout.choices.omitted,
         )
     width = size.width or _round_up(layout.bounds.width + 2 * pad) / 72
     height = size.height or min(
@@ -74,13 +75,11 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
     try:
         figure.set_size_inches(width, height)
         figure.set_layout_engine("none")
-        ax, room = (
-            figure.add_subplot(axes_class=QuickAxes),
-            _make_room(PageSize(width, height), pad),
-        )
+        ax = figure.add_subplot(axes_class=QuickAxes)
+        space = _make_space(FigureSize(width, height), pad)
         if mpl.rcParams["xtick.labeltop"] and not mpl.rcParams["xtick.labelbottom"]:
             ax.xaxis.tick_top()
-        return _make_plot(spec, style, ax, layout, room, Page(ax, pad))
+        return _make_plot(spec, style, ax, layout, space, OwnFigure(ax, pad))
     except BaseException:
         figure.clear()
         if is_new:
@@ -89,46 +88,53 @@ def draw_on_page(spec: FigureSpec, style: Style, size: PageSize, figure: Figure 
 
 
 def _make_plot(
-    spec: FigureSpec, style: Style, ax: Axes, layout: Layout, room: Room, page: Page | None
+    spec: FigureSpec,
+    style: Style,
+    ax: Axes,
+    layout: Layout,
+    space: Space,
+    own_figure: OwnFigure | None,
 ) -> Plot:
     # The first layout settles whether errors have their own scale, as the user may now edit it.
     if layout.coloring is not None:
         spec = replace(spec, coloring=layout.coloring, bare_coloring=layout.coloring)
-    locator = FittingLocator(FigurePanels(ax, spec, style), layout, room, page)
-    if page:
+    locator = FittingLocator(FigurePanels(ax, spec, style), layout, space, own_figure)
+    if own_figure:
         ax.apply_aspect(locator(ax, None))
     for inset in ax.child_axes:
         inset.apply_aspect(inset.get_axes_locator()(inset, None))  # type: ignore[arg-type]
     return Plot(locator.panels)
 
 
-def _make_room(size: PageSize, pad: float) -> Room:
+def _make_space(size: FigureSize, pad: float) -> Space:
     width, height = (round(72 * inches - 2 * pad, 2) if inches else math.inf for inches in size[:2])
-    return Room(width, height)
+    return Space(width, height)
 
 
-def _fit_page(spec: FigureSpec, style: Style, size: PageSize, pad: float) -> tuple[Room, Layout]:
+def _fit_to_size(
+    spec: FigureSpec, style: Style, size: FigureSize, pad: float
+) -> tuple[Space, Layout]:
     edits = make_no_edits(spec, style.title_pad)
-    room = _make_room(size, pad)
-    layout = fit_figure(spec, style, edits, room)
+    space = _make_space(size, pad)
+    layout = fit_figure(spec, style, edits, space)
     if (
         size.width
         and not size.height
         and layout.bounds.height > (most := 72 * size.max_height - 2 * pad)
     ):
-        room = room._replace(height=most)
-        layout = fit_figure(spec, style, edits, room)
-    return room, layout
+        space = space._replace(height=most)
+        layout = fit_figure(spec, style, edits, space)
+    return space, layout
 
 
 def _complain(
-    spec: FigureSpec, style: Style, size: PageSize, pad: float, layout: Layout, is_hopeless: bool
+    spec: FigureSpec, style: Style, size: FigureSize, pad: float, layout: Layout, is_hopeless: bool
 ) -> None:
     """Warn of what has no room, or refuse a size that holds nothing."""
 
     def holds(width: float, height: float | None) -> bool:
-        room = _make_room(PageSize(width, height), pad)
-        return holds_all(spec, style, make_no_edits(spec, style.title_pad), room)
+        space = _make_space(FigureSize(width, height), pad)
+        return holds_all(spec, style, make_no_edits(spec, style.title_pad), space)
 
     assert size.width is not None
     enough = advice.advise_size(size.width, size.height, holds)

@@ -203,7 +203,7 @@ class FigureSpec:
     aspect: float | Literal["auto"] | None = None
     ncols: int | None = None
     outline_diagonal: bool = False
-    is_page: bool = False  # a report, headed at the left
+    is_report: bool = False  # a report, headed at the left
 
     @property
     def is_grid(self) -> bool:

@@ -182,11 +182,9 @@ def _make_formats(
         return []
     if kind == "both":
         raise ValueError('A difference prints one number a cell. Use annot="count" or "percent".')
-    printed, decimals, note = (
-        None if kind == "count" else by or "true",
-        request.look.get("decimals"),
-        "",
-    )
+    printed = None if kind == "count" else by or "true"
+    decimals = request.look.get("decimals")
+    note = ""
     if printed is None:
         factor, tried = 1, list_count_decimals(pair, decimals)
     elif kind == "percent":

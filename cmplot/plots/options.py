@@ -12,7 +12,7 @@ from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from cmplot.draw.advice import LARGEST
+from cmplot.draw.sizing.advice import LARGEST
 
 Palette = str | Colormap | list[Any]
 

@@ -9,7 +9,7 @@ import numpy as np
 from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.metrics.catalog import Metric
-from cmplot.draw.drawing import PageSize
+from cmplot.draw.drawing import FigureSize
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import Column, FigureSpec, Table
 from cmplot.plots.options import Look
@@ -35,7 +35,7 @@ from cmplot.plots.request import Request, read_request
 _OVERALL = ("accuracy", "majority_accuracy", "balanced_accuracy", "macro_f1", "kappa", "mcc")
 _OVERALL_WITH_BACKGROUND = ("macro_precision", "macro_recall", "macro_f1", "micro_f1")
 _PER_CLASS = ("support", "recall", "precision", "f1")
-_PAGE = PageSize(7.2, None, 10.6)  # what margins leave of A4
+_PAGE = FigureSize(7.2, None, 10.6)  # what margins leave of A4
 _MOST_BESIDE, _ALL_LISTED, _WEAKEST, _CONFUSIONS = 6, 20, 10, 7
 _CAPTIONED_ASPECT = 0.8
 
@@ -105,7 +105,7 @@ def plot_report(
     tables.append(replace(_list_classes(request, cm, per_class, level), notes=tuple(notes)))
     highlights = find_highlights(request, shown, _CONFUSIONS)
     spec = replace(spec, summary=tuple(facts), tables=tuple(tables))
-    return request.draw(replace(spec, highlights=highlights, is_page=True), _PAGE)
+    return request.draw(replace(spec, highlights=highlights, is_report=True), _PAGE)
 
 
 def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:

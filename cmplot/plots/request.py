@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cmplot.draw.drawing import PageSize, draw_in_axes, draw_on_page
+from cmplot.draw.drawing import FigureSize, draw_in_axes, draw_on_figure
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, read_style
@@ -23,7 +23,7 @@ class Request:
     look: Look
     words: Words
     style: Style
-    size: PageSize
+    size: FigureSize
     ax: Axes | None
     auto: str | None = None  # what the cells print unasked, if not what the colours show
 
@@ -39,12 +39,12 @@ class Request:
         """Give the text of an option, which is by default `phrase` in the user's words."""
         return self.look[name] or "" if name in self.look else phrase and self.words(phrase)
 
-    def draw(self, spec: FigureSpec, natural: PageSize | None = None) -> Plot:
-        """Draw `spec`, on a page of the `natural` size if none was asked for."""
+    def draw(self, spec: FigureSpec, natural: FigureSize | None = None) -> Plot:
+        """Draw `spec`, at the `natural` size if none was asked for."""
         if self.ax is not None:
             return draw_in_axes(spec, self.style, self.ax)
         size = self.size if self.size.width else natural or self.size
-        return draw_on_page(spec, self.style, size, self.look.get("figure"))
+        return draw_on_figure(spec, self.style, size, self.look.get("figure"))
 
 
 def read_request(
@@ -61,10 +61,10 @@ def read_request(
     look = check_options(options, refused or {})
     words = Words(look.get("words") or {}, look.get("decimal", "."))
     _check_target(look, ax)
-    size, max_size = PageSize(*map(float, look.get("figsize") or ())), None
+    size, max_size = FigureSize(*map(float, look.get("figsize") or ())), None
     if "width" in look:
         width, venue = parse_width(look["width"])
-        size = PageSize(width, None, venue.height) if venue else PageSize(width)
+        size = FigureSize(width, None, venue.height) if venue else FigureSize(width)
         max_size = venue.text_size if venue else None
     texts = [*other_texts, *(look.get(name, "") for name in ("title", "xlabel", "ylabel"))]
     texts += [*words.replacements.values(), words.localize(",")]

@@ -26,7 +26,7 @@ _SEAM = 0.2  # points by which shapes overlap, so that no viewer shows a line be
 class Backdrop(NamedTuple):
     """The colours that do not come from a colormap."""
 
-    page: RGB
+    background: RGB
     empty: RGB  # of a cell that is 0, where errors have a scale of their own
     undefined: RGB
 
@@ -110,7 +110,7 @@ class CellImage(ErrorImage):
         rgba = np.asarray(image.cmap(image.norm(np.where(np.isnan(values), 0, values))))
         alpha = image.get_alpha()
         alpha = rgba[:, 3:] * (1.0 if alpha is None else alpha) * image.get_visible()
-        rgb = rgba[:, :3] * alpha + np.multiply(self.backdrop.page, 1 - alpha)
+        rgb = rgba[:, :3] * alpha + np.multiply(self.backdrop.background, 1 - alpha)
         rgb[np.isnan(values)] = self.backdrop.undefined
         return _to_bytes(rgb)
 

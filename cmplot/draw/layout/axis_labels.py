@@ -30,11 +30,9 @@ def measure_axis_label(
     context: Context, axis: AxisSpec, edits: AxisEdits, length: float
 ) -> AxisLabel:
     """Wrap the label of an axis of this length."""
-    style, text, font = (
-        context.style,
-        edits.label.text,
-        edits.label.font or context.style.label_font,
-    )
+    style = context.style
+    text = edits.label.text
+    font = edits.label.font or context.style.label_font
     size = style.limit_size(context.choices.size * style.label_scale)
     size = edits.label.size or style.enlarge_for_scripts(size, [axis.label])
     if text is None:

@@ -32,11 +32,9 @@ class Cells(NamedTuple):
 
 def lay_out_cells(context: Context, width: float, height: float) -> Cells:
     """Choose the fullest format that fits cells of this size."""
-    formats, style, window = (
-        context.spec.matrices[0].formats,
-        context.style,
-        find_window(context.edits),
-    )
+    formats = context.spec.matrices[0].formats
+    style = context.style
+    window = find_window(context.edits)
     side, gap = min(width, height), 0.0
     if max(map(len, window)) <= MOST_WITH_GAPS and side >= _LEAST_WITH_GAPS:
         gap = min(_GAP_OF_CELL * side, _WIDEST_GAP * context.choices.size)
@@ -64,7 +62,7 @@ def _fit_text(
         lines = 2 * style.font.line + CAPTIONED_SCALE * text_height + TIGHT_PAD
         caption = min(context.small, width / (caption_width + EASY_PAD), height / lines)
         wanted, height = size * CAPTIONED_SCALE, height - 2 * style.font.line * caption
-    elif context.room.kind == "page":
+    elif context.space.kind == "figure":
         wanted = min(max(size, height * _LARGE_CELL_SHARE), size * _MOST_GROWTH)
     tight, easy = (
         min(width / (text_width + pad), height / (text_height + pad))

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, get_args
 
 from cmplot.draw.layout.edits import Edits
-from cmplot.draw.layout.geometry import Room
+from cmplot.draw.layout.geometry import Space
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
@@ -31,7 +31,7 @@ class Choices(NamedTuple):
 
     @property
     def aspect(self) -> float:
-        """The aspect of cells when the room does not stretch them."""
+        """The aspect of cells when the space does not stretch them."""
         return min(max(1.0, self.aspects[0]), self.aspects[1])
 
 
@@ -42,7 +42,7 @@ class Context:
     spec: FigureSpec
     style: Style
     edits: Edits
-    room: Room
+    space: Space
     choices: Choices
 
     @cached_property
@@ -56,7 +56,7 @@ class Context:
 
     def adopt(self, choices: Choices) -> "Context":
         """Give this context with other choices."""
-        return Context(self.spec, self.style, self.edits, self.room, choices)
+        return Context(self.spec, self.style, self.edits, self.space, choices)
 
     def choose(self, **changes: Any) -> "Context":
         """Give this context with some of its choices changed."""

@@ -36,7 +36,7 @@ class Layout(NamedTuple):
 
     choices: Choices
     main: Rect  # of the Axes that all else is placed from
-    body: Rect  # of all but the text that wraps to the room
+    body: Rect  # of all but the text that wraps to the space
     bounds: Rect
     heading: Heading
     lost: tuple[str, ...]  # what was asked for and has no room
@@ -54,7 +54,7 @@ class Layout(NamedTuple):
 
 
 def lay_out_figure(context: Context, width: float, height: float) -> Layout:
-    """Lay out a figure whose matrices have this size. It may not fit the room."""
+    """Lay out a figure whose matrices have this size. It may not fit the space."""
     spec, size = context.spec, context.choices.size
     matrices = lay_out_matrices(context, width, height)
     main, has_numbers = matrices.rects[0], matrices.cells.format is not None
@@ -104,13 +104,11 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
 
 def lay_out_lone_table(context: Context) -> Layout:
     """Lay out a figure that is one table, whose graph is the main Axes."""
-    (table,), room, size = context.spec.tables, context.room, context.choices.size
-    width, height = room.width, room.height
-    if room.kind == "engine":
-        width, height = (
-            width + room.free.left + room.free.right,
-            height + room.free.top + room.free.bottom,
-        )
+    (table,), space, size = context.spec.tables, context.space, context.choices.size
+    width, height = space.width, space.height
+    if space.kind == "engine":
+        width = width + space.free.left + space.free.right
+        height = height + space.free.top + space.free.bottom
     if width == math.inf:
         width = measure_table(table, context.style, size) + 6 * size
     heading = lay_out_heading(context, Rect(0, 0, width, 0), (0, width))
@@ -158,12 +156,12 @@ def _find_span(
     context: Context, main: Rect, body: Rect, tables: list[Table], is_listed: bool
 ) -> tuple[float, float]:
     """Give the left and right edge that wrapping text may reach."""
-    room, spec, style = context.room, context.spec, context.style
-    if room.width < math.inf:
-        x, _ = room.place(main, body)
-        left, right = -x - room.free.left, room.width - x + room.free.right
-        if room.kind == "fixed":  # keep near the Axes, however empty the figure is
-            return max(left, min(body.left, -x)), min(right, max(body.right, room.width - x))
+    space, spec, style = context.space, context.spec, context.style
+    if space.width < math.inf:
+        x, _ = space.place(main, body)
+        left, right = -x - space.free.left, space.width - x + space.free.right
+        if space.kind == "fixed":  # keep near the Axes, however empty the figure is
+            return max(left, min(body.left, -x)), min(right, max(body.right, space.width - x))
         return left, right
     size = context.choices.size
     summary = measure_phrases(spec.summary, style.font) * context.small
@@ -188,7 +186,7 @@ def _stack_tables(
     width = max((measure_table(table, style, size) for table in tables), default=0)
     layouts = [lay_out_table(table, style, size, width) for table in tables]
     total = sum(layout.bounds.height + _TABLE_GAP * size for layout in layouts) - _TABLE_GAP * size
-    y, placed = 0.0 if context.spec.is_page else max((height - total) / 2, 0), []
+    y, placed = 0.0 if context.spec.is_report else max((height - total) / 2, 0), []
     for layout in layouts:
         placed.append(PlacedTable(layout, block.right + _BESIDE_GAP * size, y))
         y += layout.bounds.height + _TABLE_GAP * size

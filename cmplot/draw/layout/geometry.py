@@ -1,4 +1,4 @@
-"""Rectangles, margins, placed strings, and the room that a figure has."""
+"""Rectangles, margins, placed strings, and the space that a figure has."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -85,7 +85,7 @@ class Label(NamedTuple):
         return Label(self.text, self.x + x, self.y + y, *self[3:])
 
 
-class Room(NamedTuple):
+class Space(NamedTuple):
     """Where a figure may go. An infinite length is one that the figure chooses.
 
     The main Axes stays within `width` and `height`. All else may reach into `free` round that.
@@ -94,8 +94,8 @@ class Room(NamedTuple):
     width: float = math.inf
     height: float = math.inf
     free: Margins = Margins()
-    # A page is cmplot's own figure. The others are a user's Axes, with or without a layout engine.
-    kind: Literal["page", "engine", "fixed"] = "page"
+    # cmplot's own Figure; or a user's Axes, with a layout engine or without.
+    kind: Literal["figure", "engine", "fixed"] = "figure"
 
     def find_spare(self, main: Rect, bounds: Rect) -> tuple[float, float]:
         """Give the width and the height that are left over, or are lacking if negative."""
@@ -103,13 +103,13 @@ class Room(NamedTuple):
         return self.width - main.width - left - right, self.height - main.height - top - bottom
 
     def place(self, main: Rect, bounds: Rect) -> tuple[float, float]:
-        """Give where the top left corner of `main` goes, from that of the room.
+        """Give where the top left corner of `main` goes, from that of the space.
 
-        On a page, `bounds` is centred. In a user's Axes, `main` is, as far as `bounds` lets it.
+        On a Figure, `bounds` is centred. In a user's Axes, `main` is, as far as `bounds` lets it.
         """
         left, top, _, _ = self._find_inside(main, bounds)
         across, down = (max(s, 0) if s < math.inf else 0 for s in self.find_spare(main, bounds))
-        if self.kind == "page":
+        if self.kind == "figure":
             return left + across / 2, top + down / 2
         x, y = (self.width - main.width) / 2, (self.height - main.height) / 2
         return min(max(x, left), left + across), min(max(y, top), top + down)

@@ -41,9 +41,9 @@ class Heading(NamedTuple):
 def lay_out_heading(context: Context, over: Rect, span: Span) -> Heading:
     """Set the figure's heading above `over`, aligned with it as far as `span` allows."""
     spec, style = context.spec, context.style
-    is_kept = context.shows("labels" if spec.title_asked or spec.is_page else "default title")
+    is_kept = context.shows("labels" if spec.title_asked or spec.is_report else "default title")
     edits = dict(context.edits.titles[0]) if context.edits.titles and not spec.is_grid else {}
-    size = context.choices.size * style.title_scale * (_PAGE_TITLE_SCALE if spec.is_page else 1)
+    size = context.choices.size * style.title_scale * (_PAGE_TITLE_SCALE if spec.is_report else 1)
     summary = _set_summary(context, spec.summary, over, span)
     return _add_titles(
         context, summary, spec.title if is_kept else "", style.limit_size(size), edits, over, span
@@ -144,7 +144,7 @@ def _step_aside(rect: Rect, others: list[Rect], gap: float, span: Span) -> Rect:
 
 
 def _get_align(context: Context) -> Align:
-    return "left" if context.spec.is_page else context.style.title_align
+    return "left" if context.spec.is_report else context.style.title_align
 
 
 def _align_within(width: float, align: Align, over: Rect, span: Span) -> float:

@@ -42,14 +42,12 @@ def list_highlights(context: Context, width: float) -> tuple[list[Label], Rect, 
     """List the highlights from (0, 0). Give their bounds too, and whether all is whole."""
     spec, style, size = context.spec, context.style, context.small
     font, limit, lines, is_whole = style.font, width / size, [], True
-    rows, columns = (
-        _get_names(spec.rows, context.edits.rows),
-        _get_names(spec.columns, context.edits.columns),
-    )
+    rows = _get_names(spec.rows, context.edits.rows)
+    columns = _get_names(spec.columns, context.edits.columns)
     for row, column, describe in spec.highlights:
         pair = make_printable(rows(row)), make_printable(columns(column))
-        room = limit - _INDENT - font.width(describe("", ""))
-        each = max(room / 2, room - min(map(font.width, pair)))
+        space = limit - _INDENT - font.width(describe("", ""))
+        each = max(space / 2, space - min(map(font.width, pair)))
         short = shorten(pair, font, max(min(each, _LONGEST_NAME), _SHORTEST_NAME), 1, style.names)
         lines.append(describe(*map(isolate, short)))
         is_whole = is_whole and (short == pair or each > _LONGEST_NAME)

@@ -12,11 +12,11 @@ from cmplot.draw.text.wrapping import wrap
 _GAP, _BAR_GAP, _NUMBER_GAP = 0.55, 0.35, 0.25
 _ROW_GAP, _SLIM_GAP = 0.88, 0.44  # before a strip beside the rows
 _ROW_BAR, _COLUMN_BAR = 3.0, 1.7
-_WHISKER_SCALE = 1.5  # a lane for whiskers is this much longer than one for bars
+_WHISKER_SCALE = 1.5  # a strip of whiskers is this much longer than one of bars
 _ROW_HEADER, _TURNED_HEADER, _COLUMN_HEADER = 4.6, 6.9, 10.5  # headers wrap at these widths
 
 
-class Lane(NamedTuple):
+class PlacedStrip(NamedTuple):
     """Where one strip goes, from the top left corner of its matrix."""
 
     strip: int  # its place among the matrix's strips
@@ -31,7 +31,7 @@ class Lane(NamedTuple):
 class Strips(NamedTuple):
     """The strips of a matrix, and how far they reach."""
 
-    lanes: tuple[Lane, ...]
+    placed: tuple[PlacedStrip, ...]
     bounds: Rect
     grand_total: Label | None = None
 
@@ -63,10 +63,10 @@ def lay_out_strips(context: Context, matrix: Rect, inner: Rect, size: float) -> 
         first = max(len(strip.formats) for strip in strips)
     numbers = {index: fit(index, 0 if strips[index].is_total else first) for index in shown}
 
-    lanes, bounds = [], inner
+    placed, bounds = [], inner
     for index in (index for index in shown if not strips[index].beside_rows):
-        lane, bounds = _lay_out_above(context, index, numbers[index], size, matrix, bounds)
-        lanes.append(lane)
+        each, bounds = _lay_out_above(context, index, numbers[index], size, matrix, bounds)
+        placed.append(each)
     totals = [i for i in shown if strips[i].is_total and numbers[i]]
     has_total = len(totals) == 2
     header_bottom = bounds.top if has_total else 0.0
@@ -75,12 +75,12 @@ def lay_out_strips(context: Context, matrix: Rect, inner: Rect, size: float) -> 
         if fitted and has_total and index in totals:
             widest = context.style.font.widest(m.grand_total for m in context.spec.matrices)
             fitted = fitted._replace(width=max(fitted.width, widest * size))
-        lane, bounds = _lay_out_beside(context, index, fitted, size, matrix, bounds, header_bottom)
-        lanes.append(lane)
+        each, bounds = _lay_out_beside(context, index, fitted, size, matrix, bounds, header_bottom)
+        placed.append(each)
     if not has_total:
-        return Strips(tuple(lanes), bounds)
-    above, beside = (lane.number for lane in lanes if lane.strip in totals)
-    return Strips(tuple(lanes), bounds, beside._replace(y=above.y))
+        return Strips(tuple(placed), bounds)
+    above, beside = (each.number for each in placed if each.strip in totals)
+    return Strips(tuple(placed), bounds, beside._replace(y=above.y))
 
 
 def _fit_numbers(
@@ -110,7 +110,7 @@ def _get_view(context: Context, strip: Strip) -> View:
 
 
 def _measure_bars(context: Context, strip: Strip, numbers: _Numbers | None) -> float:
-    """Give how long the lane for bars is, or 0 if there are none."""
+    """Give how long the longest bar can be, or 0 if there are none."""
     length = context.small * (_ROW_BAR if strip.beside_rows else _COLUMN_BAR)
     if strip.interval is not None:
         return length * _WHISKER_SCALE
@@ -133,7 +133,7 @@ def _write_header(
 
 def _lay_out_above(
     context: Context, index: int, numbers: _Numbers | None, size: float, matrix: Rect, bounds: Rect
-) -> tuple[Lane, Rect]:
+) -> tuple[PlacedStrip, Rect]:
     strip, font, small = context.spec.matrices[0].strips[index], context.style.font, context.small
     bars, bottom = _measure_bars(context, strip, numbers), bounds.top - _GAP * size
     text = 0.0 if numbers is None else numbers.width if numbers.is_turned else numbers.height
@@ -147,10 +147,10 @@ def _lay_out_above(
     y = min(number.y if text and len(lines) == 1 else (top + bottom) / 2, bottom - height / 2)
     header = Label("\n".join(lines), -_GAP * small, y, small, "right", "muted")
     left = min(bounds.left, header.x - font.widest(lines) * small)
-    lane = Lane(
+    placed = PlacedStrip(
         index, axes, bool(bars), strip.optional, header, numbers.format if numbers else None, number
     )
-    return lane, bounds._replace(left=left, top=min(top, y - height / 2))
+    return placed, bounds._replace(left=left, top=min(top, y - height / 2))
 
 
 def _lay_out_beside(
@@ -161,7 +161,7 @@ def _lay_out_beside(
     matrix: Rect,
     bounds: Rect,
     header_bottom: float,
-) -> tuple[Lane, Rect]:
+) -> tuple[PlacedStrip, Rect]:
     strip, font, small = context.spec.matrices[0].strips[index], context.style.font, context.small
     is_slim = not context.shows("strip headers")
     bars, text = _measure_bars(context, strip, numbers), numbers.width if numbers else 0.0
@@ -190,19 +190,19 @@ def _lay_out_beside(
         left += spare / 2
         axes = Rect(left, 0, left + text, matrix.height)
     number = Label("", left + text, 0, size, "right")
-    lane = Lane(
+    placed = PlacedStrip(
         index, axes, bool(bars), strip.optional, header, numbers.format if numbers else None, number
     )
-    return lane, bounds._replace(right=right, top=min(bounds.top, bottom - across))
+    return placed, bounds._replace(right=right, top=min(bounds.top, bottom - across))
 
 
-def label_strip(lane: Lane, strip: Strip, view: View) -> list[Label]:
+def label_strip(placed: PlacedStrip, strip: Strip, view: View) -> list[Label]:
     """Give the number of each class in view, from the top left corner of the matrix."""
     labels = []
-    for cell in view.find_cells(0.5) if lane.format is not None else ():
-        label = lane.number._replace(text=strip.formats[lane.format or 0].spell(cell), key=cell)
+    for cell in view.find_cells(0.5) if placed.format is not None else ():
+        label = placed.number._replace(text=strip.formats[placed.format or 0].spell(cell), key=cell)
         if strip.beside_rows:
-            labels.append(label._replace(y=view.locate(cell, lane.axes.height)))
+            labels.append(label._replace(y=view.locate(cell, placed.axes.height)))
         else:
-            labels.append(label._replace(x=view.locate(cell, lane.axes.width)))
+            labels.append(label._replace(x=view.locate(cell, placed.axes.width)))
     return labels

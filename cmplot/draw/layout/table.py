@@ -58,14 +58,12 @@ def lay_out_table(
 ) -> TableLayout:
     """Lay out `table` in `width`, which it overflows only if it must.
 
-    Given a `height`, the table is a figure of its own: it keeps its graph, and fills the room.
+    Given a `height`, the table is a figure of its own: it keeps its graph, and fills the space.
     """
     size, fitted = _fit_size(table, style, size, width, keep_graph=height is not None)
-    columns, line, small = (
-        fitted.columns,
-        size * style.font.line,
-        style.limit_size(size * _NOTE_SCALE),
-    )
+    columns = fitted.columns
+    line = size * style.font.line
+    small = style.limit_size(size * _NOTE_SCALE)
     spare = max(width / size - _measure_swatch(table) - fitted.measure(), 0)
     loosened = 0.0 if fitted.graph else min(spare / max(len(columns) - 1, 1), _LOOSEST_GAP)
 
@@ -85,12 +83,12 @@ def lay_out_table(
         return set_phrases(notes, style.font, small, width, "left")
 
     if height is not None and height < math.inf and rows:
-        room = height - top - ticks - set_notes(rows)[1].height - small / 2
+        space = height - top - ticks - set_notes(rows)[1].height - small / 2
         tightest, loosest = (
             size * ems + tallest * line for ems in (_TIGHTEST_PITCH, _LOOSEST_PITCH)
         )
-        rows = max(1, min(rows, int(room / tightest + 1e-6)))
-        pitch = max(min(room / rows, loosest), tightest)
+        rows = max(1, min(rows, int(space / tightest + 1e-6)))
+        pitch = max(min(space / rows, loosest), tightest)
     x = _measure_swatch(table) * size
     for index, (column, own) in enumerate(zip(columns, fitted.widths, strict=True)):
         x += (column.gap + loosened) * size if index else 0
@@ -179,8 +177,8 @@ def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> 
         if (fitted := measure(kept, graph)).measure() <= limit + 1e-6:
             return fitted
     names = sorted(width for c, width in zip(needed, fitted.widths, strict=True) if c.names)
-    room = limit - fitted.measure() + sum(names)
-    while names and names[0] <= room / len(names):  # a narrow column leaves its room to the other
-        room -= names.pop(0)
+    space = limit - fitted.measure() + sum(names)
+    while names and names[0] <= space / len(names):  # a narrow column leaves its room to the other
+        space -= names.pop(0)
     whole = _drop_optional(table.columns)
-    return measure(narrow(whole, max(room / max(len(names), 1), _SHORTEST_NAME)), graphs[-1])
+    return measure(narrow(whole, max(space / max(len(names), 1), _SHORTEST_NAME)), graphs[-1])

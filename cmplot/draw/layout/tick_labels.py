@@ -66,12 +66,12 @@ def fit_ticks(context: Context, axis: FittedAxis, ticks: Ticks, size: float) -> 
     for rotation in rotations:
         is_last = rotation == rotations[-1]
         angle = math.radians(90 - rotation if axis.is_rows else rotation)  # from the axis
-        room = spacing * abs(math.sin(angle))
+        space = spacing * abs(math.sin(angle))
         if abs(math.sin(angle)) < NEARLY_ALONG:
             labels, fitted = _fit_along(context, axis, ticks, spacing, sizes, is_last)
-        elif is_last or room >= min(sizes[:2]) * style.name_spacing:
-            fitted = edits.names.size or style.limit_size(min(size, room / style.name_spacing))
-            labels = _fit_across(context, axis, ticks, room, fitted)
+        elif is_last or space >= min(sizes[:2]) * style.name_spacing:
+            fitted = edits.names.size or style.limit_size(min(size, space / style.name_spacing))
+            labels = _fit_across(context, axis, ticks, space, fitted)
         else:
             continue
         if labels:
@@ -101,13 +101,13 @@ def _fit_along(
 
 
 def _fit_across(
-    context: Context, axis: FittedAxis, ticks: Ticks, room: float, size: float
+    context: Context, axis: FittedAxis, ticks: Ticks, space: float, size: float
 ) -> tuple[str, ...]:
-    """Wrap or cut names that stand out from their axis, each in a band `room` wide."""
+    """Wrap or cut names that stand out from their axis, each in a band `space` wide."""
     font = axis.edits.names.font or context.style.font
     if axis.edits.renamed:
         return ticks.labels
-    lines = max(1, min(int(room / size / font.line - _LINE_GAP), _MOST_LINES))
+    lines = max(1, min(int(space / size / font.line - _LINE_GAP), _MOST_LINES))
     shortest = 2 * SHORT_NAME if ticks.kind == "positions" else SHORT_NAME  # for pinned names
     limit = min(max(context.choices.name_width / size, shortest), _LONGEST)
     for early in _WRAP_AT:

@@ -36,7 +36,7 @@ class FigurePanels:
         self.group = Group()
         ax.add_artist(self.group)
         self._labels = Labels(self.group, ax.transAxes, style)
-        align = "left" if spec.is_page else style.title_align
+        align = "left" if spec.is_report else style.title_align
         self._titles = (
             None if spec.is_grid else TitlePanel(ax, style, align if spec.title_asked else None)
         )

@@ -90,22 +90,20 @@ class MatrixPanel:
         vars(self.ax).pop("format_coord", None)
 
     def _update_strips(self, layout: Matrices, edits: Edits) -> None:
-        main, rect, is_first = (
-            layout.rects[0],
-            layout.rects[self._index],
-            self._index % layout.ncols == 0,
-        )
-        for lane in layout.strips.lanes:
-            strip = self.matrix.strips[lane.strip]
-            if lane.strip not in self.strips:
-                self.strips[lane.strip] = StripPanel(
+        main = layout.rects[0]
+        rect = layout.rects[self._index]
+        is_first = self._index % layout.ncols == 0
+        for placed in layout.strips.placed:
+            strip = self.matrix.strips[placed.strip]
+            if placed.strip not in self.strips:
+                self.strips[placed.strip] = StripPanel(
                     self._main, strip, self._spec.color, self._style
                 )
             if not (strip.beside_rows or is_first):
-                lane = lane._replace(header=lane.header._replace(text=""))
+                placed = placed._replace(header=placed.header._replace(text=""))
             view = (edits.rows if strip.beside_rows else edits.columns).view
-            self.strips[lane.strip].update(lane, view, rect, main)
-        for hidden in self.strips.keys() - {lane.strip for lane in layout.strips.lanes}:
+            self.strips[placed.strip].update(placed, view, rect, main)
+        for hidden in self.strips.keys() - {placed.strip for placed in layout.strips.placed}:
             self.strips[hidden].place(None, main)
         total = layout.strips.grand_total
         self._total.update(

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from cmplot.draw.contrast import RGB, mix
 from cmplot.draw.layout.edits import View
 from cmplot.draw.layout.geometry import Rect
-from cmplot.draw.layout.strips import Lane, label_strip
+from cmplot.draw.layout.strips import PlacedStrip, label_strip
 from cmplot.draw.panels.graph import GraphPanel
 from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import Labels
@@ -33,17 +33,17 @@ class StripPanel(Inset):
         low, high = self.ax.get_xlim() if self.strip.beside_rows else self.ax.get_ylim()
         return float(low), float(high)
 
-    def update(self, lane: Lane, view: View, matrix: Rect, main: Rect) -> None:
-        """Show the strip in `lane` of `matrix`, for the classes in `view`."""
-        rect, beside = lane.axes, self.strip.beside_rows
+    def update(self, placed: PlacedStrip, view: View, matrix: Rect, main: Rect) -> None:
+        """Show the strip beside `matrix`, for the classes in `view`."""
+        rect, beside = placed.axes, self.strip.beside_rows
         self.place(rect.move(matrix.left, matrix.top), main)
         if beside:
             self.ax.set_ylim(view.end, view.start)
         else:
             self.ax.set_xlim(view.start, view.end)
         length = rect.height if beside else rect.width
-        shown = view.find_cells() if lane.has_bars else range(0)
-        self._graph.update(shown, length / view.span, lane.header.size)
+        shown = view.find_cells() if placed.has_bars else range(0)
+        self._graph.update(shown, length / view.span, placed.header.size)
 
         def locate(x: float, y: float) -> tuple[float, float]:
             across, up = rect.to_fractions(x, y)
@@ -51,5 +51,5 @@ class StripPanel(Inset):
             return (across, position) if beside else (position, up)
 
         self._numbers.update(
-            [*label_strip(lane, self.strip, view), lane.header._replace(key="header")], locate
+            [*label_strip(placed, self.strip, view), placed.header._replace(key="header")], locate
         )

@@ -210,11 +210,9 @@ class AxisPanel:
         elif abs(sin) < NEARLY_ALONG:
             across, up, mode = "center", "bottom" if is_far else "top", "default"
         else:
-            across, up, mode = (
-                "right" if (sin > 0) != is_far else "left",
-                "center_baseline",
-                "anchor",
-            )
+            across = "right" if (sin > 0) != is_far else "left"
+            up = "center_baseline"
+            mode = "anchor"
         set_defaults(label, horizontalalignment=across)
         if label.get_horizontalalignment() != across and not self._is_rows:
             up, mode = "bottom" if is_far else "top", "default"

@@ -51,7 +51,7 @@ class Font:
             for name, usual in _LINE_SIZES.items()
         )
         self.line_step = self.ascent + self.descent + gap
-        self.line = max(self.line_step, 1.2)  # the room that a line is given
+        self.line = max(self.line_step, 1.2)  # the space that a line is given
         self.width = lru_cache(maxsize=1 << 15)(self._measure_width)
         self.outline = lru_cache(maxsize=1 << 11)(self._make_outline)
         self.properties = lru_cache(maxsize=256)(self._make_properties)

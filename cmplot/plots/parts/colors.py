@@ -188,10 +188,8 @@ def _find_error_part(
         return np.abs((colors[:, :3] - style.background) @ (0.299, 0.587, 0.114)) * colors[:, 3]
 
     steps = np.linspace(0, 1, 101)
-    ink, least = (
-        measure_ink(errors),
-        np.interp(classes, list(_LONE_ERROR_INK), list(_LONE_ERROR_INK.values())),
-    )
+    ink = measure_ink(errors)
+    least = np.interp(classes, list(_LONE_ERROR_INK), list(_LONE_ERROR_INK.values()))
     start = min(steps[np.argmax(ink >= least)], _ERROR_END - 0.2)
     is_light = (ink <= _WORST_ERROR_INK * measure_ink(correct)[-1]) & (steps <= _ERROR_END)
     return float(start), float(steps[is_light].max(initial=start + 0.2))

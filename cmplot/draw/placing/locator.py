@@ -1,4 +1,4 @@
-"""The Axes locator that fits a figure again whenever its room or the user's edits change."""
+"""The Axes locator that fits a figure again whenever its space or the user's edits change."""
 
 from collections import deque
 from functools import partial
@@ -7,17 +7,18 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from cmplot.draw import advice, space
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits, make_no_edits
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.fit import fit_figure, holds_all
-from cmplot.draw.layout.geometry import Margins, Rect, Room
-from cmplot.draw.layout.solve import solve
+from cmplot.draw.layout.geometry import Margins, Rect, Space
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.panels.inset import InsetLocator
 from cmplot.draw.panels.text import is_set_by_tex
-from cmplot.draw.rooms import Fit, Page, Subplot
+from cmplot.draw.placing import surroundings
+from cmplot.draw.placing.targets import Fit, OwnFigure, Subplot
+from cmplot.draw.sizing import advice
+from cmplot.draw.sizing.fit import fit_figure, holds_all
+from cmplot.draw.sizing.solve import solve
 
 _SPARE = 1.04  # an advised figure size is this much larger than was found to work
 
@@ -25,19 +26,21 @@ _SPARE = 1.04  # an advised figure size is this much larger than was found to wo
 class FittingLocator:
     """matplotlib calls this before it draws or measures the main Axes, to learn where that goes."""
 
-    def __init__(self, panels: FigurePanels, layout: Layout, room: Room, page: Page | None) -> None:
-        """Show `layout`, which was fitted to `room`, on cmplot's own `page` if this is one."""
-        self.panels, self._page = panels, page
+    def __init__(
+        self, panels: FigurePanels, layout: Layout, space: Space, own_figure: OwnFigure | None
+    ) -> None:
+        """Show `layout`, which was fitted to `space`, in `own_figure` or else in a user's Axes."""
+        self.panels, self._own_figure = panels, own_figure
         self._ax = ax = panels.ax
         self._before: Any = ax.get_axes_locator()
         if (edits := panels.read_edits()) != make_no_edits(panels.spec, panels.style.title_pad):
-            layout = fit_figure(panels.spec, panels.style, edits, room, layout)  # the Axes' own
+            layout = fit_figure(panels.spec, panels.style, edits, space, layout)  # the Axes' own
         panels.update(layout, edits)
-        self._first = self._shown = Fit(room, panels.read_edits(), layout)
+        self._first = self._shown = Fit(space, panels.read_edits(), layout)
         self._recent: deque[Fit] = deque(maxlen=4)
         self._is_tex = is_set_by_tex(ax, panels.style)
         self._subplot = Subplot(ax, self._first, self._fit)
-        self._told = set(layout.lost if page else ())
+        self._told = set(layout.lost if own_figure else ())
         ax.set_axes_locator(self)
         vars(ax).update(get_tightbbox=self._get_tightbbox, set_axes_locator=self._set_axes_locator)
         panels.group.after_draw = self._finish_draw
@@ -48,22 +51,22 @@ class FittingLocator:
             return self._find_position(renderer)
         slot, fit = self._fit_alone(renderer)
         if (band := self._find_shared_band(slot, fit, renderer)) != slot:
-            free = Margins(*map(sum, zip(fit.room.free, slot.measure_margins(band), strict=True)))
-            room = Room(round(band.width, 2), round(band.height, 2), free, fit.room.kind)
+            free = Margins(*map(sum, zip(fit.space.free, slot.measure_margins(band), strict=True)))
+            space = Space(round(band.width, 2), round(band.height, 2), free, fit.space.kind)
             context = Context(
-                self.panels.spec, self.panels.style, fit.edits, room, fit.layout.choices
+                self.panels.spec, self.panels.style, fit.edits, space, fit.layout.choices
             )
-            is_shown = self._shown[:2] == (room, fit.edits)
-            slot, fit = band, self._shown if is_shown else Fit(room, fit.edits, solve(context))
+            is_shown = self._shown[:2] == (space, fit.edits)
+            slot, fit = band, self._shown if is_shown else Fit(space, fit.edits, solve(context))
         is_tex = is_set_by_tex(ax, self.panels.style)
         if fit is not self._shown or is_tex != self._is_tex:
             self._shown, self._is_tex = fit, is_tex
             self.panels.update(fit.layout, fit.edits)
         self.panels.restore_titles()
-        box = space.to_box(fit.locate(slot), ax.figure)
+        box = surroundings.to_box(fit.locate(slot), ax.figure)
         position = box.transformed(ax.figure.transSubfigure.inverted())
-        if page := self._get_page():
-            page.move_subplot(position)
+        if own_figure := self._get_own_figure():
+            own_figure.move_subplot(position)
         return position
 
     def get_subplotspec(self) -> Any:
@@ -84,8 +87,12 @@ class FittingLocator:
             self._before, locator = locator, self
         type(self._ax).set_axes_locator(self._ax, locator)
 
-    def _get_page(self) -> Page | None:
-        return self._page if self._page and self._page.is_ours and not self._before else None
+    def _get_own_figure(self) -> OwnFigure | None:
+        return (
+            self._own_figure
+            if self._own_figure and self._own_figure.is_ours and not self._before
+            else None
+        )
 
     def _find_position(self, renderer: Any) -> Bbox:
         ax = self._ax
@@ -95,16 +102,16 @@ class FittingLocator:
     def _fit_alone(self, renderer: Any) -> tuple[Rect, Fit]:
         """Give the rectangle to fill and the fit for it, whatever Axes share an axis with it."""
         figure, edits = self._ax.figure, self._read_edits(renderer)
-        if page := self._get_page():
-            place = page.find_place(self._first, renderer)
+        if own_figure := self._get_own_figure():
+            place = own_figure.find_place(self._first, renderer)
         else:
-            slot = space.to_rect(
+            slot = surroundings.to_rect(
                 self._find_position(renderer).transformed(figure.transSubfigure), figure
             )
             place = self._subplot.find_place(
                 slot, bool(self._before), edits, renderer, _ask_margins
             )
-        return place.slot, self._fit(place.room, edits, place.earlier)
+        return place.slot, self._fit(place.space, edits, place.earlier)
 
     def _find_shared_band(self, slot: Rect, fit: Fit, renderer: Any) -> Rect:
         """Give the part of `slot` that this matrix and all that share its axes can fill.
@@ -118,7 +125,7 @@ class FittingLocator:
         )
         for locator in filter(None, map(find_locator, across | down)):
             other, its_fit = locator._fit_alone(renderer)
-            if its_fit.room[:2] == fit.room[:2]:
+            if its_fit.space[:2] == fit.space[:2]:
                 insets.append(other.measure_margins(its_fit.locate(other)))
         if len(insets) == 1 or not self.panels.matrices:
             return slot
@@ -127,13 +134,13 @@ class FittingLocator:
             Margins(*(-round(max(each), 2) if shared else 0 for shared, each in sides))
         )
 
-    def _fit(self, room: Room, edits: Edits, earlier: Layout | None) -> Fit:
+    def _fit(self, space: Space, edits: Edits, earlier: Layout | None) -> Fit:
         known = next(
-            (each for each in (self._first, *self._recent) if each[:2] == (room, edits)), None
+            (each for each in (self._first, *self._recent) if each[:2] == (space, edits)), None
         )
         if known is None:
-            layout = fit_figure(self.panels.spec, self.panels.style, edits, room, earlier)
-            self._recent.append(known := Fit(room, edits, layout))
+            layout = fit_figure(self.panels.spec, self.panels.style, edits, space, earlier)
+            self._recent.append(known := Fit(space, edits, layout))
         return known
 
     def _read_edits(self, renderer: Any) -> Edits:
@@ -143,7 +150,9 @@ class FittingLocator:
             twin.set_axes_locator(InsetLocator(ax))
             is_beside = twin.get_shared_x_axes().joined(ax, twin)
             box = (twin.yaxis if is_beside else twin.xaxis).get_tightbbox(renderer) or ax.bbox
-            reach = space.to_rect(box, ax.figure).measure_margins(space.to_rect(ax.bbox, ax.figure))
+            reach = surroundings.to_rect(box, ax.figure).measure_margins(
+                surroundings.to_rect(ax.bbox, ax.figure)
+            )
             if is_beside:
                 edits = edits._replace(rows=edits.rows._replace(twin=round(reach.right + 1)))
             else:
@@ -158,13 +167,13 @@ class FittingLocator:
         )
         if not (is_fitted and options.get("for_layout_only")):
             return type(ax).get_tightbbox(ax, renderer, **options)
-        if (page := self._get_page()) and len(figure.axes) == 1:
-            page.forgive_move()  # the page is laid out already
+        if (own_figure := self._get_own_figure()) and len(figure.axes) == 1:
+            own_figure.forgive_move()  # the figure is laid out already
             return ax.bbox.frozen()
         position = ax.get_position(original=True).transformed(figure.transSubfigure)
-        slot = space.to_rect(position, figure)
+        slot = surroundings.to_rect(position, figure)
         margins = self._subplot.reserve_margins(slot, self._read_edits(renderer))
-        boxes = [space.to_box(slot.grow(margins), figure)]
+        boxes = [surroundings.to_box(slot.grow(margins), figure)]
         if extras := self.panels.list_users_artists():  # such as a legend, or a panel's letter
             ax.apply_aspect(self(ax, renderer))
             boxes += [box for a in extras if (box := a.get_tightbbox(renderer)) and box.width > 0]
@@ -177,13 +186,15 @@ class FittingLocator:
             self._told.update(lost)
             width, height = self._ax.figure.figure.get_size_inches().tolist()
             enough = advice.advise_size(width, height, partial(self._holds, width))
-            advice.warn(advice.describe_lack(lost, (width, height), enough, bool(self._get_page())))
+            advice.warn(
+                advice.describe_lack(lost, (width, height), enough, bool(self._get_own_figure()))
+            )
 
     def _holds(self, width_now: float, width: float, _: float | None) -> bool:
         """Tell whether nothing would be lost if the whole figure grew to `width`."""
-        (room, edits, _layout), scale = self._shown, width / width_now / _SPARE
-        rooms = [room, self._subplot.plan.room] if room.kind == "engine" else [room]
-        larger = (r._replace(width=r.width * scale, height=r.height * scale) for r in rooms)
+        (space, edits, _layout), scale = self._shown, width / width_now / _SPARE
+        spaces = [space, self._subplot.plan.space] if space.kind == "engine" else [space]
+        larger = (r._replace(width=r.width * scale, height=r.height * scale) for r in spaces)
         return all(holds_all(self.panels.spec, self.panels.style, edits, each) for each in larger)
 
 

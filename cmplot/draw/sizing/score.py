@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cmplot.draw.layout.cells import Cells
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.geometry import Room
-from cmplot.draw.layout.solve import is_broken
+from cmplot.draw.layout.geometry import Space
+from cmplot.draw.sizing.solve import is_broken
 from cmplot.draw.style import Style
 
 CRAMPED = 1.3  # numbers that would not fit at this many times their least size are cramped
@@ -30,19 +30,19 @@ class Score(NamedTuple):
         return not (self.is_broken or self.unnamed)
 
 
-def rate(room: Room | None, layout: Layout) -> Score:
-    """Score `layout` in `room`; or, for None, in the room that it was fitted to."""
+def score_layout(space: Space | None, layout: Layout) -> Score:
+    """Score `layout` in `space`; or, for None, in the space that it was fitted to."""
     matrices = layout.matrices
     assert matrices is not None
     axes = matrices.rows, matrices.columns
     cut = max([ticks.cut for ticks in axes] + [table.layout.cut for table in layout.tables])
     return Score(
-        room is not None and is_broken(room, layout),
+        space is not None and is_broken(space, layout),
         sum(_UNNAMED.get(ticks.kind, 0) for ticks in axes),
         len(layout.lost),
         math.ceil(cut * _CUT_STEPS),
         matrices.cells.format is None,
-        sum(lane.format is None and not lane.is_optional for lane in matrices.strips.lanes),
+        sum(placed.format is None and not placed.is_optional for placed in matrices.strips.placed),
     )
 
 

@@ -1,4 +1,4 @@
-"""Measure the room that an Axes has in its figure. Results are in points."""
+"""Measure the space that an Axes has in its figure. Results are in points."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.transforms import Bbox, BboxBase
 
-from cmplot.draw.layout.geometry import Margins, Rect, Room
+from cmplot.draw.layout.geometry import Margins, Rect, Space
 
 AnyFigure = Figure | SubFigure
 _CLEARANCE = 2.0  # from a neighbour, or from the edge of the figure
@@ -38,7 +38,7 @@ def has_engine(ax: Axes) -> bool:
     return is_placed and engine is not None and not isinstance(engine, PlaceHolderLayoutEngine)
 
 
-def estimate_cell(ax: Axes) -> Room | None:
+def estimate_cell(ax: Axes) -> Space | None:
     """Give the share of the figure that an engine would let `ax` and its labels have."""
     if (spec := ax.get_subplotspec()) is None:
         return None
@@ -53,11 +53,11 @@ def estimate_cell(ax: Axes) -> Room | None:
             spec.get_position(figure.figure).size, top.get_position(figure.figure).size
         )
     width, height = (shares * (whole.width, whole.height) * _ENGINE_SHARE).round(2).tolist()
-    return Room(width, height, kind="engine")
+    return Space(width, height, kind="engine")
 
 
-def estimate_room(ax: Axes) -> Room:
-    """Give the room that `ax` is likely to have, before its neighbours have been drawn."""
+def estimate_space(ax: Axes) -> Space:
+    """Give the space that `ax` is likely to have, before its neighbours have been drawn."""
     slot, cell = to_rect(ax.get_window_extent(), ax.figure), estimate_cell(ax)
     if cell and has_engine(ax):
         return cell
@@ -69,10 +69,10 @@ def estimate_room(ax: Axes) -> Room:
     if nrows > 1:  # the names under one subplot need more of the gap than the next one's title
         top, bottom = _USUAL_GAP * slot.height * 0.2, _USUAL_GAP * slot.height * 0.65
     free = Margins(*(each - _CLEARANCE for each in (left, top, right, bottom)))
-    return Room(round(slot.width, 2), round(slot.height, 2), free, "fixed")
+    return Space(round(slot.width, 2), round(slot.height, 2), free, "fixed")
 
 
-def find_page(figure: AnyFigure, pad: float, renderer: Any) -> Rect:
+def find_figure_area(figure: AnyFigure, pad: float, renderer: Any) -> Rect:
     """Give the part of cmplot's own figure that its suptitle or a caption leaves."""
     whole = to_rect(figure.bbox, figure)
     top, bottom = whole.top, whole.bottom

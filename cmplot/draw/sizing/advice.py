@@ -32,7 +32,9 @@ def advise_size(
     return enlarge(enough) if max(filter(None, enlarge(enough))) <= LARGEST else None
 
 
-def describe_lack(lost: tuple[str, ...], size: Size, enough: Size | None, is_page: bool) -> str:
+def describe_lack(
+    lost: tuple[str, ...], size: Size, enough: Size | None, is_own_figure: bool
+) -> str:
     """Say that there is no room for what is `lost` at `size`, and that `enough` has."""
     what = " and ".join(filter(None, [", ".join(lost[:-1]), *lost[-1:]])) or "this figure"
     if enough is None:
@@ -40,7 +42,7 @@ def describe_lack(lost: tuple[str, ...], size: Size, enough: Size | None, is_pag
     elif enough[1] is None:
         mend = f"Pass width={enough[0]:g}, or ask for less."
     else:
-        verb = "Pass" if is_page else "Make the whole figure"
+        verb = "Pass" if is_own_figure else "Make the whole figure"
         mend = f"{verb} figsize=({enough[0]:g}, {enough[1]:g}), or ask for less."
     given = f"{size[0]:.3g} x {size[1]:.3g} in" if size[1] else f"a width of {size[0]:.3g} in"
     return f"There is no room for {what} at {given}. {mend}"

@@ -1,4 +1,4 @@
-"""The room that a figure has now: on cmplot's own page, or in a user's Axes."""
+"""The space that a figure has now: all of cmplot's own Figure, or a user's Axes."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from cmplot.draw import space
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.geometry import Margins, Rect, Room
+from cmplot.draw.layout.geometry import Margins, Rect, Space
+from cmplot.draw.placing import surroundings
 
 _UNPLANNED = 12.0  # points that names may need beyond the plan, as when they turn
 _SIDE_MARGIN = 18.0  # points, for that colour bar's label
@@ -19,26 +19,26 @@ _ROUNDING = 0.5  # points
 class Fit(NamedTuple):
     """A layout, with what it was fitted to."""
 
-    room: Room
+    space: Space
     edits: Edits
     layout: Layout
 
     def locate(self, slot: Rect) -> Rect:
-        """Give where the main Axes goes, if the room lies on `slot`."""
+        """Give where the main Axes goes, if the space lies on `slot`."""
         main = self.layout.main
-        x, y = self.room.place(main, self.layout.bounds)
+        x, y = self.space.place(main, self.layout.bounds)
         return main.move(slot.left + x - main.left, slot.top + y - main.top)
 
 
 class Place(NamedTuple):
-    """A rectangle to fill, the room that it makes, and a layout whose choices to try first."""
+    """A rectangle to fill, the space that it makes, and a layout whose choices to try first."""
 
     slot: Rect
-    room: Room
+    space: Space
     earlier: Layout | None
 
 
-class Page:
+class OwnFigure:
     """cmplot's own figure, for as long as the user leaves its Axes where it was put."""
 
     def __init__(self, ax: Axes, pad: float) -> None:
@@ -51,16 +51,16 @@ class Page:
         return self._position in (None, self._ax.get_position(original=True).bounds)
 
     def find_place(self, first: Fit, renderer: Any) -> Place:
-        """Give the page. Unless it has been resized, its `first` choices are tried again."""
-        slot = space.find_page(self._ax.figure, self._pad, renderer)
-        room = Room(round(slot.width, 2), round(slot.height, 2))
-        is_same = room.width == first.room.width and room.height <= first.room.height
-        return Place(slot, room, first.layout if is_same else None)
+        """Give the figure's area. Unless that is resized, its `first` choices are tried again."""
+        slot = surroundings.find_figure_area(self._ax.figure, self._pad, renderer)
+        space = Space(round(slot.width, 2), round(slot.height, 2))
+        is_same = space.width == first.space.width and space.height <= first.space.height
+        return Place(slot, space, first.layout if is_same else None)
 
     def move_subplot(self, matrix: Bbox) -> None:
-        """Make the subplot as tall as the matrix and about as wide as the page.
+        """Make the subplot as tall as the matrix and about as wide as the figure.
 
-        A colour bar that the user adds takes its room from that, and so stands at the page's edge.
+        A colour bar that the user adds takes its room from that, and so stands at the edge.
         """
         ax, margin = self._ax, _SIDE_MARGIN / 72 / self._ax.figure.figure.get_figwidth()
         position = Bbox.from_extents(min(margin, matrix.x0), matrix.y0, 1 - margin, matrix.y1)
@@ -79,7 +79,7 @@ class Subplot:
     """A user's Axes, with the margins that an engine makes round it or that happen to be free."""
 
     def __init__(
-        self, ax: Axes, first: Fit, fit: Callable[[Room, Edits, Layout | None], Fit]
+        self, ax: Axes, first: Fit, fit: Callable[[Space, Edits, Layout | None], Fit]
     ) -> None:
         self._ax, self._first, self._fit = ax, first, fit
         self.plan = first  # for the whole cell of the grid, wherever an engine has put the Axes
@@ -95,21 +95,24 @@ class Subplot:
         renderer: Any,
         ask: Callable[[Axes], Margins | None],
     ) -> Place:
-        """Give the room in and round `slot`. `ask` gives the margins that a neighbour wants."""
+        """Give the space in and round `slot`. `ask` gives the margins that a neighbour wants."""
         size = round(slot.width, 2), round(slot.height, 2)
         # savefig runs the engine, and then takes it off the figure for the real draw.
-        if (space.has_engine(self._ax) and not is_divided) or self._engine_gave == (size, edits):
+        if (surroundings.has_engine(self._ax) and not is_divided) or self._engine_gave == (
+            size,
+            edits,
+        ):
             self._engine_gave = size, edits
             return Place(
                 slot,
-                Room(*size, self._reserved or self.reserve_margins(slot, edits), "engine"),
+                Space(*size, self._reserved or self.reserve_margins(slot, edits), "engine"),
                 self.plan.layout,
             )
         if self.free is None or self.free[0] != slot:
-            self.free = slot, space.measure_free(self._ax, slot, renderer, ask)
+            self.free = slot, surroundings.measure_free(self._ax, slot, renderer, ask)
         # Like subplots share these choices, and so their text is alike.
-        earlier = self._first if size == self._first.room[:2] else self.plan
-        return Place(slot, Room(*size, self.free[1], "fixed"), earlier.layout)
+        earlier = self._first if size == self._first.space[:2] else self.plan
+        return Place(slot, Space(*size, self.free[1], "fixed"), earlier.layout)
 
     def want_margins(self) -> Margins:
         """Give the margins that the figure was last planned with."""
@@ -117,16 +120,16 @@ class Subplot:
 
     def reserve_margins(self, slot: Rect, edits: Edits) -> Margins:
         """Give the margins to ask an engine for: as planned, or more if `slot` needs that."""
-        cell = space.estimate_cell(self._ax) or self._first.room
+        cell = surroundings.estimate_cell(self._ax) or self._first.space
         if (cell, edits) != self.plan[:2]:
             self.plan = self._fit(
-                cell, edits, self._first.layout if cell == self._first.room else None
+                cell, edits, self._first.layout if cell == self._first.space else None
             )
         planned = self.want_margins()
         most = planned._replace(top=planned.top + _UNPLANNED, bottom=planned.bottom + _UNPLANNED)
-        room = Room(round(slot.width), round(slot.height), most, "engine")
+        space = Space(round(slot.width), round(slot.height), most, "engine")
         needed = map(
-            max, planned, _measure_margins(self._fit(room, edits, self.plan.layout).layout)
+            max, planned, _measure_margins(self._fit(space, edits, self.plan.layout).layout)
         )
         self._reserved = Margins(*map(min, most, needed))
         return self._reserved

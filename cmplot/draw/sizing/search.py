@@ -1,6 +1,6 @@
-"""Find the choices that suit a room best.
+"""Find the choices that suit a space best.
 
-The search starts from the leanest layout. It then adds back larger text and the parts that nobody
+The search starts from the minimal layout. It then adds back larger text and the parts that nobody
 asked for, as long as they cost no content and little of the matrix.
 """
 
@@ -8,17 +8,17 @@ import math
 
 from cmplot.draw.layout.choices import EXTRAS, Context, Part
 from cmplot.draw.layout.figure import Layout
-from cmplot.draw.layout.geometry import Room
-from cmplot.draw.layout.lean import NAME_SHARES, choose_name_width, fit_lean
-from cmplot.draw.layout.natural import find_natural_size
-from cmplot.draw.layout.score import CRAMPED, get_cells, is_cramped, rate
-from cmplot.draw.layout.sizes import COLUMN_SIZE, list_sizes
-from cmplot.draw.layout.solve import TOLERANCE, solve
+from cmplot.draw.layout.geometry import Space
+from cmplot.draw.sizing.minimal import NAME_SHARES, choose_name_width, fit_minimal
+from cmplot.draw.sizing.natural import find_natural_size
+from cmplot.draw.sizing.score import CRAMPED, get_cells, is_cramped, score_layout
+from cmplot.draw.sizing.solve import TOLERANCE, solve
+from cmplot.draw.sizing.text_sizes import COLUMN_SIZE, list_sizes
 from cmplot.draw.spec import FigureSpec
 
 # The share of its side that the matrix must keep: for larger text, and for all the extras together.
-_KEPT_FOR_TEXT = {"page": 0.8, "report": 0.65, "engine": 0.8, "fixed": 0.92}
-_KEPT_FOR_EXTRAS = {"page": 0.88, "engine": 0.93, "fixed": 0.94}
+_KEPT_FOR_TEXT = {"figure": 0.8, "report": 0.65, "engine": 0.8, "fixed": 0.92}
+_KEPT_FOR_EXTRAS = {"figure": 0.88, "engine": 0.93, "fixed": 0.94}
 _KEPT_FOR_LIST, _KEPT_FOR_HEADERS = 0.8, 0.85
 _AMPLE_SIZE, _LEAST_AMPLE_SHARE = 9.5, 0.7  # numbers that fit at this size have room to spare
 _SAFE_SIZE = 6.8  # of numbers in a user's Axes, which may turn out a little smaller than thought
@@ -28,65 +28,73 @@ _WIDTH_FOR_BARS = 0.9  # of its natural width, that a matrix keeps beside a stri
 
 def search(context: Context) -> Layout:
     """Lay out the figure. `context` holds the fullest choices."""
-    spec, room, full_size = context.spec, context.room, context.choices.size
+    spec, space, full_size = context.spec, context.space, context.choices.size
     if len(spec.matrices) == 1 and not spec.tables:
-        fullest = solve(context.choose(name_width=NAME_SHARES[0] * room.width))
+        fullest = solve(context.choose(name_width=NAME_SHARES[0] * space.width))
         if _is_roomy(context, fullest):
             return fullest
-    lean = fit_lean(context)
+    minimal = fit_minimal(context)
     ample = _find_ample_side(
-        context.adopt(lean.choices).choose(size=min(full_size, COLUMN_SIZE)), lean
+        context.adopt(minimal.choices).choose(size=min(full_size, COLUMN_SIZE)), minimal
     )
     if spec.matrices[0].strips:  # level headers are worth a decimal of the numbers
-        trial = solve(context.adopt(lean.choices).restore("strip headers"))
-        is_large = trial.side >= min(_KEPT_FOR_HEADERS * lean.side, ample)
-        lean = trial if is_large and rate(room, trial) <= rate(room, lean) else lean
+        trial = solve(context.adopt(minimal.choices).restore("strip headers"))
+        is_large = trial.side >= min(_KEPT_FOR_HEADERS * minimal.side, ample)
+        minimal = (
+            trial
+            if is_large and score_layout(space, trial) <= score_layout(space, minimal)
+            else minimal
+        )
 
-    least = min(_KEPT_FOR_TEXT["report" if spec.is_page else room.kind] * lean.side, ample)
-    sizes = (size for size in list_sizes(context, full_size, lean) if size > lean.choices.size)
-    trials = (choose_name_width(context.adopt(lean.choices).choose(size=size)) for size in sizes)
-    best = next((trial for trial in trials if _is_as_good(room, trial, lean, least)), lean)
+    least = min(_KEPT_FOR_TEXT["report" if spec.is_report else space.kind] * minimal.side, ample)
+    sizes = (
+        size for size in list_sizes(context, full_size, minimal) if size > minimal.choices.size
+    )
+    trials = (choose_name_width(context.adopt(minimal.choices).choose(size=size)) for size in sizes)
+    best = next((trial for trial in trials if _is_as_good(space, trial, minimal, least)), minimal)
 
-    least = _KEPT_FOR_EXTRAS[room.kind] * best.side
+    least = _KEPT_FOR_EXTRAS[space.kind] * best.side
     for part in (part for part in EXTRAS if _is_in_spec(spec, part)):
         context = context.adopt(best.choices).restore(part)
         trial = solve(context)
         floor = _KEPT_FOR_LIST * best.side if part == "highlights" else least
-        if _is_as_good(room, trial, best, floor) and _is_worth_it(context, trial, part):
+        if _is_as_good(space, trial, best, floor) and _is_worth_it(context, trial, part):
             best, least = trial, min(least, trial.side)
     return best
 
 
 def _is_roomy(context: Context, layout: Layout) -> bool:
     """Tell whether the fullest layout is so easy that no other need be tried."""
-    room, score, size = context.room, rate(context.room, layout), context.choices.size
+    space, score, size = context.space, score_layout(context.space, layout), context.choices.size
     # Under an engine, a matrix that has width to spare lines up with its neighbours as it is.
-    is_level = room.kind == "engine" and room.find_spare(layout.main, layout.bounds)[1] < 1
+    is_level = space.kind == "engine" and space.find_spare(layout.main, layout.bounds)[1] < 1
     is_easy = is_level and size * CRAMPED <= get_cells(layout).largest_size < math.inf
     is_easy = is_easy and not context.spec.matrices[0].strips
-    filled = max(layout.main.width / room.width, layout.main.height / room.height)
+    filled = max(layout.main.width / space.width, layout.main.height / space.height)
     return (
         not (score.is_broken or score.lost or score.cut)
-        and (room.kind != "fixed" or filled >= _KEPT_FOR_TEXT["fixed"])
+        and (space.kind != "fixed" or filled >= _KEPT_FOR_TEXT["fixed"])
         and next(list_sizes(context, size, layout)) == size
         and (is_easy or layout.main.width >= find_natural_size(context)[0])
         and _is_worth_it(context, layout, "highlights")
     )
 
 
-def _find_ample_side(context: Context, lean: Layout) -> float:
+def _find_ample_side(context: Context, minimal: Layout) -> float:
     """Give the side beyond which a matrix gains nothing, unless it is to match its neighbours."""
-    if context.room.kind == "fixed":
+    if context.space.kind == "fixed":
         return math.inf
-    cells, natural = get_cells(lean), math.sqrt(math.prod(find_natural_size(context)))
+    cells, natural = get_cells(minimal), math.sqrt(math.prod(find_natural_size(context)))
     share = 1.0 if cells.format is None else _AMPLE_SIZE / cells.largest_size
-    return min(natural, lean.side * max(share, _LEAST_AMPLE_SHARE))
+    return min(natural, minimal.side * max(share, _LEAST_AMPLE_SHARE))
 
 
-def _is_as_good(room: Room, trial: Layout, best: Layout, least_side: float) -> bool:
+def _is_as_good(space: Space, trial: Layout, best: Layout, least_side: float) -> bool:
     new, old = get_cells(trial), get_cells(best)
-    is_as_full = rate(room, trial) <= rate(room, best) and (new.format or 0) <= (old.format or 0)
-    is_safe = new.largest_size >= min(old.largest_size, _SAFE_SIZE) or room.kind == "page"
+    is_as_full = score_layout(space, trial) <= score_layout(space, best) and (new.format or 0) <= (
+        old.format or 0
+    )
+    is_safe = new.largest_size >= min(old.largest_size, _SAFE_SIZE) or space.kind == "figure"
     return is_as_full and is_safe and trial.side >= least_side - TOLERANCE
 
 
@@ -106,9 +114,11 @@ def _is_worth_it(context: Context, layout: Layout, part: Part) -> bool:
     if part == "strip bars":
         return layout.main.width >= _WIDTH_FOR_BARS * find_natural_size(context)[0]
     if part == "highlights":
-        is_only_naming = rate(None, layout).unnamed or not context.spec.highlights_header
+        is_only_naming = score_layout(None, layout).unnamed or not context.spec.highlights_header
         is_large = layout.side**2 >= _AREA_FOR_LIST * layout.bounds.width * layout.bounds.height
         return bool(is_large or is_only_naming or not layout.has_marks)
     # What a title takes in a user's Axes, a layout engine takes from its neighbours too.
-    is_free = part == "optional strips" or (part == "default title" and context.room.kind == "page")
+    is_free = part == "optional strips" or (
+        part == "default title" and context.space.kind == "figure"
+    )
     return is_free or not is_cramped(context.style, layout)

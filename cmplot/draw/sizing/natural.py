@@ -2,12 +2,7 @@
 
 import math
 
-from cmplot.draw.layout.cells import (
-    CAPTIONED_SCALE,
-    EASY_PAD,
-    TIGHT_PAD,
-    measure_format,
-)
+from cmplot.draw.layout.cells import CAPTIONED_SCALE, EASY_PAD, TIGHT_PAD, measure_format
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.style import MIN_SIZE
 from cmplot.draw.text.fonts import SLACK
