@@ -1,11 +1,14 @@
-"""Prepare what a figure is given: one matrix, or several on the same classes."""
+"""Prepare what a figure is given: one matrix, several on the same classes, or groups of classes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from cmplot.core.blocks import Array
+from cmplot.core.classes import ClassList
+from cmplot.core.groups import find_members
 from cmplot.core.joining import join_classes
 from cmplot.core.matrix import ConfusionMatrix
 
@@ -61,3 +64,20 @@ def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
         cm._on(classes if cm._classes.stated is None else replace(classes, stated=cm.positive))
         for cm in matrices
     ]
+
+
+def group_indices(cm: ConfusionMatrix, groups: Mapping[Any, Any]) -> dict[str, Array]:
+    """Give the class positions in each group, with the groups in order of first mention.
+
+    A class in no group is a group of its own, after the others.
+
+    Examples
+    --------
+    >>> from cmplot import confusion_matrix
+    >>> from cmplot.core.coerce import group_indices
+    >>> cm = confusion_matrix(["car", "cat", "dog"], ["car", "dog", "dog"])
+    >>> group_indices(cm, {"animal": ["dog", "cat"], "vehicle": ["car"]})
+    {'animal': array([1, 2]), 'vehicle': array([0])}
+    """
+    members = find_members(cm._classes, groups, cm.whole._classes)
+    return dict(zip(ClassList.of(list(members)).names, members.values(), strict=True))

@@ -1,33 +1,13 @@
 """Read groups of classes, for merging them or drawing them as blocks."""
 
-from collections.abc import Collection, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import numpy as np
 
 from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
 from cmplot.core.labels import Label, to_label
-
-if TYPE_CHECKING:
-    from cmplot.core.matrix import ConfusionMatrix
-
-
-def group_indices(cm: "ConfusionMatrix", groups: Mapping[Any, Any]) -> dict[str, Array]:
-    """Give the class positions in each group, with the groups in order of first mention.
-
-    A class in no group is a group of its own, after the others.
-
-    Examples
-    --------
-    >>> from cmplot import confusion_matrix
-    >>> from cmplot.core.groups import group_indices
-    >>> cm = confusion_matrix(["car", "cat", "dog"], ["car", "dog", "dog"])
-    >>> group_indices(cm, {"animal": ["dog", "cat"], "vehicle": ["car"]})
-    {'animal': array([1, 2]), 'vehicle': array([0])}
-    """
-    members = find_members(cm._classes, groups, cm.whole._classes)
-    return dict(zip(ClassList.of(list(members)).names, members.values(), strict=True))
 
 
 def find_members(classes: ClassList, groups: Any, whole: ClassList) -> dict[Label, Array]:

@@ -5,8 +5,7 @@ import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix
 from cmplot.core import blocks
-from cmplot.core.coerce import as_matrix
-from cmplot.core.groups import group_indices
+from cmplot.core.coerce import as_matrix, group_indices
 from cmplot.core.metrics.catalog import METRICS
 
 T, P = np.random.default_rng(0).integers(0, 8, (2, 300))

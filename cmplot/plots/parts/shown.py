@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from cmplot.core.groups import group_indices
+from cmplot.core.coerce import group_indices
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.tables.rates import By
 from cmplot.draw.spec import AxisSpec, Group
