@@ -95,7 +95,8 @@ def plot_difference(
 
     if normalize is None and not is_detector(pair[0]):
         normalize = pair[0].values if pair[0].values != "counts" else "true"
-    spec = _make_spec(request, pair, read_normalize(normalize, *pair))
+    by = read_normalize(normalize, *pair)
+    spec = _make_spec(request, pair, by)
     sizes = " → ".join(dict.fromkeys(filter(None, (describe_size(request, cm) for cm in pair))))
     summary = [sizes]
     if comparison is not None:
@@ -106,6 +107,10 @@ def plot_difference(
         summary = [*(_summarize(request, pair, metric) for metric in wanted), sizes]
     elif wanted:
         table = make_changes_table(request, pair, comparison, wanted, level)
+        has_points = request.annot != "fraction" and any(m.unit == "share" for m in wanted)
+        if has_points and not _is_in_points(request, by):  # or the colour bar has said so
+            unit = request.words("Changes in rates are in percentage points")
+            table = replace(table, notes=(unit, *table.notes))
         aspect = spec.aspect or (_TWO_CLASS_ASPECT if is_two_class(pair[0]) else None)
         spec = replace(spec, tables=(table,), aspect=aspect)
     return request.draw(replace(spec, summary=tuple(filter(None, summary))))
@@ -152,17 +157,20 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
     formats = finish_formats(request, shown[0], _make_formats(request, shown, change, by))
     matrix = Matrix(values, formats, partial(describe_cell, shown[0], [(change, form)]))
 
-    is_points = by and request.annot != "fraction"
-    label = words("After − before, in points" if is_points else "After − before")
+    phrase = "{quantity}, after − before"
+    if _is_in_points(request, by):
+        phrase = "{quantity}, change in points"
+    label = words(phrase, quantity=name_quantity(words, by, *pair))
     size = 1.0 if by in ("true", "pred") else float(np.median(measure_classes(shown[0], by)))
     coloring = make_change_coloring(request, values, size, Quantity(label, by, is_whole))
-    what = (name_quantity(words, by, *pair),) if by or not is_whole else ()
     spec = start_spec(
         request, shown[0], [matrix], (coloring, coloring), "Change in confusion matrix"
     )
-    return replace(
-        spec, notes=(*what, *note_off_scale(request, shown[0], by)), outline_diagonal=True
-    )
+    return replace(spec, notes=note_off_scale(request, shown[0], by), outline_diagonal=True)
+
+
+def _is_in_points(request: Request, by: By | None) -> bool:
+    return by is not None and request.annot != "fraction"
 
 
 def _subtract(shown: list[Shown], by: By | None) -> Values:

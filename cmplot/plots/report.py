@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -36,8 +36,17 @@ _OVERALL = ("accuracy", "majority_accuracy", "balanced_accuracy", "macro_f1", "k
 _OVERALL_WITH_BACKGROUND = ("macro_precision", "macro_recall", "macro_f1", "micro_f1")
 _PER_CLASS = ("support", "recall", "precision", "f1")
 _PAGE = FigureSize(7.2, None, 10.6)  # what margins leave of A4
-_MOST_BESIDE, _ALL_LISTED, _WEAKEST, _CONFUSIONS = 6, 20, 10, 7
+_NARROW = 4.0  # inches
+_MOST_BESIDE = 6  # classes
 _CAPTIONED_ASPECT = 0.8
+
+
+class _Lengths(NamedTuple):
+    """How many rows the tables have at most."""
+
+    confusions: int
+    classes: int
+    weakest: int  # if there are more classes than that
 
 
 def plot_report(
@@ -101,11 +110,22 @@ def plot_report(
         tables.append(replace(table, title=words("Overall"), graph=None, beside=is_small))
     notes = note_intervals(request, [*overall, *per_class], level, cm)
     notes += [words("Weighted counts have no intervals")] if cm.weighted and ci else []
-    tables.append(replace(_list_confusions(request, cm), beside=is_small and at is None))
-    tables.append(replace(_list_classes(request, cm, per_class, level), notes=tuple(notes)))
-    highlights = find_highlights(request, shown, _CONFUSIONS)
+    most = _choose_lengths(request.size)
+    tables.append(
+        replace(_list_confusions(request, cm, most.confusions), beside=is_small and at is None)
+    )
+    tables.append(replace(_list_classes(request, cm, per_class, level, most), notes=tuple(notes)))
+    highlights = find_highlights(request, shown, most.confusions)
     spec = replace(spec, summary=tuple(facts), tables=tuple(tables))
     return request.draw(replace(spec, highlights=highlights, is_report=True), _PAGE)
+
+
+def _choose_lengths(size: FigureSize) -> _Lengths:
+    """In a short column, whole tables would leave the matrix next to no height."""
+    is_narrow = size.width is not None and size.width < _NARROW
+    if is_narrow and (size.height or size.max_height) < _PAGE.max_height:
+        return _Lengths(confusions=3, classes=10, weakest=5)
+    return _Lengths(confusions=7, classes=20, weakest=10)
 
 
 def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:
@@ -124,8 +144,8 @@ def _name_outcomes(request: Request, shown: Shown, spec: FigureSpec, at: int) ->
     return replace(spec, matrices=(matrix,), aspect=spec.aspect or _CAPTIONED_ASPECT)
 
 
-def _list_confusions(request: Request, cm: ConfusionMatrix) -> Table:
-    words, worst = request.words, cm.top_confusions(_CONFUSIONS)
+def _list_confusions(request: Request, cm: ConfusionMatrix, most: int) -> Table:
+    words, worst = request.words, cm.top_confusions(most)
     headers = words("Actual"), words("Predicted")
     table = make_confusions_table(request, cm, worst, headers, [list_amounts(request, cm, worst)])
     places = Column("", tuple(str(place + 1) for place in range(len(worst))), muted=True)
@@ -135,14 +155,18 @@ def _list_confusions(request: Request, cm: ConfusionMatrix) -> Table:
 
 
 def _list_classes(
-    request: Request, cm: ConfusionMatrix, metrics: list[Metric], level: float | None
+    request: Request,
+    cm: ConfusionMatrix,
+    metrics: list[Metric],
+    level: float | None,
+    most: _Lengths,
 ) -> Table:
     words, classes = request.words, np.flatnonzero(np.equal(cm.roles, "class"))
     title = words("By class")
-    if len(classes) > _ALL_LISTED:
+    if len(classes) > most.classes:
         phrase, last = "The {count} weakest of {classes} classes, by {metric}", metrics[-1]
         title = words(
-            phrase, count=_WEAKEST, classes=words.count(len(classes)), metric=words(last.label)
+            phrase, count=most.weakest, classes=words.count(len(classes)), metric=words(last.label)
         )
-        classes = classes[np.argsort(cm.metric(last.name)[classes], kind="stable")[:_WEAKEST]]
+        classes = classes[np.argsort(cm.metric(last.name)[classes], kind="stable")[: most.weakest]]
     return make_class_table(request, cm, classes.tolist(), metrics, level, title)

@@ -88,8 +88,8 @@ _PHRASES = (
     "Type II error",
     "Weighted counts",
     # Differences
-    "After − before",
-    "After − before, in points",
+    "{quantity}, after − before",
+    "{quantity}, change in points",
     "{amount} better",
     "{amount} worse",
     "{metric} {before} → {after} ({change} points)",

@@ -86,7 +86,9 @@ def test_a_difference_is_in_points_and_one_hue_means_better():
     assert np.sign(blueness).tolist() == [[-1, -1], [1, 1]]
     assert "Accuracy 70.0% → 80.0% (+10.0 points)" in reading.texts
     assert "Macro F1 69.7% → 80.0% (+10.3 points)" in reading.texts
-    assert {"24 better", "24 worse", "After − before, in points"} <= set(reading.texts)
+    assert {"24 better", "24 worse"} <= set(reading.texts)
+    assert " ".join(reading.texts).count("Share of actual class, change in points") == 1
+    assert "Share of actual class" not in reading.texts
     assert reading.prose.count("better") == 1
 
 
@@ -231,3 +233,9 @@ def test_more_false_alarms_are_never_painted_as_better():
     assert counted.cells()[2][0] == "+2"
     assert counted.colour(2, 0) @ [-1, 0, 1] < 0
     assert np.ptp(shared.colour(2, 0)) == 0
+
+
+def test_a_paired_difference_of_its_own_size_fits_a_page():
+    actual = [0] * 40 + [1] * 10
+    plot = plot_difference(compare(actual, [0] * 45 + [1] * 5, actual, ["healthy", "ill"]))
+    assert plot.figure.get_figwidth() < 8.3

@@ -13,7 +13,7 @@ import pytest
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from cmplot import FitWarning, plot_confusion_matrix, plot_grid, plot_report
+from cmplot import ConfusionMatrix, FitWarning, plot_confusion_matrix, plot_grid, plot_report
 from tests.plots.samples import GRADES, THINGS, simulated, tick_texts
 from tests.probe import Reading
 
@@ -350,6 +350,12 @@ def test_text_grows_on_a_poster():
 
 def test_a_report_keeps_within_the_height_of_its_venue():
     assert plot_report(TEN, width="nature").figure.get_figheight() <= 170 / 25.4
+
+
+def test_a_report_in_a_short_column_leaves_its_matrix_room_for_every_name():
+    names = [f"class {letter}" for letter in "abcdefghijklmnopqrst"]
+    plot = plot_report(ConfusionMatrix(90 * np.eye(20, dtype=int) + 1, names), width="nature")
+    assert [label.get_text() for label in plot.ax.get_yticklabels()] == names
 
 
 def test_a_figure_with_an_engine_draws_without_a_warning():

@@ -17,6 +17,7 @@ _LARGE_CELL_SHARE = 0.2  # in a cell this many times as tall as ordinary text, n
 _DIGIT_HEIGHT = 0.8
 _MOST_GROWTH = 1.4
 CAPTIONED_SCALE = 1.9  # a captioned number is the largest thing in its cell
+_OVER_CAPTION = 1.33  # where a venue limits its size, the captions shrink instead
 
 
 class Cells(NamedTuple):
@@ -73,7 +74,11 @@ def _fit_text(
         size if style.fixed_size else wanted, max(easy, min(tight, _SMALL * style.min_size))
     )
     fitted, is_legible = style.limit_size(fitted), not caption_width or caption >= style.min_size
-    return fitted, style.limit_size(min(caption, fitted - 1)), tight if is_legible else 0.0
+    return (
+        fitted,
+        style.limit_size(min(caption, fitted / _OVER_CAPTION)),
+        tight if is_legible else 0.0,
+    )
 
 
 def find_window(edits: Edits) -> Window:

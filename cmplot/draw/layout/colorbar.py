@@ -11,7 +11,7 @@ from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Label, Rect, enclose
 from cmplot.draw.spec import ColorScale
 from cmplot.draw.text.fonts import SLACK
-from cmplot.draw.text.wrapping import wrap
+from cmplot.draw.text.wrapping import wrap_evenly
 
 # Lengths in ems.
 TICK_MARK, TICK_PAD = 0.25, 0.2
@@ -19,6 +19,7 @@ _GAP, _THICKNESS, _LEVEL_THICKNESS = 1.1, 0.95, 0.6
 _STACK_GAP, _LABEL_GAP, _LEVEL_DROP = 2.0, 0.3, 0.25
 _LONGEST, _LEVEL_LENGTH, _TICK_SPACING = 52.0, 5.0, 3.2
 _SHORTEST_LABEL, _LONGEST_LABEL = 4.5, 32.0
+_MOST_LABEL_LINES = 2  # beside an upright bar
 
 
 class ColorbarLayout(NamedTuple):
@@ -67,8 +68,10 @@ def lay_out_side_colorbars(
         label_size, text = each.label.size or small, each.label.text
         if text is None:
             text = "\n".join(
-                wrap(scale.label, font, max(length / label_size / SLACK, _SHORTEST_LABEL))
+                wrap_evenly(scale.label, font, max(length / label_size / SLACK, _SHORTEST_LABEL))
             )
+        if len(text.splitlines()) > _MOST_LABEL_LINES and not context.edits.colorbars:
+            return []
         height = label_size * font.line * len(text.splitlines())
         label = Label(text, x + height / 2, rect.middle[1], label_size, "center", "muted", 90)
         bounds = Rect(rect.left, rect.top - size / 2, x + height, rect.bottom + size / 2)
@@ -93,7 +96,9 @@ def lay_out_level_colorbars(
     before, after = (max(each[end] for each in widths) / 2 for end in (0, -1))
     limit = min(max((width - length - after) / small / SLACK - 1, _SHORTEST_LABEL), _LONGEST_LABEL)
     texts = [
-        "\n".join(wrap(scale.label, font, limit)) if each.label.text is None else each.label.text
+        "\n".join(wrap_evenly(scale.label, font, limit))
+        if each.label.text is None
+        else each.label.text
         for scale, each in zip(scales, edits, strict=True)
     ]
     x = y = 0.0
@@ -101,7 +106,7 @@ def lay_out_level_colorbars(
     for text, each, own in zip(texts, edits, ticks, strict=True):
         label_size, lines = each.label.size or small, text.count("\n") + 1
         indent = font.widest(texts if stacked else [text]) * label_size * SLACK
-        start = x + indent + (max(small / 2, before + small / 4) if lines > 1 else small / 2)
+        start = x + indent + small / 2 + (before if lines > 1 else 0)
         start = max(start, x + before)
         rect = Rect(0, 0, length, _LEVEL_THICKNESS * small).move(start, y + _LEVEL_DROP * small)
         height = label_size * font.line * lines

@@ -9,7 +9,7 @@ from cmplot.draw.layout.geometry import SHIFT, Label, Rect, enclose, overlap
 from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.spec import Align
 from cmplot.draw.text.fonts import SLACK, Font
-from cmplot.draw.text.wrapping import wrap
+from cmplot.draw.text.wrapping import wrap_evenly
 
 Span = tuple[float, float]  # the left and right edge that text may reach
 # Lengths in ems.
@@ -155,12 +155,11 @@ def _align_within(width: float, align: Align, over: Rect, span: Span) -> float:
 def _wrap_title(
     context: Context, title: str, font: Font, size: float, width: float, may_shrink: bool
 ) -> tuple[str, float]:
-    lines, most = wrap(title, font, width / size / SLACK), _MOST_TITLE_LINES + title.count("\n")
+    lines, most = (
+        wrap_evenly(title, font, width / size / SLACK),
+        _MOST_TITLE_LINES + title.count("\n"),
+    )
     while len(lines) > most and size > context.small and may_shrink:
         size = max(context.style.limit_size(size * _TITLE_SHRINK), context.small)
-        lines = wrap(title, font, width / size / SLACK)
-    for share in (0.6, 0.75, 0.9) if len(lines) > 1 else ():  # leave no word alone on the last line
-        even = wrap(title, font, share * width / size)
-        if len(even) == len(lines) and " ".join(even).split() == " ".join(lines).split():
-            return "\n".join(even), size
+        lines = wrap_evenly(title, font, width / size / SLACK)
     return "\n".join(lines), size

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
 from cmplot.draw.spec import Align
 from cmplot.draw.text.fonts import Font
-from cmplot.draw.text.wrapping import wrap
+from cmplot.draw.text.wrapping import wrap_evenly
 
 _GAP = 1.3  # ems between phrases
 _LEADING = 1.1  # times the font's own line
@@ -26,7 +26,7 @@ def set_phrases(
     limit, phrases = max(width / size, 1.0), list(filter(None, phrases))
     model = model if len(model) == len(phrases) else phrases
     if font.widest(model) > limit or "\n" in "".join(phrases):
-        lines = [[piece] for phrase in phrases for piece in wrap(phrase, font, limit)]
+        lines = [[piece] for phrase in phrases for piece in wrap_evenly(phrase, font, limit)]
     else:
         rest = iter(phrases)
         lines = [[next(rest) for _ in line] for line in _balance_lines(model, font, limit)]

@@ -11,8 +11,8 @@ from cmplot.draw.text.wrapping import wrap
 # Lengths in ems.
 _GAP, _BAR_GAP, _NUMBER_GAP = 0.55, 0.35, 0.25
 _ROW_GAP, _SLIM_GAP = 0.88, 0.44  # before a strip beside the rows
-_ROW_BAR, _COLUMN_BAR = 3.0, 1.7
-_WHISKER_SCALE = 1.5  # a strip of whiskers is this much longer than one of bars
+_ROW_BAR, _COLUMN_BAR = 3.0, 1.9
+_ROW_WHISKER, _COLUMN_WHISKER = 4.5, 3.2
 _ROW_HEADER, _TURNED_HEADER, _COLUMN_HEADER = 4.6, 6.9, 10.5  # headers wrap at these widths
 
 
@@ -113,7 +113,7 @@ def _measure_bars(context: Context, strip: Strip, numbers: _Numbers | None) -> f
     """Give how long the longest bar can be, or 0 if there are none."""
     length = context.small * (_ROW_BAR if strip.beside_rows else _COLUMN_BAR)
     if strip.interval is not None:
-        return length * _WHISKER_SCALE
+        return context.small * (_ROW_WHISKER if strip.beside_rows else _COLUMN_WHISKER)
     if numbers is None:
         return length
     return length if context.shows("strip bars") and not strip.is_total else 0

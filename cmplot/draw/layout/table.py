@@ -107,6 +107,8 @@ def lay_out_table(
 
     notes, block = set_notes(rows)
     bottom = axes.bottom + ticks + (small / 2 if notes else 0)
+    if notes and block.right + 2 * _GRAPH_GAP * size <= axes.left:  # they fit beside the ticks
+        bottom = axes.bottom + max(small / 2, ticks - block.height)
     labels += [note.move(0, bottom) for note in notes]
     right = max(x, block.right, size * style.table_title_font.widest(titles))
     names = ([column.cells for column in each if column.names] for each in (table.columns, columns))

@@ -14,7 +14,7 @@ from cmplot.draw.values import Floats
 _MOST_SEPARATE = 100  # more bars than this merge into one outline
 _BAR_SHARE = 0.72  # of its row, at most
 # Lengths in ems.
-_BAR, _UPRIGHT_BAR, _DOT, _WHISKER = 0.8, 1.8, 0.45, 0.13
+_BAR, _DOT, _WHISKER = 0.8, 0.45, 0.13
 
 
 class GraphPanel:
@@ -30,7 +30,6 @@ class GraphPanel:
         is_horizontal: bool,
     ) -> None:
         self._values, self._order = values, slice(None, None, 1 if is_horizontal else -1)
-        self._thickest = _BAR if is_horizontal or interval else _UPRIGHT_BAR
         self._bars = self._whiskers = self._dots = self._track = None
         self._interval, self._axis = interval, ax.xaxis if is_horizontal else ax.yaxis
         if interval is None:
@@ -49,7 +48,7 @@ class GraphPanel:
 
     def update(self, shown: range, pitch: float, size: float) -> None:
         """Show the marks at the positions `shown`, `pitch` apart, beside text of `size`."""
-        thickness = 1.0 if pitch < size / 3 else min(_BAR_SHARE, self._thickest * size / pitch)
+        thickness = 1.0 if pitch < size / 3 else min(_BAR_SHARE, _BAR * size / pitch)
         values = self._values[shown.start : shown.stop]
         if self._bars is not None:
             self._bars.set_verts(self._outline(values, shown, thickness))

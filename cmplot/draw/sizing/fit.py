@@ -18,6 +18,7 @@ from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
 _WIDE_CELLS, _ANY_CELLS = (0.4, 1.0), (0.01, 100.0)  # the least and the most aspect
+_WIDEST_WITH_TABLES = 60.0  # ems; in a wider figure, they stand below the matrix
 _SLIVER, _MOST_IN_SLIVER = 4.0, 25  # a longer and thinner rectangle has its cells stretched
 
 
@@ -29,8 +30,7 @@ def fit_figure(
     if not spec.matrices:
         return _fit_lone_table(context)
     if space.width == math.inf:
-        context = context.choose(ncols=count_natural_columns(context))
-        return lay_out_figure(context, *find_natural_size(context))
+        return _fit_naturally(context.choose(ncols=count_natural_columns(context)))
     if earlier is not None:
         kept = context.adopt(earlier.choices).choose(aspects=context.choices.aspects)
         layout = _widen_for_numbers(kept, solve)
@@ -58,6 +58,14 @@ def _choose_fullest(spec: FigureSpec, style: Style, edits: Edits, space: Space) 
         aspect = (_SLIVER if rows > columns else 1 / _SLIVER) * columns / rows
     aspects = _ANY_CELLS if aspect == "auto" else (aspect, aspect)
     return Context(spec, style, edits, space, Choices(find_full_size(spec, style, space), aspects))
+
+
+def _fit_naturally(context: Context) -> Layout:
+    size = find_natural_size(context)
+    layout = lay_out_figure(context, *size)
+    if layout.tables and layout.bounds.width > _WIDEST_WITH_TABLES * context.choices.size:
+        return lay_out_figure(context.choose(tables_beside=False), *size)
+    return layout
 
 
 def _widen_for_numbers(context: Context, fit: Callable[[Context], Layout]) -> Layout:

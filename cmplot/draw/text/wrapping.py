@@ -11,6 +11,7 @@ from itertools import pairwise
 from cmplot.draw.text.fonts import Font
 from cmplot.draw.text.markup import MATH
 
+_EVEN_SHARES = (0.6, 0.72, 0.85)  # of the limit, at which to try wrapping again
 # A line may end after a space, after a joining mark between two words, or after an ideograph.
 _BREAKS = re.compile(
     r"(?<= )|(?<=…)(?=\w)|(?<=\w[_/-])(?=[^\W\d])|(?<=\w\w\.)(?=[^\W\d])|(?<=[\u2e80-\u9fff])(?=\w)"
@@ -52,6 +53,16 @@ def wrap(text: str, font: Font, limit: float) -> list[str]:
                 lines.append(line[:end])
                 line = line[end:]
             lines.append(line)
+    return lines
+
+
+def wrap_evenly(text: str, font: Font, limit: float) -> list[str]:
+    """Wrap `text` into as few lines as `wrap` does, but leave no word alone on the last."""
+    lines = wrap(text, font, limit)
+    for share in _EVEN_SHARES if len(lines) > 1 else ():
+        even = wrap(text, font, share * limit)
+        if len(even) == len(lines) and " ".join(even).split() == " ".join(lines).split():
+            return even
     return lines
 
 

@@ -95,8 +95,6 @@ def make_changes_table(
         ),
         Column(words("p"), tuple(words.localize(_spell_p(row.p)) for row in rows), gap=0.9),
     ]
-    is_percent = request.annot != "fraction" and any(row.metric.unit == "share" for row in rows)
-    notes += [words("Changes in rates are in percentage points")] if is_percent else []
     if any(metric.per_class for metric in metrics):
         if _get_positive(cm) is not None:
             notes.insert(0, words("Positive class: {name}", name=cm.names[cm.positive_index()]))
