@@ -40,6 +40,11 @@ class Options:
             object.__setattr__(self, "classes", list(self.classes))
         if self.weight is not None and self.count not in (None, False):
             raise ValueError("weight= and count= both say how much a row counts. Give only one.")
+        if isinstance(self.by, list | tuple):
+            raise TypeError(
+                f"by= takes the name of one column, not {self.by!r}. To split by several, first"
+                " join them into one column."
+            )
         if self.threshold is not None:
             check_threshold(self.threshold)
         if self.decimal is not None:

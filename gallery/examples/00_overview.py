@@ -17,7 +17,7 @@ table = pd.read_csv(DATA / "digits_models.csv")
 models = compare(table["actual"], table["naive Bayes"], table["nearest centroid"])
 
 with plt.rc_context({"font.size": 9}):
-    figure = plt.figure(figsize=(12, 4.6), layout="constrained")
+    figure = plt.figure(figsize=(12.5, 4.3), layout="constrained")
     left, middle, right = (part.subplots() for part in figure.subfigures(1, 3))
     digits = read(DATA / "digits.csv", classes=names)
     plot_confusion_matrix(digits, metrics=True, colorbar=False, title="10 classes", ax=left)

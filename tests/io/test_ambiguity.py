@@ -354,6 +354,8 @@ def test_groups_come_from_one_column():
         load(text + "".join(f"{n},a,a\n" for n in range(1001)), by="site")
     with pytest.raises(ValueError, match="by= is only for predictions"):
         load(BODY, by="site")
+    with pytest.raises(TypeError, match="by= takes the name of one column"):
+        load(text, by=["site", "actual"])
 
 
 def test_groups_that_are_equal_only_as_numbers_stay_apart():

@@ -59,6 +59,7 @@ class CellImage(ErrorImage):
         options["extent"] = (-0.5, columns - 0.5, rows - 0.5, -0.5)
         super().__init__(ax, colorizer=colorizers[0], **options)
         self.values, self.backdrop = values, backdrop
+        self.has_gaps = False  # lines part the cells, so they need not overlap
         if max(rows, columns) <= _LARGEST_ARRAY:
             array = values.read(values.everything)
             correct = values.find_correct(values.everything)
@@ -144,7 +145,7 @@ class CellImage(ErrorImage):
 
     def _draw_shapes(self, renderer: RendererBase, gc: GraphicsContextBase, window: Window) -> None:
         assert self.axes is not None
-        gc.set_linewidth(_SEAM)
+        gc.set_linewidth(0 if self.has_gaps else _SEAM)
         gc.set_joinstyle("miter")
         for color, path in _outline_colors(self.paint(window), window):
             gc.set_foreground(color, isRGBA=True)

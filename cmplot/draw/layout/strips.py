@@ -69,7 +69,9 @@ def lay_out_strips(context: Context, matrix: Rect, inner: Rect, size: float) -> 
         placed.append(each)
     totals = [i for i in shown if strips[i].is_total and numbers[i]]
     has_total = len(totals) == 2
-    header_bottom = bounds.top if has_total else 0.0
+    header_bottom = 0.0
+    if has_total:  # the grand total stands under the headers, level with the columns' totals
+        header_bottom = next(each.axes.top for each in placed if each.strip in totals)
     for index in (index for index in shown if strips[index].beside_rows):
         fitted = numbers[index]
         if fitted and has_total and index in totals:
@@ -177,7 +179,7 @@ def _lay_out_beside(
     is_turned = is_slim and along > width + small / 2
     if is_turned:
         along, across = across, along
-    spare, bottom = max(along - width, 0), header_bottom - _BAR_GAP * small
+    spare, bottom = max(along - width, 0), header_bottom - _GAP * size
     header = Label(
         "\n".join(lines), left + (width + spare) / 2, bottom - across / 2, small, "center", "muted"
     )

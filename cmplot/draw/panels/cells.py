@@ -55,6 +55,7 @@ class CellPanel:
             lines += [((columns[0] - 0.5, y - 0.5), (columns[-1] + 0.5, y - 0.5)) for y in rows[1:]]
             lines += [((x - 0.5, rows[0] - 0.5), (x - 0.5, rows[-1] + 0.5)) for x in columns[1:]]
         self._gaps.set_segments(lines)
+        self.image.has_gaps = bool(lines)
         is_zoomed = len(rows) * len(columns) < edits.rows.view.classes * edits.columns.view.classes
         for outlines in self._lines[1:]:  # or those on the edge would be half as thick
             outlines.set_clip_on(is_zoomed)
