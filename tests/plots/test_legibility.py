@@ -11,7 +11,8 @@ from cmplot import FitWarning
 from tests.plots.generated import generate
 from tests.probe import Reading
 
-SEEDS = range(int(os.environ.get("LEGIBILITY_SEEDS", "120")))
+CROWDED_GRID = 809
+SEEDS = sorted({*range(int(os.environ.get("LEGIBILITY_SEEDS", "120"))), CROWDED_GRID})
 
 
 def read_generated(seed):
@@ -27,6 +28,14 @@ def test_generated_figure_is_legible(seed):
     assert reading.faults() == []
     for other in set(reading.plot.figure.axes) - {reading.plot.ax}:
         assert [s.text for s in reading.seen if other.bbox.contains(*s.centre)] == []
+
+
+@pytest.mark.parametrize("metrics", [None, ["accuracy", "macro_f1"], ["recall"]])
+def test_names_over_the_gap_in_a_grid_stay_off_its_last_row(metrics):
+    names = "automobile airplane horse truck bird ship dog cat deer frog".split()
+    cm = cmplot.ConfusionMatrix(900 * np.eye(10, dtype=int) + 11, names)
+    plot = cmplot.plot_grid(dict.fromkeys("abc", cm), metrics=metrics, ncols=2, width=5)
+    assert Reading(plot).faults() == []
 
 
 def test_the_check_finds_each_kind_of_fault():

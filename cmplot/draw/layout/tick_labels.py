@@ -57,7 +57,9 @@ def fit_ticks(context: Context, axis: FittedAxis, ticks: Ticks, size: float) -> 
     steps = [abs(after - before) for before, after in pairwise(sorted(ticks.positions))]
     spacing = min(steps, default=edits.view.span) * axis.length / edits.view.span
     rotations = [0.0] if axis.is_rows else [0.0, 45.0, 90.0]
-    if not axis.is_rows and font.widest(ticks.labels) < _UNSLANTED:
+    # Where a grid's last row is short, slanted names above the gap would reach into that row.
+    is_ragged = len(context.spec.matrices) % context.choices.ncols != 0
+    if not axis.is_rows and (is_ragged or font.widest(ticks.labels) < _UNSLANTED):
         rotations.remove(45.0)
     rotations = rotations if edits.rotation is None else [edits.rotation]
     size = edits.names.size or style.limit_size(min(size, spacing / style.name_spacing))

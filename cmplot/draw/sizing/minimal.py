@@ -66,7 +66,11 @@ def _choose_arrangement(context: Context) -> Context:
     def rate_option(option: Context) -> tuple[object, ...]:
         layout = solve(option.choose(size=size, name_width=NAME_SHARES[1] * space.width))
         score = score_layout(space, layout)
+        if score.is_broken:  # something must go, so judge it without what goes first
+            bare = option.omit("strips").omit("summary").choose(size=context.style.min_size)
+            layout = solve(bare.choose(name_width=0.0))
+            return True, is_broken(space, layout), -layout.main.width
         is_too_tall = layout.bounds.height > max(_PAGE_HEIGHT, _PAGE_SHAPE * space.width)
-        return score.is_broken, score.lost, is_too_tall, score, -min(layout.main.width, enough)
+        return False, score.lost, is_too_tall, score, -min(layout.main.width, enough)
 
     return min(options, key=rate_option)
