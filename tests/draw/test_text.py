@@ -12,7 +12,7 @@ from cmplot import plot_confusion_matrix
 from cmplot.core import digits
 from cmplot.draw.text.families import choose_families
 from cmplot.draw.text.fonts import FontKey, load_font
-from cmplot.draw.text.wrapping import NameIndex, shorten, wrap
+from cmplot.draw.text.wrapping import NameIndex, shorten, wrap, wrap_evenly
 from tests.plots.samples import simulated
 from tests.probe import Reading
 
@@ -62,6 +62,16 @@ def test_wrapping_keeps_every_letter_within_the_limit():
     lines = wrap(text, font, 6)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert font.widest(lines) <= 6
+
+
+def test_even_wrapping_leaves_no_scrap_on_the_last_line():
+    font, title = font_for(), "A network on the held-out test set, after fine-tuning"
+    limit = font.width(title) - 1
+    assert wrap(title, font, limit)[1:] == ["tuning"]
+    assert wrap_evenly(title, font, limit) == [
+        "A network on the held-out",
+        "test set, after fine-tuning",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -13,7 +13,7 @@ from cmplot.draw.text.wrapping import wrap_evenly
 
 Span = tuple[float, float]  # the left and right edge that text may reach
 # Lengths in ems.
-_GAP_OVER_MATRIX, _GAP_OVER_STRIP = 0.45, 0.72
+_GAP_OVER_MATRIX, _GAP_OVER_STRIP, _GAP_OVER_GRID = 0.45, 0.72, 0.4
 _TITLE_HEIGHT = 0.85  # above its baseline
 _MOST_TITLE_LINES, _TITLE_SHRINK = 2, 0.88  # a title shrinks before it takes more lines
 _PAGE_TITLE_SCALE = 1.25
@@ -44,6 +44,8 @@ def lay_out_heading(context: Context, over: Rect, span: Span) -> Heading:
     is_kept = context.shows("labels" if spec.title_asked or spec.is_report else "default title")
     edits = dict(context.edits.titles[0]) if context.edits.titles and not spec.is_grid else {}
     size = context.choices.size * style.title_scale * (_PAGE_TITLE_SCALE if spec.is_report else 1)
+    if spec.is_grid and is_kept and spec.title:
+        over = over._replace(top=over.top - _GAP_OVER_GRID * size)
     summary = _set_summary(context, spec.summary, over, span)
     return _add_titles(
         context, summary, spec.title if is_kept else "", style.limit_size(size), edits, over, span

@@ -61,7 +61,8 @@ def wrap_evenly(text: str, font: Font, limit: float) -> list[str]:
     lines = wrap(text, font, limit)
     for share in _EVEN_SHARES if len(lines) > 1 else ():
         even = wrap(text, font, share * limit)
-        if len(even) == len(lines) and " ".join(even).split() == " ".join(lines).split():
+        splits_word = font.widest(_split_words(text, font)) > share * limit
+        if len(even) == len(lines) and not splits_word:
             return even
     return lines
 
