@@ -26,6 +26,8 @@ def test_the_colour_at_a_tick_of_the_colorbar_is_that_of_its_value(look):
     ticks = [s for s in reading.seen if s.text.isdigit() and box.padded(30).contains(*s.centre)]
     ticks = [tick for tick in ticks if not reading.plot.ax.bbox.contains(*tick.centre)]
     assert len(ticks) > 1
+    values = [int(tick.text) for tick in sorted(ticks, key=lambda tick: tick.centre[along])]
+    assert values == sorted(values)
     for tick in ticks:
         point = box.get_points().mean(axis=0)
         point[along] = np.clip(tick.centre[along], *box.padded(-2).get_points()[:, along])

@@ -59,7 +59,8 @@ def make_changes_table(
     level: float | None,
 ) -> Table:
     """Give each metric before and after and, from a `comparison`, an interval and a p-value."""
-    words, cm, notes = request.words, pair[0], []
+    words, cm = request.words, pair[0]
+    notes: list[str] = []
     rows = [
         row for metric in metrics for row in _list_rows(request, pair, comparison, metric, level)
     ]
@@ -97,7 +98,7 @@ def make_changes_table(
     ]
     if any(metric.per_class for metric in metrics):
         if _get_positive(cm) is not None:
-            notes.insert(0, words("Positive class: {name}", name=cm.names[cm.positive_index()]))
+            notes.append(words("Positive class: {name}", name=cm.names[cm.positive_index()]))
         elif cm.roles.count("class") > _MOST_CLASSES:
             notes.append(
                 words("The {count} classes that changed most are listed", count=_MOST_CLASSES)
