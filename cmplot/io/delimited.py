@@ -1,8 +1,10 @@
 """Text with a delimiter between its cells, read without pandas, which is slow to import."""
 
 import csv
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from cmplot.io.source import HEAD_ROWS, Batch, Row, Source
@@ -12,6 +14,7 @@ from cmplot.io.text import TextFile, read_lines
 _DELIMITERS = "\t;|, "
 _SPACE_HANDICAP = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
+_REPEAT_SAMPLE = 200  # lines
 
 
 def open_delimited(file: TextFile, delimiter: str | None, decimal: str | None) -> Source:
@@ -19,7 +22,8 @@ def open_delimited(file: TextFile, delimiter: str | None, decimal: str | None) -
     delimiter = delimiter or _find_delimiter(file)
     # Where decimals take a comma, spreadsheets part the cells with semicolons or tabs.
     usual = None if delimiter in ";\t" else "."
-    return Source(lambda: _read_batches(file, delimiter), delimiter=delimiter, decimal=usual)
+    read = partial(_read_batches, file, delimiter)
+    return Source(read, count_repeats=read, delimiter=delimiter, decimal=usual)
 
 
 def _find_delimiter(file: TextFile) -> str:
@@ -37,17 +41,34 @@ def _find_delimiter(file: TextFile) -> str:
     return max(_DELIMITERS, key=find_even_share)
 
 
-def _read_batches(file: TextFile, delimiter: str) -> Iterator[Batch]:
+def _read_batches(file: TextFile, delimiter: str, header: float = math.inf) -> Iterator[Batch]:
+    """Yield lists of rows; or, below so many rows of `header`, counts of rows that repeat."""
     width = 0
     with file.open() as (text, share):
         while lines := read_lines(text):
             lines = list(map(str.strip, lines)) if delimiter == " " else lines
+            if header <= 0 and (counts := _count_repeats(lines, delimiter, width)):
+                yield counts, share()
+                continue
             rows = _split_lines(lines, delimiter)
             if list(map(len, rows)) != [width] * len(lines):
                 rest = (line for [line] in iter(lambda: read_lines(text, 0), []))
                 rows = list(_split_uneven(lines, rest, delimiter, width))
             width = len(rows[-1]) or width
+            header -= len(rows)
             yield rows, share()
+
+
+def _count_repeats(lines: list[str], delimiter: str, width: int) -> Counter[Row]:
+    """Count rows by splitting each different line once, if they repeat and are all whole rows."""
+    counts = Counter[Row]()
+    if len(set(lines[:_REPEAT_SAMPLE])) <= _REPEAT_SAMPLE // 2:
+        distinct = Counter(lines)
+        rows = _split_lines(list(distinct), delimiter)
+        if list(map(len, rows)) == [width] * len(distinct):
+            for row, times in zip(rows, distinct.values(), strict=True):
+                counts[tuple(row)] += times
+    return counts
 
 
 def _split_lines(lines: list[str], delimiter: str) -> list[Row]:

@@ -124,7 +124,9 @@ def _open_array(path: Path) -> Source:
             yield pd.DataFrame(items[part]).set_axis(numbers, axis=1), part.stop / len(array)
 
     ready = array if array.dtype.kind in "iuf" else None
-    return Source(read_batches, read_frames, ready, typed=True, first_number=0 if names else 1)
+    return Source(
+        read_batches, read_frames, ready=ready, typed=True, first_number=0 if names else 1
+    )
 
 
 def _open_parquet(path: Path) -> Source:

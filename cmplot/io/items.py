@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
-from operator import itemgetter
+from itertools import islice, repeat
+from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
 from cmplot.core.messages import preview
@@ -40,12 +40,14 @@ class Items:
         tally: Any = Counter()
         rows, next_check = 0, MAX_GROUPS
         for batch, share in self.source.read_items(self.columns):
-            if isinstance(batch, list):
-                batch = self._take_items(batch)
-                self._add_rows(batch, tally)
+            if isinstance(batch, list | Counter):
+                items = self._take_items(list(batch))
+                times = list(map(batch.__getitem__, items)) if isinstance(batch, Counter) else None
+                self._add_rows(items, times, tally)
+                rows += len(items) if times is None else sum(times)
             else:
                 self._add_frame(batch, tally)
-            rows += len(batch)
+                rows += len(batch)
             if len(tally) > next_check:  # ids or scores would fill the memory
                 next_check = 2 * len(tally)
                 for role, cells in zip(self.keys, zip(*tally, strict=True), strict=True):
@@ -74,7 +76,8 @@ class Items:
             )
         return rows
 
-    def _add_rows(self, rows: list[Row], tally: Any) -> None:
+    def _add_rows(self, rows: list[Row], times: list[int] | None, tally: Any) -> None:
+        """Add each of `rows` once, or as many `times` as it occurs."""
         cells = {role: list(map(itemgetter(at), rows)) for role, at in self.columns.roles.items()}
         cut: Any = self.options.threshold
         for role in self.options.list_scored():
@@ -84,10 +87,13 @@ class Items:
             for role in self.keys:
                 cells[role] = [repr(c) if isinstance(c, list | dict) else c for c in cells[role]]
         keys = zip(*map(cells.__getitem__, self.keys), strict=True)
-        if "amount" not in cells:
+        amounts: Any = times
+        if "amount" in cells:
+            amounts = map(mul, self.read_amounts(cells["amount"]), times or repeat(1))
+        if amounts is None:
             tally.update(keys)
             return
-        for key, amount in zip(keys, self.read_amounts(cells["amount"]), strict=True):
+        for key, amount in zip(keys, amounts, strict=True):
             tally[key] += amount
 
     @cached_property

@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 from cmplot.io.cells import to_text
 
 Row: TypeAlias = Sequence[Any]
-# A list of rows or a data frame, and the share of the file read so far, or 0 if that is not known.
+# A list of rows, a Counter of rows or a data frame; and the share of the file read so far, or 0 if
+# that is not known.
 Batch: TypeAlias = tuple[Any, float]
 
 HEAD_ROWS = 50  # how far down a header is looked for
@@ -68,6 +69,8 @@ class Source:
     read_frames
         Yields the items as frames, if the format keeps columns. A frame's columns are named by
         their positions in the rows.
+    count_repeats
+        Like `read_batches`, but below the given number of rows it may yield a Counter of them.
     ready
         The matrix, if the format holds one that needs no finding.
     typed
@@ -84,6 +87,7 @@ class Source:
 
     read_batches: Callable[[], Iterable[Batch]]
     read_frames: Callable[[Columns], Iterator[Batch]] | None = None
+    count_repeats: Callable[[int], Iterable[Batch]] | None = None
     ready: Any = None
     typed: bool = False
     delimiter: str = ""
@@ -111,8 +115,8 @@ class Source:
             yield from self.read_frames(columns)
             return
         above = columns.start
-        for rows, share in self.read_batches():
-            yield rows[above:], share
+        for rows, share in self.count_repeats(above) if self.count_repeats else self.read_batches():
+            yield rows[above:] if above else rows, share
             above = max(above - len(rows), 0)
 
 

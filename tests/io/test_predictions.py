@@ -334,6 +334,24 @@ def test_the_decimal_mark_holds_for_the_whole_file(saved):
     assert read(path, weight="w").total == 1.75
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_lines_that_repeat_count_as_often_as_they_occur(saved, seed):
+    rng = np.random.default_rng(seed)
+    actual, predicted = rng.choice(["cat", "sea, bird" if seed % 2 else "dog"], (2, 20_000))
+    weights = rng.choice([0.5, 2.0], 20_000)
+    lines = [
+        f'"{a}","{p}",{w}' if "," in a + p or at % 997 == 0 else f"{a},{p},{w}"
+        for at, (a, p, w) in enumerate(zip(actual, predicted, weights, strict=True))
+    ]
+    lines.insert(rng.integers(5_000, 15_000), rng.choice(["", ",,", "# a remark"]))
+    text = "actual,predicted,w\n" + "\n".join(lines)
+    assert read(saved(text)) == confusion_matrix(actual, predicted)
+    weighted = confusion_matrix(actual, predicted, sample_weight=weights)
+    assert read(saved(text), weight="w") == weighted
+    with pytest.raises(ValueError, match="Row 20,003 has nothing under 'predicted'"):
+        read(saved(text + "\ncat,,2.0"))
+
+
 def test_memory_does_not_grow_with_the_file(saved):
     def peak(rows):
         path = saved("actual,predicted,note\n" + f"cat,dog,{'x' * 200}\n" * rows)
