@@ -12,6 +12,7 @@ from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
 from cmplot.draw.layout.phrases import measure_phrases
 from cmplot.draw.layout.table import TableLayout, lay_out_table, measure_table
 from cmplot.draw.spec import Coloring, Table
+from cmplot.draw.style import Style
 
 # Lengths in ems.
 _TABLE_GAP, _BESIDE_GAP = 1.1, 2.4
@@ -178,13 +179,21 @@ def _get_table_size(context: Context) -> float:
     return context.style.limit_size(context.choices.size * _TABLE_SCALE)
 
 
+def _lay_out_once(table: Table, style: Style, size: float, width: float) -> TableLayout:
+    """Lay out a table, which stays the same while one size of matrix after another is tried."""
+    if (key := (table, size, round(width, 3))) not in style.measured:
+        style.measured[key] = lay_out_table(table, style, size, width)
+    layout: TableLayout = style.measured[key]
+    return layout
+
+
 def _stack_tables(
     context: Context, tables: list[Table], block: Rect, height: float
 ) -> list[PlacedTable]:
     """Stack tables right of `block`, centred on the matrices' `height` if they are shorter."""
     size, style = _get_table_size(context), context.style
     width = max((measure_table(table, style, size) for table in tables), default=0)
-    layouts = [lay_out_table(table, style, size, width) for table in tables]
+    layouts = [_lay_out_once(table, style, size, width) for table in tables]
     total = sum(layout.bounds.height + _TABLE_GAP * size for layout in layouts) - _TABLE_GAP * size
     y, placed = 0.0 if context.spec.is_report else max((height - total) / 2, 0), []
     for layout in layouts:
@@ -208,7 +217,7 @@ def _flow_tables(
             widths[1] += spare
         x, row = span[0], []
         for own in widths:
-            layout = lay_out_table(tables.pop(0), style, size, own)
+            layout = _lay_out_once(tables.pop(0), style, size, own)
             margin = max(own - layout.bounds.width, 0) / 2 if len(context.spec.tables) == 1 else 0
             row.append(PlacedTable(layout, x + margin, y))
             x += own + _BESIDE_GAP * size

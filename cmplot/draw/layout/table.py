@@ -49,8 +49,10 @@ class _Columns(NamedTuple):
 
 def measure_table(table: Table, style: Style, size: float) -> float:
     """Give the width that `table` takes when nothing limits it."""
-    columns = _fit_columns(table, style, math.inf, True).measure() + _measure_swatch(table)
-    return size * max(columns, style.table_title_font.widest([table.title]))
+    if table not in style.measured:
+        columns = _fit_columns(table, style, math.inf, True).measure() + _measure_swatch(table)
+        style.measured[table] = max(columns, style.table_title_font.widest([table.title]))
+    return size * float(style.measured[table])
 
 
 def lay_out_table(

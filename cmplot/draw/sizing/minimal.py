@@ -18,7 +18,7 @@ _PAGE_HEIGHT, _PAGE_SHAPE = 690.0, 1.3  # a grid is too tall beyond these points
 def fit_minimal(context: Context, may_sacrifice: bool = True) -> Layout:
     """Fit the minimal layout. What was asked for goes only if the matrix or its names need that."""
     space, omitted = context.space, frozenset([*EXTRAS, "strip headers"])
-    context = _choose_arrangement(context.choose(omitted=omitted))
+    context = _choose_arrangement(context.choose(omitted=omitted), may_sacrifice)
     context = context.choose(size=context.style.min_size)
     layout = choose_name_width(context)
     if score_layout(space, layout).unnamed and context.spec.matrices[0].strips:
@@ -48,7 +48,7 @@ def choose_name_width(context: Context) -> Layout:
     return next(layout for layout in equals if layout.side >= least)
 
 
-def _choose_arrangement(context: Context) -> Context:
+def _choose_arrangement(context: Context, may_sacrifice: bool) -> Context:
     """Choose how many matrices stand in a row, and whether tables stand beside them."""
     spec, space, count = context.spec, context.space, len(context.spec.matrices)
     even = {math.ceil(count / rows) for rows in range(1, count + 1)}
@@ -66,11 +66,11 @@ def _choose_arrangement(context: Context) -> Context:
     def rate_option(option: Context) -> tuple[object, ...]:
         layout = solve(option.choose(size=size, name_width=NAME_SHARES[1] * space.width))
         score = score_layout(space, layout)
-        if score.is_broken:  # something must go, so judge it without what goes first
+        if score.is_broken and may_sacrifice:  # judge it without what would go first
             bare = option.omit("strips").omit("summary").choose(size=context.style.min_size)
             layout = solve(bare.choose(name_width=0.0))
             return True, is_broken(space, layout), -layout.main.width
         is_too_tall = layout.bounds.height > max(_PAGE_HEIGHT, _PAGE_SHAPE * space.width)
-        return False, score.lost, is_too_tall, score, -min(layout.main.width, enough)
+        return score.is_broken, score.lost, is_too_tall, score, -min(layout.main.width, enough)
 
     return min(options, key=rate_option)

@@ -59,10 +59,12 @@ def wrap(text: str, font: Font, limit: float) -> list[str]:
 def wrap_evenly(text: str, font: Font, limit: float) -> list[str]:
     """Wrap `text` into as few lines as `wrap` does, but leave no word alone on the last."""
     lines = wrap(text, font, limit)
-    for share in _EVEN_SHARES if len(lines) > 1 else ():
-        even = wrap(text, font, share * limit)
-        splits_word = font.widest(_split_words(text, font)) > share * limit
-        if len(even) == len(lines) and not splits_word:
+    if len(lines) == 1:
+        return lines
+    # Narrower than this, a word would be split, or the text would need another line.
+    least = max(font.widest(_split_words(text, font)), sum(map(font.width, lines)) / len(lines))
+    for narrower in (share * limit for share in _EVEN_SHARES):
+        if narrower >= least and len(even := wrap(text, font, narrower)) == len(lines):
             return even
     return lines
 
