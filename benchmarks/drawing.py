@@ -162,6 +162,7 @@ def outliers() -> Iterator[str]:
         with plt.rc_context(), warnings.catch_warnings():
             warnings.simplefilter("ignore", cmplot.FitWarning)
             draw = generate(seed)
+            gc.collect()
             start = time.perf_counter()
             plot = draw()
             plot.save(io.BytesIO(), 100, format="png")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import polars as pl
@@ -62,22 +62,29 @@ CASES = {
 
 
 def run(code: str) -> tuple[float, float]:
-    """The best wall time of up to five runs, and the resident memory at its peak in MB."""
+    """The wall time of one run, and the resident memory at its peak in MB."""
     arguments = ["-c", code] if "import" in code else ["-m", "cmplot", *code.split()]
-    times, most = [], 0
-    while len(times) < 5 and sum(times) < 15:
-        start = time.perf_counter()
-        child = psutil.Popen(
-            [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        while child.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                most = max(most, child.memory_info().rss)
-            time.sleep(0.004)
-        times.append(time.perf_counter() - start)
-        if child.returncode:
-            raise RuntimeError(f"This failed: {code}")
-    return min(times), most / 1e6
+    start, most = time.perf_counter(), 0
+    child = psutil.Popen(
+        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while child.poll() is None:
+        with contextlib.suppress(psutil.Error):
+            most = max(most, child.memory_info().rss)
+        time.sleep(0.004)
+    if child.returncode:
+        raise RuntimeError(f"This failed: {code}")
+    return time.perf_counter() - start, most / 1e6
+
+
+def run_in_turn(codes: Iterable[str]) -> dict[str, tuple[float, float]]:
+    """The best run of each, taking turns for five rounds or until one has had 20 seconds."""
+    runs: dict[str, list[tuple[float, float]]] = {code: [] for code in codes}
+    for _ in range(5):
+        for code, results in runs.items():
+            if sum(taken for taken, _ in results) < 20:
+                results.append(run(code))
+    return {code: min(results) for code, results in runs.items()}
 
 
 def beside_peers() -> Iterator[str]:
@@ -93,10 +100,11 @@ def beside_peers() -> Iterator[str]:
         wide.with_columns(score=np.random.default_rng(0).random(len(wide))).write_csv("wide.csv")
         pl.read_csv("small.csv").with_columns(other="actual").write_csv("models.csv")
         for name, (ours, theirs, other) in CASES.items():
-            taken, memory = run(ours)
+            best = run_in_turn(filter(None, (ours, theirs, other)))
+            taken, memory = best[ours]
             cells = [duration(taken), f"{memory:.0f} MB", *["–"] * 5]
             if theirs:
-                their_time, their_memory = run(theirs)
+                their_time, their_memory = best[theirs]
                 cells[2:5] = (
                     duration(their_time),
                     f"{their_memory:.0f} MB",
@@ -104,6 +112,6 @@ def beside_peers() -> Iterator[str]:
                 )
             if other:
                 peer = "seaborn" if "seaborn" in other else "pandas.crosstab"
-                other_time, other_memory = run(other)
+                other_time, other_memory = best[other]
                 cells[5:] = f"{ratio(other_time / taken)} ({peer})", f"{other_memory:.0f} MB"
             yield row(name, *cells)
