@@ -72,6 +72,8 @@ def test_arrays_of_one_value_are_labels(wrap):
 @pytest.mark.parametrize("convert", [np.asarray, list, pd.Series, pl.Series])
 @pytest.mark.parametrize("threshold", [0.1, 0.3, np.float64(0.7)])
 def test_a_score_equal_to_the_threshold_is_negative_in_any_precision(dtype, convert, threshold):
+    if convert is pl.Series and dtype is np.float16 and not hasattr(pl, "Float16"):
+        pytest.skip("this polars widens half precision before cmplot sees it")
     scores = np.array([threshold, np.nextafter(dtype(threshold), dtype(1))], dtype)
     assert confusion_matrix([0, 1], convert(scores), threshold=threshold).metric("accuracy") == 1
     found = multilabel_confusion_matrices(np.array([[0, 1]]), scores[None], threshold=threshold)
