@@ -9,6 +9,7 @@ import pytest
 import cmplot
 from cmplot import FitWarning
 from tests.plots.generated import generate
+from tests.plots.samples import GRADES
 from tests.probe import Reading
 
 CROWDED_GRID = 809
@@ -36,6 +37,22 @@ def test_names_over_the_gap_in_a_grid_stay_off_its_last_row(metrics):
     cm = cmplot.ConfusionMatrix(900 * np.eye(10, dtype=int) + 11, names)
     plot = cmplot.plot_grid(dict.fromkeys("abc", cm), metrics=metrics, ncols=2, width=5)
     assert Reading(plot).faults() == []
+
+
+@pytest.mark.parametrize("options", [["title"], ["xlabel", "ylabel"]])
+@pytest.mark.parametrize(
+    "text", [r"$\sum_i^N x$", r"$\sqrt{s^{2^2}}$ and $\int L\,dt$, with words " + "that wrap " * 4]
+)
+def test_tall_formulas_get_the_height_that_they_need(options, text):
+    look = dict.fromkeys(options, text)
+    plot = cmplot.plot_confusion_matrix(GRADES, math=True, metrics=["accuracy"], width=3.3, **look)
+    assert Reading(plot).faults() == []
+
+
+@pytest.mark.parametrize("draw", [cmplot.plot_top_confusions, cmplot.plot_report])
+def test_tall_formulas_as_names_get_taller_rows_in_tables(draw):
+    cm = cmplot.ConfusionMatrix(GRADES.counts, [r"$\frac{a}{b}$", r"$\sum_i^N x$", r"$e^-$"])
+    assert Reading(draw(cm, math=True, width=3.3)).faults() == []
 
 
 def test_the_check_finds_each_kind_of_fault():

@@ -12,7 +12,7 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import wrap
 
 # Lengths in ems.
-_PAD, _SHORTEST_LINE = 0.32, 8.0
+_PAD, _LINE_HEIGHT, _SHORTEST_LINE = 0.32, 1.05, 8.0
 _CLEARANCE, _DEEPEST_TUCK = 2.0, 1.5  # of a label that is tucked in beside short names
 _USUAL_LABELPAD = 4.0  # points: matplotlib's, which is meant for larger text
 
@@ -40,7 +40,9 @@ def measure_axis_label(
         text = "\n".join(wrap(axis.label, font, limit)) if context.shows("labels") else ""
     label = Label(text, 0, 0, size, "center", rotation=90 if axis is context.spec.rows else 0)
     pad = _PAD * size if edits.label_pad == _USUAL_LABELPAD else edits.label_pad
-    height = size * (1.05 + text.count("\n") * font.line)
+    height = size * (
+        _LINE_HEIGHT + text.count("\n") * font.line + sum(font.measure_tall_math(text))
+    )
     return AxisLabel(label, font.width(text) * size * SLACK, height, height + pad if text else 0)
 
 

@@ -117,13 +117,16 @@ def _add_titles(
                 context, own, font, fitted, span[1] - span[0], not given_size
             )
         width = font.widest([text]) * fitted * SLACK
-        height = fitted * (_TITLE_HEIGHT + text.count("\n") * font.line) + context.edits.title_pad
+        above, below = font.measure_tall_math(text)
+        height = fitted * (_TITLE_HEIGHT + text.count("\n") * font.line + above + below)
+        height += context.edits.title_pad
         rect = Rect(0, base - height, width, base).move(_align_within(width, side, over, span), 0)
         is_unasked = given is None and not (context.spec.title_asked or context.spec.is_grid)
         if not text or (is_unasked and _find_met(rect, taken, fitted / 2)):
             continue
         taken.append(rect := _step_aside(rect, taken, fitted / 2, span))
-        titles.append(Title(side, text, rect.left + width * SHIFT[side], rect.bottom, fitted))
+        x, y = rect.left + width * SHIFT[side], rect.bottom - below * fitted
+        titles.append(Title(side, text, x, y, fitted))
     # As in matplotlib, a title that is too long for the page takes no room beside it.
     within = (r._replace(left=max(r.left, span[0]), right=min(r.right, span[1])) for r in taken)
     return heading._replace(titles=tuple(titles), bounds=enclose([heading.bounds, *within]))

@@ -51,7 +51,8 @@ def list_highlights(context: Context, width: float) -> tuple[list[Label], Rect, 
         short = shorten(pair, font, max(min(each, _LONGEST_NAME), _SHORTEST_NAME), 1, style.names)
         lines.append(describe(*map(isolate, short)))
         is_whole = is_whole and (short == pair or each > _LONGEST_NAME)
-    header, step = wrap(spec.highlights_header, font, limit), size * font.line * _LEADING
+    header = wrap(spec.highlights_header, font, limit)
+    step = size * max(font.line * _LEADING, style.name_spacing)
     labels = [
         Label(text, 0, (at + 0.5) * step, size, tone="muted") for at, text in enumerate(header)
     ]

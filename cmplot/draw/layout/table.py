@@ -12,7 +12,7 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
 # Lengths in ems.
-_TIGHTEST_PITCH, _PITCH, _LOOSEST_PITCH = 1.25, 1.5, 2.4
+_PITCHES = (1.25, 1.5, 2.4)  # of rows: the tightest, the usual and the loosest
 _LOOSEST_GAP = 1.5  # added between the columns of a table that has no graph to fill its width
 _HEADER = 1.2  # lines that a title or the headers take
 _SWATCH, _GRAPH_GAP = 1.5, 1.0
@@ -77,7 +77,9 @@ def lay_out_table(
     has_headers = any(column.header for column in columns)
     top = (len(titles) + (1 if has_headers else 0)) * _HEADER * line
     tallest = max((cell.count("\n") for column in columns for cell in column.cells), default=0)
-    pitch, rows = size * _PITCH + tallest * line, len(columns[0].cells)
+    least = style.name_spacing if any(column.names for column in columns) else 0  # for tall maths
+    tightest, pitch, loosest = (size * max(ems, least) + tallest * line for ems in _PITCHES)
+    rows = len(columns[0].cells)
     ticks = _TICKS * small if fitted.graph and table.graph and table.graph.ticks else 0.0
 
     def set_notes(rows: int) -> tuple[list[Label], Rect]:
@@ -86,9 +88,6 @@ def lay_out_table(
 
     if height is not None and height < math.inf and rows:
         space = height - top - ticks - set_notes(rows)[1].height - small / 2
-        tightest, loosest = (
-            size * ems + tallest * line for ems in (_TIGHTEST_PITCH, _LOOSEST_PITCH)
-        )
         rows = max(1, min(rows, int(space / tightest + 1e-6)))
         pitch = max(min(space / rows, loosest), tightest)
     x = _measure_swatch(table) * size

@@ -32,6 +32,7 @@ class FontKey(NamedTuple):
     tex_scale: float | None = None  # TeX sets the text, this many times as wide as _TEX_PROXY
 
 
+_MATH_BORDER = 0.1  # ems; on a raster, a formula is an image with a border
 _TEX_PROXY = ("STIXGeneral", "DejaVu Sans")
 
 
@@ -89,6 +90,15 @@ class Font:
             _, height, descent = self._measure_math(line)
             heights += [-descent, height - descent]
         return max(heights) - min(heights)
+
+    def measure_tall_math(self, text: str) -> tuple[float, float]:
+        """Give how far the formulas in `text` reach above and below plain lines, in all."""
+        above = below = 0.0
+        for line in filter(self.is_math, text.split("\n")):
+            _, height, descent = self._measure_math(line)
+            above += max(height - descent - self.ascent, 0) + _MATH_BORDER
+            below += max(descent - self.descent, 0)
+        return above * self.line, below * self.line
 
     def _make_properties(self, size: float) -> FontProperties:
         families, weight, _, mathfont, _ = self.key
