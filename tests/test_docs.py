@@ -42,10 +42,24 @@ def test_examples_run(page):
                 assert result.exit_code == 0, result.output
 
 
-@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("gallery/**/README.md")], ids=str)
+def anchors_of(page):
+    """The page's headings, as GitHub spells them in links."""
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", text_of(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("gallery/**/README.md")], ids=str
+)
 def test_links_lead_somewhere(page):
-    links = re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', BLOCK.sub("", text_of(page)))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', BLOCK.sub("", text_of(page)))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
 
 
 def spell_call(name, function):
