@@ -51,6 +51,12 @@ CASES = {
         READ.format("wide.csv") + "metrics.confusion_matrix(d.actual, d.predicted)",
         "import pandas as pd; d = pd.read_csv('wide.csv'); pd.crosstab(d.actual, d.predicted)",
     ),
+    "the same, with the scores as weights": (
+        "import cmplot; cmplot.read('wide.csv', weight='score')",
+        None,
+        "import pandas as pd; d = pd.read_csv('wide.csv')\n"
+        "pd.crosstab(d.actual, d.predicted, d.score, aggfunc='sum')",
+    ),
     "`cmplot report`, 10⁴ rows": ("report small.csv -o out.png --dpi 100", None, None),
     "`cmplot compare`, 10⁴ rows": (
         "compare models.csv --predicted predicted --predicted other -o out.png --dpi 100",

@@ -39,7 +39,7 @@ class Items:
         """Add up the batches, and give the number of rows too."""
         tally: Any = Counter()
         rows, next_check = 0, MAX_GROUPS
-        for batch, share in self.source.read_items(self.columns):
+        for batch, share in self.source.read_items(self.columns, self._find_numeric):
             if isinstance(batch, list | Counter):
                 items = self._take_items(list(batch))
                 times = list(map(batch.__getitem__, items)) if isinstance(batch, Counter) else None
@@ -55,6 +55,12 @@ class Items:
             if progress:
                 progress(rows, share)
         return tally, rows
+
+    def _find_numeric(self) -> set[int] | None:
+        roles = self.columns.roles
+        if "amount" in roles and (self.options.weight is None or self._amounts.mark != "."):
+            return None  # each count must be seen to be whole, and 1.200 may be above a thousand
+        return {roles[role] for role in (*self.options.list_scored(), "amount") if role in roles}
 
     def _take_items(self, rows: list[Row]) -> list[Row]:
         """Drop blank rows and comments, and refuse a row with too few or too many cells."""

@@ -13,6 +13,9 @@ Row: TypeAlias = Sequence[Any]
 # A list of rows, a Counter of rows or a data frame; and the share of the file read so far, or 0 if
 # that is not known.
 Batch: TypeAlias = tuple[Any, float]
+# Gives the positions of the columns whose text is to be read as numbers, as programs write them.
+# Gives None while a column has numbers of another kind, such as those with a decimal comma.
+FindNumeric: TypeAlias = Callable[[], set[int] | None]
 
 HEAD_ROWS = 50  # how far down a header is looked for
 _HEAD_CELLS = 200_000
@@ -69,8 +72,9 @@ class Source:
     read_frames
         Yields the items as frames, if the format keeps columns. A frame's columns are named by
         their positions in the rows.
-    count_repeats
-        Like `read_batches`, but below the given number of rows it may yield a Counter of them.
+    read_in_bulk
+        Like `read_batches`, but it may yield items as frames too, or as Counters of rows whose
+        unused cells are empty.
     ready
         The matrix, if the format holds one that needs no finding.
     typed
@@ -87,7 +91,7 @@ class Source:
 
     read_batches: Callable[[], Iterable[Batch]]
     read_frames: Callable[[Columns], Iterator[Batch]] | None = None
-    count_repeats: Callable[[int], Iterable[Batch]] | None = None
+    read_in_bulk: Callable[[Columns, FindNumeric], Iterable[Batch]] | None = None
     ready: Any = None
     typed: bool = False
     delimiter: str = ""
@@ -109,13 +113,14 @@ class Source:
         """Yield the rows one by one."""
         return chain.from_iterable(rows for rows, _ in self.read_batches())
 
-    def read_items(self, columns: Columns) -> Iterator[Batch]:
+    def read_items(self, columns: Columns, find_numeric: FindNumeric) -> Iterator[Batch]:
         """Yield what lies below the header, a bounded number of rows at a time."""
         if self.read_frames:
             yield from self.read_frames(columns)
             return
         above = columns.start
-        for rows, share in self.count_repeats(above) if self.count_repeats else self.read_batches():
+        in_bulk = self.read_in_bulk
+        for rows, share in in_bulk(columns, find_numeric) if in_bulk else self.read_batches():
             yield rows[above:] if above else rows, share
             above = max(above - len(rows), 0)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 MAX_LINE = 4_000_000  # characters
-_BLOCK = 1 << 14  # characters; the rows of a larger one would keep the garbage collector busy
+_BLOCK = 1 << 14  # characters
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -61,8 +61,8 @@ class TextFile:
     def read_lines(self) -> Iterator[str]:
         """Yield the lines, without their ends."""
         with self.open() as (text, _):
-            while lines := read_lines(text):
-                yield from lines
+            while block := read_block(text, _BLOCK):
+                yield from to_lines(block)
 
     def _ask_for_encoding(self, error: UnicodeDecodeError) -> ValueError:
         near = error.object[max(error.start - 15, 0) : error.end + 15]
@@ -79,13 +79,17 @@ class TextFile:
         )
 
 
-def read_lines(text: IO[str], least: int = _BLOCK) -> list[str]:
-    """Take so many characters and the rest of their last line, as lines without their ends."""
+def read_block(text: IO[str], least: int) -> str:
+    """Take so many characters and the rest of their last line."""
     block = text.read(least) + text.readline(MAX_LINE + 1)
-    lines = block.removesuffix("\n").split("\n") if block else []
-    if lines and len(lines[-1]) > MAX_LINE:
+    if len(block) > MAX_LINE and len(to_lines(block)[-1]) > MAX_LINE:
         raise ValueError(
             f"It has a line of more than {MAX_LINE:,} characters, which is the limit. Save one "
             "row a line, or correct its extension."
         )
-    return lines
+    return block
+
+
+def to_lines(block: str) -> list[str]:
+    """Give the lines of a block, without their ends."""
+    return block.removesuffix("\n").split("\n")

@@ -306,7 +306,9 @@ def test_sheets(tmp_path):
     assert read(tmp_path / "two.xlsx", sheet="Test") == EXPECTED
 
 
-def test_a_long_file_is_counted_in_runs(saved):
+def test_a_long_file_is_counted_in_runs(saved, monkeypatch):
+    monkeypatch.setattr("cmplot.io.delimited._BULK", 200_000)
+    monkeypatch.setattr("cmplot.io.delimited._RETRY_ROWS", 15_000)
     # Cells that span lines fall across the ends of runs, and the only accent comes last.
     block = 'cat,cat,\ncat,dog,"a\nb"\n' * 20_000 + "dog,dog,\n" * 60_000
     path, seen = saved("actual,predicted,note\n" + block + "é,é,\n"), []
@@ -361,7 +363,7 @@ def test_memory_does_not_grow_with_the_file(saved):
         tracemalloc.stop()
         return most
 
-    assert peak(5_000) * 1.5 > peak(50_000)
+    assert peak(50_000) * 1.5 > peak(200_000)
 
 
 def test_ids_are_refused_before_the_file_ends(saved):

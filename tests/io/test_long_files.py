@@ -1,0 +1,132 @@
+"""Far down a file, lines are taken in bulk. That must change no result."""
+
+import numpy as np
+import pytest
+
+from cmplot import confusion_matrix, read
+from cmplot.io import delimited
+
+ROWS = 2_000
+RNG = np.random.default_rng(0)
+ACTUAL, PREDICTED = RNG.choice(["007", "猫"], (2, ROWS))
+SCORES = RNG.integers(0, 1024, ROWS) / 1024
+HEADER = ["id", "actual", "score", "predicted", "note"]
+
+
+@pytest.fixture(params=["count_repeats", "parse_frame"])
+def taken(request, monkeypatch):
+    """Leave one of the two ways open, and list whether it took each batch that it was offered."""
+    way, taken = getattr(delimited, request.param), []
+
+    def watch(*arguments):
+        taken.append((batch := way(*arguments)) is not None)
+        return batch
+
+    close_both_ways(monkeypatch)
+    monkeypatch.setattr(delimited, request.param, watch)
+    monkeypatch.setattr(delimited, "_LARGE_FILE", 0)
+    return taken
+
+
+def close_both_ways(monkeypatch):
+    for way in ("count_repeats", "parse_frame"):
+        monkeypatch.setattr(delimited, way, lambda *_: None)
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Save the items, with more lines nine from the end."""
+
+    def save(lines=(), delimiter=",", quote="", end="\n"):
+        rows = zip(range(ROWS), ACTUAL, SCORES, PREDICTED, "é" * ROWS, strict=True)
+        text = [delimiter.join(f"{quote}{cell}{quote}" for cell in row) for row in [HEADER, *rows]]
+        text[-9:-9] = lines
+        (path := tmp_path / "run.csv").write_text("\n".join(text) + end, encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("end", ["\n", ""])
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("delimiter", [",", "\t", " ", "§"])
+def test_ids_and_scores_are_passed_over(save, taken, delimiter, quote, end):
+    path = save((), delimiter, quote, end)
+    assert read(path, delimiter=delimiter) == confusion_matrix(ACTUAL, PREDICTED)
+    assert taken == [delimiter in ",\t"]
+
+
+def test_weights_and_scores_count_as_in_arrays(save, taken):
+    assert read(save(), weight="score") == confusion_matrix(ACTUAL, PREDICTED, sample_weight=SCORES)
+    cut = {"threshold": float(SCORES[-1]), "positive": "猫"}
+    assert read(save(), predicted="score", **cut) == confusion_matrix(ACTUAL, SCORES, **cut)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["7,,0.5,,x"], "has nothing under 'actual'"),
+        (["7,猫,0.5,猫", "8,猫,0.5,猫,x,y"], "has 4 cells"),
+        (["7,猫,0.5,猫,x,y"], "has 6 cells"),
+        (['"7,猫",0.5,猫,x'], "has 4 cells"),
+        (['7,猫,"0,5",猫'], "has 4 cells"),
+    ],
+)
+def test_a_fault_is_found_in_any_column(save, taken, lines, words):
+    with pytest.raises(ValueError, match=f"Row {ROWS - 7:,} {words}"):
+        read(save(lines))
+
+
+def test_a_stray_quote_is_refused(save, taken):
+    with pytest.raises(ValueError, match="quotation mark out of place"):
+        read(save(['7,猫,0.5,猫,"a" b']))
+
+
+@pytest.mark.parametrize(
+    ("lines", "delimiter", "items"),
+    [
+        ([",,,,"], ",", 0),
+        (['7,猫,0.5,猫,"one note', '8,猫,0.5,猫,in two lines"'], ",", 1),
+        (['7\t猫\t0.5\t猫\t"tabs need', '8\t猫\t0.5\t猫\tno quotes"'], "\t", 2),
+        (["7,猫,0.5,猫\0,x", "8,猫,0.5,0\x0007,x"], ",", 2),
+    ],
+)
+def test_odd_lines_add_their_items_and_no_class(save, taken, lines, delimiter, items):
+    cm = read(save(lines, delimiter))
+    assert (cm.total, cm.classes) == (ROWS + items, ("007", "猫"))
+
+
+def test_a_decimal_comma_near_the_top_makes_later_points_thousands(tmp_path, taken):
+    text = 'actual,predicted,w\na,b,"0,5"\n' + "a,a,1.000\n" * 5_000
+    (path := tmp_path / "run.csv").write_text(text)
+    assert read(path, weight="w").total == 5_000_000.5
+
+
+def test_counts_that_are_whole_only_together_are_refused(tmp_path, taken):
+    text = "actual,predicted,n\n" + "a,a,1\n" * 5_000 + "a,b,0.5\n" * 2
+    (path := tmp_path / "run.csv").write_text(text)
+    with pytest.raises(ValueError, match="not a whole number"):
+        read(path, count="n")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_odd_lines_read_as_they_do_one_by_one(save, taken, monkeypatch, seed):
+    def read_or_refuse():
+        try:
+            return read(path, **options)
+        except ValueError as error:
+            return str(error)
+
+    rng = np.random.default_rng(seed)
+    delimiter = rng.choice([",", "\t", ";"])
+    odd = ["", " ", "# x", "-1", "nan", "inf", "True", "1e-2", "50%", "a\0b", " 猫", '"猫"']
+    odd += [f'"a{delimiter}b"', '"a', 'b"', '"a" b', '5" disk', '"a""b"', '""']
+    usual = ["7", "猫", "0.5", "007", "x", "y"]
+    rows = [usual[:width] for width in rng.choice([4, *[5] * 12, 6], 2)]
+    lines = [delimiter.join(rng.choice(odd) if rng.random() < 0.2 else c for c in r) for r in rows]
+    path = save(lines, delimiter)
+    cut = {"predicted": "score", "threshold": 0.5, "positive": "猫"}
+    options = [{}, {"weight": "score"}, {"by": "note"}, cut][seed % 4]
+    in_bulk = read_or_refuse()
+    close_both_ways(monkeypatch)
+    assert in_bulk == read_or_refuse()
