@@ -157,5 +157,8 @@ class Pairs:
     def _add(self, table: Array, rows: Array, columns: Array, items: slice | Array) -> None:
         cells = np.multiply(rows, table.shape[1], dtype=np.intp)
         cells += columns
-        # add.at is many times slower unless the two types are the same.
-        np.add.at(table.reshape(-1), cells, self.weigh(items).astype(table.dtype, copy=False))
+        flat = table.reshape(-1)
+        if self.weights is None and 4 * len(flat) <= len(cells):  # a second table costs little
+            flat += np.bincount(cells, minlength=len(flat)).astype(flat.dtype, copy=False)
+        else:  # add.at is many times slower unless the two types are the same
+            np.add.at(flat, cells, self.weigh(items).astype(flat.dtype, copy=False))
