@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. Name sections to run only those."""
+"""Prints the figures behind docs/performance.md. Name sections to run only those."""
 
 import platform
 import sys
