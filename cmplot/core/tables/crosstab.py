@@ -144,7 +144,8 @@ def _read_cells(table: LabelledTable) -> LabelledTable:
     if table.cells.dtype.kind in "biuf":
         return table
     is_text = np.vectorize(lambda cell: isinstance(cell, str), [bool])(table.cells)
-    no_number = is_text | np.vectorize(is_missing, [bool])(table.cells)
+    with np.errstate(invalid="ignore"):  # comparing a NaN may set the flag that numpy warns of
+        no_number = is_text | np.vectorize(is_missing, [bool])(table.cells)
     if (both := set(table.index) & set(table.header)) and not no_number.all():
         rows, columns = (
             [at for at, name in enumerate(side) if name in both or not lines[at].all()]
