@@ -37,15 +37,17 @@ def _empty_unused_cells(block: str, delimiter: str, columns: Columns) -> str:
     """Empty ids and the like. Every delimiter stays, so a line of the wrong width still shows."""
     width = len(columns.names)
     is_used = [at in columns.roles.values() for at in range(width)]
-    if all(is_used) or not _is_one_byte(delimiter) or _has_stray_quote(block, delimiter):
+    if all(is_used) or not _is_one_byte(delimiter):
         return block
     data = _to_bytes(block)
     ends = np.flatnonzero((data == ord("\n")) | (data == ord(delimiter)))
     if len(ends) % width:
         return block
     if '"' in block:
-        cells = np.searchsorted(ends, np.flatnonzero(data == ord('"')))
-        if not np.array_equal(cells[::2], cells[1::2]):  # a quote reaches beyond its cell
+        quotes = np.flatnonzero(data == ord('"'))
+        cells = np.searchsorted(ends, quotes)
+        spans_cells = not np.array_equal(cells[::2], cells[1::2])
+        if spans_cells or _has_stray_quote(data, quotes, delimiter):
             return block
     is_kept = np.repeat(np.tile(is_used, len(ends) // width), ends - np.append(-1, ends[:-1]))
     is_kept[ends] = True
@@ -54,12 +56,15 @@ def _empty_unused_cells(block: str, delimiter: str, columns: Columns) -> str:
 
 def parse_frame(text: str, delimiter: str, columns: Columns, numeric: set[int]) -> Any:
     """Give the used columns as a frame of text but for the `numeric` ones, or else None."""
+    if not _is_one_byte(delimiter) or "\0" in text:  # pandas would end a cell at a null
+        return None
+    if '"' in text:  # and it would drop a stray quote
+        data = _to_bytes(text)
+        if _has_stray_quote(data, np.flatnonzero(data == ord('"')), delimiter):
+            return None
     import pandas as pd
 
     width, used = len(columns.names), set(columns.roles.values())
-    # pandas would end a cell at a null, and drop a stray quote.
-    if not _is_one_byte(delimiter) or "\0" in text or _has_stray_quote(text, delimiter):
-        return None
     # Every column is read, since usecols lets a row that is too long pass; one byte of it will do.
     types: Any = {at: "category" if at in used else "S1" for at in set(range(width)) - numeric}
     # A first row of words keeps pandas from making the label 007 the number 7.
@@ -93,12 +98,9 @@ def parse_frame(text: str, delimiter: str, columns: Columns, numeric: set[int]) 
     return frame[list(used)].rename(columns=str) if all(map(str.strip, labels)) else None
 
 
-def _has_stray_quote(text: str, delimiter: str) -> bool:
-    """Tell whether a cell goes on after its closing quote."""
-    if '"' not in text:
-        return False
-    data = _to_bytes(text)
-    following = data[np.flatnonzero(data == ord('"'))[1::2] + 1]
+def _has_stray_quote(data: NDArray[np.uint8], quotes: NDArray[np.intp], delimiter: str) -> bool:
+    """Tell whether a cell goes on after its closing quote, given the position of every quote."""
+    following = data[quotes[1::2] + 1]
     return bool(following.tobytes().translate(None, f'{delimiter}"\n'.encode()))
 
 

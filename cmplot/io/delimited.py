@@ -11,13 +11,12 @@ from typing import Any
 from cmplot.io.bulk import count_repeats, parse_frame
 from cmplot.io.source import HEAD_ROWS, Batch, Columns, FindNumeric, Source
 from cmplot.io.splitting import split_even, split_uneven
-from cmplot.io.text import TextFile, read_block, to_lines
+from cmplot.io.text import ROW_BLOCK, TextFile, read_block, to_lines
 
 # Of two that split a file equally well, the earlier is less likely to be part of a cell.
 _DELIMITERS = "\t;|, "
 _SPACE_HANDICAP = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
-_ROW_BLOCK = 1 << 14  # characters; the rows of a larger one would keep the garbage collector busy
 _BULK_BLOCK = 1 << 16  # characters; the arrays made of one fit the processor's cache
 _BULK = 1 << 22  # characters taken at once
 _RETRY_ROWS = 500_000  # how many are split one by one, after lines could not be taken in bulk
@@ -73,7 +72,7 @@ def _read_batches(
         return frame
 
     with file.open() as (text, share):
-        while block := read(_ROW_BLOCK):
+        while block := read(ROW_BLOCK):
             if columns and wait <= 0:
                 blocks = [block]
                 while sum(map(len, blocks)) < _BULK and (block := read(_BULK_BLOCK)):

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 MAX_LINE = 4_000_000  # characters
-_BLOCK = 1 << 14  # characters
+ROW_BLOCK = 1 << 14  # characters; the rows of a larger one would keep the garbage collector busy
 _PACKERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 
@@ -61,7 +61,7 @@ class TextFile:
     def read_lines(self) -> Iterator[str]:
         """Yield the lines, without their ends."""
         with self.open() as (text, _):
-            while block := read_block(text, _BLOCK):
+            while block := read_block(text, ROW_BLOCK):
                 yield from to_lines(block)
 
     def _ask_for_encoding(self, error: UnicodeDecodeError) -> ValueError:
