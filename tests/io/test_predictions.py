@@ -354,7 +354,7 @@ def test_lines_that_repeat_count_as_often_as_they_occur(saved, seed):
         read(saved(text + "\ncat,,2.0"))
 
 
-def test_memory_does_not_grow_with_the_file(saved):
+def test_memory_does_not_grow_with_the_file(saved, monkeypatch):
     def peak(rows):
         path = saved("actual,predicted,note\n" + f"cat,dog,{'x' * 200}\n" * rows)
         tracemalloc.start()
@@ -364,6 +364,8 @@ def test_memory_does_not_grow_with_the_file(saved):
         return most
 
     assert peak(50_000) * 1.5 > peak(200_000)
+    monkeypatch.setattr("cmplot.io.delimited._BULK", 200_000)  # so that 5,000 rows fill a batch
+    assert peak(5_000) * 1.5 > peak(50_000)
 
 
 def test_ids_are_refused_before_the_file_ends(saved):
