@@ -16,7 +16,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import cmplot
 from benchmarks.measure import COMPARISON, Work, compare, duration, head, labels, peak, row, seconds
-from cmplot.core.metrics.catalog import METRICS
+from cmplot.stats.catalog import METRICS
 
 
 def counters(actual: Any, predicted: Any, k: int) -> dict[str, Work]:

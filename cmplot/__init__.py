@@ -4,16 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cmplot.core.comparison import Comparison, compare
+    from cmplot.core.comparison import Comparison
     from cmplot.core.count import confusion_matrix
+    from cmplot.core.count_paired import compare
     from cmplot.core.matrix import ConfusionMatrix
     from cmplot.core.multilabel import multilabel_confusion_matrices
     from cmplot.draw.plot import Plot
     from cmplot.draw.sizing.advice import FitWarning
+    from cmplot.formatting.words import WORDS
     from cmplot.io.frames import from_frame
-    from cmplot.io.latex import latex_table
     from cmplot.io.reading import read
-    from cmplot.io.tables import metrics_table
     from cmplot.plots.confusions import plot_top_confusions
     from cmplot.plots.difference import plot_difference
     from cmplot.plots.folds import plot_folds
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from cmplot.plots.options import Look
     from cmplot.plots.outcomes import plot_outcomes
     from cmplot.plots.report import plot_report
-    from cmplot.plots.words import WORDS
+    from cmplot.tables.latex import latex_table
+    from cmplot.tables.results import metrics_table
 
 # Each name loads on first use, so that counting never pays for matplotlib or pandas.
 _HOMES = {
@@ -30,13 +31,13 @@ _HOMES = {
     "ConfusionMatrix": "core.matrix",
     "FitWarning": "draw.sizing.advice",
     "Look": "plots.options",
-    "WORDS": "plots.words",
+    "WORDS": "formatting.words",
     "Plot": "draw.plot",
-    "compare": "core.comparison",
+    "compare": "core.count_paired",
     "confusion_matrix": "core.count",
     "from_frame": "io.frames",
-    "latex_table": "io.latex",
-    "metrics_table": "io.tables",
+    "latex_table": "tables.latex",
+    "metrics_table": "tables.results",
     "multilabel_confusion_matrices": "core.multilabel",
     "plot_confusion_matrix": "plots.matrix",
     "plot_difference": "plots.difference",

@@ -10,7 +10,7 @@ from matplotlib.testing.compare import compare_images
 from nbclient import NotebookClient
 
 from cmplot import ConfusionMatrix, plot_confusion_matrix, read
-from cmplot.core import digits
+from cmplot.formatting import numerals
 from gallery.build import EXAMPLES, GALLERY, INTRODUCTION, name_of, run, section
 from tests.probe import Reading
 
@@ -57,8 +57,10 @@ def test_the_comparison_fails_if_one_digit_changes(monkeypatch):
     (report,) = (example for example in EXAMPLES if name_of(example) == "report")
     before = run(report)["plot"]
     assert difference_from("report.png", before) is None
-    number = digits.number
-    monkeypatch.setattr(digits, "number", lambda *a, **k: number(*a, **k).replace("3,049", "8,049"))
+    number = numerals.number
+    monkeypatch.setattr(
+        numerals, "number", lambda *a, **k: number(*a, **k).replace("3,049", "8,049")
+    )
     after = run(report)["plot"]
     assert np.not_equal(Reading(before).texts, Reading(after).texts).sum() == 1
     assert difference_from("report.png", after)["rms"] > 3 * TOLERANCE

@@ -143,9 +143,9 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
     """Print the metrics of FILE: per class, averaged and overall."""
     from cmplot.cli.inputs import Inputs
     from cmplot.cli.results import format_results
-    from cmplot.core.files import write_whole
-    from cmplot.io.tables import measure
-    from cmplot.io.typeset import Wording
+    from cmplot.tables.results import measure
+    from cmplot.tables.text import Wording
+    from cmplot.utils.files import write_whole
 
     ending = output.suffix.lower() if output else ""
     form = form or {"": "text", **{end: name for name, end in _FORMATS.items()}}.get(ending)

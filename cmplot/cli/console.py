@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from cmplot.core.messages import escape_controls
+from cmplot.utils.messages import escape_controls
 
 _AS_OPTIONS = "(As an option, name=value is --name value, and name=False is --no-name.)"
 

@@ -13,11 +13,11 @@ from cmplot.cli.console import Progress
 from cmplot.cli.flags import split
 from cmplot.cli.lists import parse_class, read_classes, read_groups, read_strings, read_words
 from cmplot.core.coerce import align
+from cmplot.core.crosstab.headings import parse_labels
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.tables.headings import parse_labels
-from cmplot.core.tables.rates import MEANINGS
 from cmplot.io.options import Options
 from cmplot.io.reading import read_file
+from cmplot.stats.normalization import MEANINGS
 
 
 class Inputs:

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from cmplot.core.crosstab.headings import parse_label, parse_labels, squash_name
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import preview
-from cmplot.core.tables.headings import parse_label, parse_labels, squash_name
 from cmplot.io.cells import to_text
 from cmplot.io.delimited import open_delimited
 from cmplot.io.formats import naming_file, open_sources
@@ -15,6 +14,7 @@ from cmplot.io.options import Options
 from cmplot.io.records import parse_json
 from cmplot.io.source import is_filler
 from cmplot.io.text import TextFile
+from cmplot.utils.messages import preview
 
 
 def parse_class(cm: ConfusionMatrix, text: str) -> Label:

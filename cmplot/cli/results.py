@@ -10,10 +10,10 @@ from typing import Any
 
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import escape_controls
-from cmplot.io.latex import format_latex
-from cmplot.io.tables import Estimate, Results
-from cmplot.io.typeset import Wording, format_text, write_table
+from cmplot.tables.latex import format_latex
+from cmplot.tables.results import Estimate, Results
+from cmplot.tables.text import Wording, format_text, write_table
+from cmplot.utils.messages import escape_controls
 
 # The results of each group. Without groups, the one key is None.
 Groups = Mapping[Label, tuple[ConfusionMatrix, Results]]

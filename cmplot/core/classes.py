@@ -9,7 +9,6 @@ from functools import cached_property, lru_cache
 from operator import length_hint
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from cmplot.core.arrays import find_library, to_array, to_sequence
 from cmplot.core.labels import (
     Label,
     check_class_count,
@@ -17,7 +16,8 @@ from cmplot.core.labels import (
     natural_order,
     to_label,
 )
-from cmplot.core.messages import did_you_mean, preview
+from cmplot.utils.arrays import find_library, to_array, to_sequence
+from cmplot.utils.messages import did_you_mean, preview
 
 Role: TypeAlias = Literal["class", "background", "abstain", "other"]
 ROLE_MEANINGS: dict[Role, str] = {

@@ -8,8 +8,8 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from cmplot.core.blocks import Array
 from cmplot.core.confusions import find_largest
+from cmplot.utils.blocks import Array
 
 _MOST_LINKS, _FEWEST_LINKS_A_CLASS = 60_000, 12
 

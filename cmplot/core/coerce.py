@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
 from cmplot.core.groups import find_members
 from cmplot.core.joining import join_classes
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.utils.blocks import Array
 
 
 def as_matrix(cm: Any, classes: Any = None) -> ConfusionMatrix:

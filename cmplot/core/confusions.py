@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmplot.core.blocks import Array, error_cells
 from cmplot.core.labels import Label
+from cmplot.utils.blocks import Array, error_cells
 
 
 class Confusion(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from cmplot.core.blocks import Array, divide
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.tables.rates import By
+from cmplot.stats.normalization import By
+from cmplot.utils.blocks import Array, divide
 
 
 def fold_statistics(

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
 from cmplot.core.labels import Label, to_label
+from cmplot.utils.blocks import Array
 
 
 def find_members(classes: ClassList, groups: Any, whole: ClassList) -> dict[Label, Array]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from cmplot.core.classes import ROLE_MEANINGS, ClassList, Role
 from cmplot.core.labels import Label, check_class_count, is_number, joint_order, natural_order
-from cmplot.core.messages import preview
+from cmplot.utils.messages import preview
 
 _get_settings = attrgetter("unnamed", "stated", "split", "members", "scores", "ignored", "fallback")
 

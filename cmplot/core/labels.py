@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cmplot.core.arrays import is_missing
-from cmplot.core.messages import preview
+from cmplot.utils.arrays import is_missing
+from cmplot.utils.messages import preview
 
 Label: TypeAlias = Any
 

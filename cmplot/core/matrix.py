@@ -2,39 +2,36 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 from cmplot.core import rearrange
-from cmplot.core.blocks import Array, divide, freeze, narrow_to_integers
-from cmplot.core.classes import ClassList, Role
+from cmplot.core.classes import ClassList
 from cmplot.core.confusions import Confusion, check_how_many, find_largest_errors
 from cmplot.core.counting.locating import find_items
+from cmplot.core.crosstab.table import read_table
 from cmplot.core.joining import join_classes
 from cmplot.core.labels import Label
-from cmplot.core.messages import check_choice
-from cmplot.core.metrics.catalog import Metric, lookup
-from cmplot.core.metrics.intervals import check_level, method_name
-from cmplot.core.metrics.measure import Measures, need_counts, need_diagonal
-from cmplot.core.metrics.tally import make_tally
-from cmplot.core.pending import Counts, PendingCounts, to_table
+from cmplot.core.measure import need_diagonal
+from cmplot.core.metrics import MetricsMixin
+from cmplot.core.pending import Counts, PendingCounts
 from cmplot.core.roles import (
     drop_background,
     mark_evident_background,
     mark_table,
     read_roles,
 )
-from cmplot.core.tables.rates import AXES, By, Values
-from cmplot.core.tables.table import read_table
 from cmplot.core.text import format_matrix
+from cmplot.stats.catalog import lookup
+from cmplot.stats.normalization import ValueKind
+from cmplot.utils.blocks import Array, divide, narrow_to_integers
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class ConfusionMatrix:
+class ConfusionMatrix(MetricsMixin):
     """How often each actual class (row) was predicted as each class (column). Immutable.
 
     To count labels, use `confusion_matrix`. Matrices add, with ``+`` or ``sum``, aligned by class.
@@ -77,19 +74,13 @@ class ConfusionMatrix:
     ill                      20  100
     """
 
-    values: Values
-    weighted: bool
-    _classes: ClassList
-    _whole: Any
-    _cells: Counts
-
     def __init__(
         self,
         counts: Any,
         classes: Any = None,
         *,
         rows: Literal["actual", "predicted"] | None = None,
-        values: Values | Literal["auto"] = "auto",
+        values: ValueKind | Literal["auto"] = "auto",
         positive: Label = None,
         background: Label = None,
         abstain: Label = None,
@@ -120,7 +111,7 @@ class ConfusionMatrix:
         cls,
         cells: Counts,
         classes: ClassList,
-        values: Values = "counts",
+        values: ValueKind = "counts",
         weighted: bool = False,
         whole: Self | None = None,
     ) -> Self:
@@ -132,150 +123,6 @@ class ConfusionMatrix:
             values=values, weighted=weighted, _cells=cells, _classes=classes, _whole=whole
         )
         return self
-
-    @cached_property
-    def counts(self) -> Array:
-        """The cells, read-only: int64 if all are whole, else float64. Rates are fractions of 1."""
-        table = vars(self)["_cells"] = to_table(self._cells)
-        return freeze(table)
-
-    @property
-    def classes(self) -> tuple[Label, ...]:
-        """The classes in order: their names if they were given any, else their labels."""
-        return self._classes.classes
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The classes as distinct strings."""
-        return self._classes.names
-
-    @property
-    def positive(self) -> Label:
-        """The positive class, or None if it is not known."""
-        return self._classes.positive
-
-    @property
-    def whole(self) -> Self:
-        """The matrix that a focused one came from; otherwise this one."""
-        whole: Self = self if self._whole is None else self._whole
-        return whole
-
-    @property
-    def rest(self) -> int | None:
-        """The position of a focused matrix's "other" row and column; otherwise None."""
-        return None if self._whole is None else self.roles.index("other")
-
-    @property
-    def roles(self) -> tuple[Role, ...]:
-        """What each position is: "class", "background", "abstain" (or ignored), or "other"."""
-        return self._classes.roles
-
-    @property
-    def background(self) -> Label:
-        """The class that means "nothing", or None."""
-        return self._classes.last("background")
-
-    @property
-    def abstain(self) -> Label:
-        """The column for no valid answer, or None. An ignored label that has a column is one."""
-        return self._classes.last("abstain")
-
-    @property
-    def disjoint(self) -> bool:
-        """Whether rows and columns are different things, such as species and clusters."""
-        return self._classes.split is not None
-
-    @cached_property
-    def actual_totals(self) -> Array:
-        """The sum of each row."""
-        return freeze(self.counts.sum(axis=1))
-
-    @cached_property
-    def predicted_totals(self) -> Array:
-        """The sum of each column."""
-        return freeze(self.counts.sum(axis=0))
-
-    @property
-    def total(self) -> float:
-        """The sum of all cells: an int, unless some are fractional."""
-        total: float = self.actual_totals.sum().item()
-        return total
-
-    def index(self, c: Label) -> int:
-        """Give the position of a class, by its name or by its label in the data.
-
-        Examples
-        --------
-        >>> from cmplot import confusion_matrix
-        >>> cm = confusion_matrix([3, 7], [3, 3], classes={3: "cat", 7: "dog"})
-        >>> cm.index("dog"), cm.index(7)
-        (1, 1)
-        """
-        return self._classes.index(c)
-
-    def find(self, c: Label) -> int | None:
-        """Like `index`, but give None if there is no such class.
-
-        Examples
-        --------
-        >>> from cmplot import confusion_matrix
-        >>> cm = confusion_matrix(["cat", "dog"], ["cat", "cat"])
-        >>> cm.find("dog"), cm.find("fox")
-        (1, None)
-        """
-        return self._classes.find(c)
-
-    def positive_index(self, positive: Label = None) -> int:
-        """Give the position of this class, or else of the matrix's own positive class.
-
-        Examples
-        --------
-        >>> from cmplot import confusion_matrix
-        >>> confusion_matrix([0, 1], [0, 1], classes=[1, 0]).positive_index()
-        0
-        """
-        need_diagonal(self._classes, "A positive class")
-        return self._classes.index_of_positive(positive)
-
-    def totals(self, by: By) -> Array:
-        """Give what `normalized` divides by, shaped to broadcast against `counts`.
-
-        Examples
-        --------
-        >>> from cmplot import ConfusionMatrix
-        >>> ConfusionMatrix([[3, 1], [0, 2]]).totals("true").tolist()
-        [[4], [2]]
-        """
-        check_choice("by", by, tuple(AXES))
-        if self.values != by:
-            self._need_counts(f"Normalising by {by!r}", or_shares=True)
-        if by == "all":
-            sums = np.array([[self.total]])
-        else:
-            sums = self.actual_totals[:, None] if by == "true" else self.predicted_totals[None, :]
-        # Rates stay as they were given, even where rounding keeps them from summing to 1.
-        return (sums > 0).astype(np.float64) if self.values == by else sums
-
-    def normalized(self, by: By = "true") -> Array:
-        """Give each cell as a share.
-
-        Parameters
-        ----------
-        by : {"true", "pred", "all"}
-            Of its row (the actual class), of its column, or of all items.
-
-        Returns
-        -------
-        numpy.ndarray
-            NaN along a row or column that has nothing to take a share of.
-
-        Examples
-        --------
-        >>> from cmplot import ConfusionMatrix
-        >>> ConfusionMatrix([[3, 1], [0, 0]]).normalized("true").tolist()
-        [[0.75, 0.25], [nan, nan]]
-        """
-        return divide(self.counts, self.totals(by))
 
     def to_frame(self) -> "pd.DataFrame":
         """Copy the cells into a pandas DataFrame, with the classes as index and columns.
@@ -302,8 +149,8 @@ class ConfusionMatrix:
         >>> read("run.json") == cm
         True
         """
-        from cmplot.core.files import write_whole
-        from cmplot.core.stored import write_stored
+        from cmplot.core.storage import write_stored
+        from cmplot.utils.files import write_whole
 
         if not os.fspath(path).lower().endswith(".json"):
             raise ValueError(
@@ -311,119 +158,6 @@ class ConfusionMatrix:
                 "use plot_confusion_matrix(cm).save; for the counts alone, cm.to_frame().to_csv."
             )
         write_whole(path, write_stored(self))
-
-    @property
-    def tp(self) -> Array:
-        """For each class, its items that were predicted as it."""
-        return freeze(self.metric("tp"))
-
-    @property
-    def fp(self) -> Array:
-        """For each class, the items of other classes that were predicted as it."""
-        return freeze(self.metric("fp"))
-
-    @property
-    def fn(self) -> Array:
-        """For each class, its items that were predicted as another."""
-        return freeze(self.metric("fn"))
-
-    @property
-    def tn(self) -> Array:
-        """For each class, the items that neither are it nor were predicted as it."""
-        return freeze(self.metric("tn"))
-
-    def metric(self, name: str) -> Any:
-        """Compute a metric.
-
-        Parameters
-        ----------
-        name : str
-            Such as "recall", "precision", "f1", "accuracy", "macro_f1", "kappa" or "mcc".
-
-        Returns
-        -------
-        numpy.ndarray or float
-            One value a class, or one overall. NaN where it is undefined.
-
-        Examples
-        --------
-        >>> from cmplot import ConfusionMatrix
-        >>> cm = ConfusionMatrix([[3, 1], [0, 4]])
-        >>> cm.metric("recall").tolist(), cm.metric("accuracy")
-        ([0.75, 1.0], 0.875)
-        """
-        metric = lookup(name)
-        return self._measuring(metric).compute(metric)
-
-    def fraction(self, name: str) -> tuple[Any, Any] | None:
-        """Give the numerator and denominator of a proportion.
-
-        Returns
-        -------
-        tuple or None
-            Each shaped like the metric. None if the metric is not a plain proportion, or the
-            matrix holds rates.
-
-        Examples
-        --------
-        >>> from cmplot import ConfusionMatrix
-        >>> ConfusionMatrix([[3, 1], [0, 4]]).fraction("accuracy")
-        (7, 8)
-        """
-        metric = lookup(name)
-        return self._measuring(metric).find_fraction(metric)
-
-    def interval(
-        self, name: str, level: float = 0.95, method: str | None = None
-    ) -> tuple[Any, Any]:
-        """Compute a metric's confidence interval, taking the items as independent.
-
-        Parameters
-        ----------
-        name : str
-            Any metric but a count.
-        level : float
-            The confidence level, between 0 and 1.
-        method : {"wilson", "exact", "newcombe", "log", "bootstrap"}, optional
-            By default Wilson for proportions and F-scores, Newcombe for Youden's J, log for
-            likelihood ratios, and a seeded bootstrap for the rest. "exact" is Clopper-Pearson,
-            in place of Wilson.
-
-        Returns
-        -------
-        low, high
-            Each shaped like the metric.
-
-        Raises
-        ------
-        ValueError
-            With the reason that `why_no_interval` gives, if it gives one.
-
-        Examples
-        --------
-        >>> from cmplot import ConfusionMatrix
-        >>> low, high = ConfusionMatrix([[6, 0], [0, 4]]).interval("accuracy")
-        >>> round(low, 2), high
-        (0.72, 1.0)
-        """
-        metric, level, method = lookup(name), check_level(level), method_name(name, method)
-        if reason := self.why_no_interval(name):
-            raise ValueError(reason)
-        assert method is not None
-        return self._measuring(metric).find_interval(metric, level, method)
-
-    def why_no_interval(self, name: str) -> str | None:
-        """Say in a sentence why a metric has no interval here, or give None if it has one.
-
-        Examples
-        --------
-        >>> import numpy as np
-        >>> from cmplot import ConfusionMatrix
-        >>> ConfusionMatrix(2 * np.eye(500)).why_no_interval("macro_f1")
-        'Too many classes have too few items for the interval of this average to hold.'
-        """
-        metric = lookup(name)
-        return self._measuring(metric).why_no_interval(metric)
 
     def where(self, y_true: Any, y_pred: Any, actual: Label, predicted: Label) -> Array:
         """Give the positions of the items in one cell.
@@ -628,30 +362,6 @@ class ConfusionMatrix:
         occurs = (self.actual_totals > 0) | (self.predicted_totals > 0)
         cells, new = rearrange.rename_labels(self.counts, old, classes, occurs, extras)
         return self._of(cells, new, self.values, self.weighted)
-
-    @cached_property
-    def _measures(self) -> Measures:
-        actual, predicted = self.actual_totals, self.predicted_totals
-        if self.values == "true":
-            actual = self.totals("true").ravel()
-        elif self.values == "pred":
-            predicted = self.totals("pred").ravel()
-        tally = make_tally(self.counts, self._classes, actual, predicted)
-        return Measures(self.counts, self._classes, self.values, self.weighted, tally)
-
-    def _measuring(self, metric: Metric) -> Measures:
-        # Focusing pools the other classes, which turns the errors among them into hits.
-        return (self if metric.per_class else self.whole)._measures
-
-    def _need_counts(self, task: str, *, or_shares: bool = False) -> None:
-        need_counts(self.values, task, or_shares=or_shares)
-
-    def _need_whole(self, verb: str) -> None:
-        if self.rest is not None:
-            raise ValueError(
-                f"A focused matrix cannot be {verb}, as {self.classes[self.rest]!r} is not one "
-                "class. Use its .whole, and focus afterwards."
-            )
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         return np.array(self.counts, dtype=dtype, copy=copy)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmplot.core.blocks import Array, row_blocks
 from cmplot.core.classes import ClassList
 from cmplot.core.counting.label_sets import (
     Side,
@@ -17,7 +16,8 @@ from cmplot.core.counting.label_sets import (
 )
 from cmplot.core.labels import Label, advise_threshold, natural_order
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import preview
+from cmplot.utils.blocks import Array, row_blocks
+from cmplot.utils.messages import preview
 
 # The same for every label, so that the matrices line up in a grid.
 _OUTCOMES = ClassList.of([0, 1], ["absent", "present"])

@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 
 import numpy as np
 
-from cmplot.core.blocks import Array
+from cmplot.utils.blocks import Array
 
 # A table is worth putting off if it has this many cells, and this many for each item.
 _FEWEST_CELLS, _CELLS_AN_ITEM = 4096, 16

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array, add_tables, gather, pool
 from cmplot.core.classes import ClassList, Role, read_classes_by_label, read_classes_by_position
 from cmplot.core.cluster import cluster_order
 from cmplot.core.confusions import check_how_many, choose_most_confused
 from cmplot.core.groups import find_members
 from cmplot.core.joining import role_clash
 from cmplot.core.labels import Label
-from cmplot.core.messages import preview
-from cmplot.core.metrics.tally import Tally
 from cmplot.core.pending import Counts, PendingCounts, to_table
 from cmplot.core.roles import complete_names
+from cmplot.stats.tally import Tally
+from cmplot.utils.blocks import Array, add_tables, gather, pool
+from cmplot.utils.messages import preview
 
 Table = tuple[Array, ClassList]
 Addend = tuple[Counts, ClassList]

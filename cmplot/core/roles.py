@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from cmplot.core.blocks import Array
 from cmplot.core.classes import ROLE_MEANINGS, ClassList, Role, read_classes, read_labels
 from cmplot.core.labels import Label, is_number, to_label
+from cmplot.utils.blocks import Array
 
 
 def read_roles(background: Any, abstain: Any) -> dict[Role, Label]:

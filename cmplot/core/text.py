@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from unicodedata import combining, east_asian_width
 
-from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList
-from cmplot.core.messages import escape_controls
-from cmplot.core.tables.rates import MEANINGS, Values
+from cmplot.stats.normalization import MEANINGS, ValueKind
+from cmplot.utils.blocks import Array
+from cmplot.utils.messages import escape_controls
 
 _MOST_CLASSES, _LINE, _LONGEST_NAME = 20, 120, 24
 _CORNER, _GAP = "actual \\ predicted", "..."
 
 
-def format_matrix(counts: Array, classes: ClassList, values: Values, weighted: bool) -> str:
+def format_matrix(counts: Array, classes: ClassList, values: ValueKind, weighted: bool) -> str:
     """Give a heading and the table, without its middle classes if it would not fit a screen."""
     if values != "counts":
         holds = MEANINGS[values]

@@ -12,9 +12,9 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 
-from cmplot.core.files import write_whole
 from cmplot.draw.style import Style
 from cmplot.draw.text.fonts import find_file
+from cmplot.utils.files import write_whole
 
 # matplotlib takes these from its global settings alone.
 _SVG = {"svg.fonttype": "none", "svg.hashsalt": "cmplot", "svg.image_inline": True}

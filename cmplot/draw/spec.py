@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
-from cmplot.core.digits import Form
 from cmplot.draw.contrast import RGB
-from cmplot.draw.values import Cell, Floats, Values, Window
+from cmplot.draw.table_spec import Strip, Table
+from cmplot.draw.values import Cell, Values, Window
+from cmplot.formatting.numerals import NumberFormatter
 
 if TYPE_CHECKING:
     from matplotlib.colors import Colormap
-
-Align = Literal["left", "center", "right"]
 
 
 class Group(NamedTuple):
@@ -44,7 +43,7 @@ class AxisSpec:
 class CellFormat:
     """One way to print the cells. A matrix offers several, from the fullest to the leanest."""
 
-    lines: tuple[tuple[Values, Form], ...]
+    lines: tuple[tuple[Values, NumberFormatter], ...]
     zeros: bool = True
     blank: tuple[Cell, ...] = ()
     captions: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)  # above and below
@@ -82,7 +81,7 @@ class ColorScale:
     vmax: float
     largest: float = 0.0  # of the values; if it is over the top, the last tick says so
     label: str = ""
-    spell: Form = str
+    spell: NumberFormatter = str
     kind: Literal["linear", "sqrt", "log"] = "linear"
     least: float = 1.0  # where a log scale starts
     whole: bool = False  # the values are whole numbers, and so are the ticks
@@ -96,28 +95,6 @@ class Coloring:
     scales: tuple[ColorScale, ...]
     notes_with_colorbar: tuple[str, ...] = ()
     notes_without_colorbar: tuple[str, ...] = ()
-
-
-class StripFormat(NamedTuple):
-    """One way to print a strip: its header, and the text for the class at a position."""
-
-    header: str
-    spell: Callable[[int], str]
-
-
-@dataclass(frozen=True, eq=False)
-class Strip:
-    """One value a class, beside the rows or above the columns."""
-
-    key: str
-    beside_rows: bool
-    values: Floats
-    formats: tuple[StripFormat, ...]  # from the fullest to the leanest
-    limits: tuple[float, float]
-    spell_limits: Callable[[float, float], str]
-    interval: tuple[Floats, Floats] | None = None
-    is_total: bool = False
-    optional: bool = False  # nobody asked for it by name
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,44 +117,6 @@ class Highlight(NamedTuple):
     row: int
     column: int
     describe: Callable[[str, str], str]
-
-
-class Column(NamedTuple):
-    """A column of a table."""
-
-    header: str
-    cells: tuple[str, ...]
-    align: Align = "right"
-    muted: bool = False
-    names: bool = False  # its cells are class names, which may be wrapped or shortened
-    optional: bool = False
-    gap: float = 1.2  # ems before it
-    brief: tuple[str, ...] = ()  # cells that serve where these are too wide
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    """A bar for each row of a table or, given intervals, a dot and a whisker."""
-
-    values: Floats
-    limits: tuple[float, float]
-    color: RGB
-    interval: tuple[Floats, Floats] | None = None
-    ticks: tuple[tuple[float, str], ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class Table:
-    """Columns of text, and perhaps a graph after them."""
-
-    key: str
-    columns: tuple[Column, ...]
-    graph: Graph | None = None
-    title: str = ""
-    swatches: tuple[RGB, ...] = ()  # a colour before each row
-    notes: tuple[str, ...] = ()
-    note_rows: Callable[[int], str] | None = None  # a note that depends on how many rows are shown
-    beside: bool = False  # it stands beside the matrix if there is room
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.typing import ColorType
 
 from cmplot.draw.contrast import BLACK, MIDDLE, RGB, WHITE, luminance, make_readable, mix
-from cmplot.draw.spec import Align
+from cmplot.draw.table_spec import Align
 from cmplot.draw.text.families import choose_families
 from cmplot.draw.text.fonts import Font, FontKey, load_font, measure_tex_scale
 from cmplot.draw.text.wrapping import NameIndex

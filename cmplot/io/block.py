@@ -7,8 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from cmplot.core.labels import MAX_CLASSES
-from cmplot.core.tables.headings import (
+from cmplot.core.crosstab.headings import (
     count_up,
     find_axis,
     is_total,
@@ -16,9 +15,10 @@ from cmplot.core.tables.headings import (
     parse_label,
     squash_name,
 )
-from cmplot.core.tables.labelled import LabelledTable
-from cmplot.core.tables.margins import is_margin_name
-from cmplot.core.tables.orientation import AXIS_WORD, strip_word
+from cmplot.core.crosstab.labelled import LabelledTable
+from cmplot.core.crosstab.margins import is_margin_name
+from cmplot.core.crosstab.orientation import AXIS_WORD, strip_word
+from cmplot.core.labels import MAX_CLASSES
 from cmplot.io.cells import NO_NUMBER, AmountReader, is_amount
 from cmplot.io.grid import Grid, has_numbers, is_numeric, read_grid
 from cmplot.io.options import Options

@@ -4,12 +4,12 @@ import math
 import re
 from collections import Counter
 
+from cmplot.core.crosstab.headings import AXIS_NAMES, squash_name
 from cmplot.core.labels import advise_threshold
-from cmplot.core.messages import did_you_mean, preview
-from cmplot.core.tables.headings import AXIS_NAMES, squash_name
 from cmplot.io.cells import is_amount, parse_score
 from cmplot.io.options import Options
 from cmplot.io.source import Columns, NotATableError, Source, is_filler
+from cmplot.utils.messages import did_you_mean, preview
 
 # Each role's names, the surer ones first. A later group counts only if no earlier one occurs.
 _NAMES = {

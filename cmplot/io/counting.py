@@ -8,9 +8,9 @@ import numpy as np
 
 from cmplot.core.count import from_pairs
 from cmplot.core.counting.columns import read_column
+from cmplot.core.crosstab.headings import parse_label, squash_name
 from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, natural_order, to_label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.tables.headings import parse_label, squash_name
 from cmplot.io.options import Options
 
 MAX_GROUPS = 1000
@@ -33,7 +33,7 @@ def count_rows(columns: Mapping[str, Any], totals: list[float], options: Options
         return _count_groups(sides, columns["by"], np.array(totals), counting, options)
     actual, predicted = map(_to_native, sides)
     if "after" in columns:
-        from cmplot.core.comparison import from_triples
+        from cmplot.core.count_paired import from_triples
 
         return from_triples(actual, predicted, columns["after"], totals, **counting)
     return from_pairs(actual, predicted, totals, **counting)

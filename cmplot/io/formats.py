@@ -7,8 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from cmplot.core.blocks import row_blocks
-from cmplot.core.messages import did_you_mean, preview
 from cmplot.io.columns import find_header
 from cmplot.io.delimited import open_delimited
 from cmplot.io.options import Options
@@ -16,6 +14,8 @@ from cmplot.io.printed import is_printed, split_printed
 from cmplot.io.records import open_json, open_json_lines, parse_json
 from cmplot.io.source import HEAD_ROWS, Batch, Columns, Source, batch_rows, reading_as
 from cmplot.io.text import TextFile
+from cmplot.utils.blocks import row_blocks
+from cmplot.utils.messages import did_you_mean, preview
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _JSON_LINES = (".jsonl", ".ndjson")

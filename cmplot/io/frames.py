@@ -10,9 +10,9 @@ import narwhals.stable.v2 as nw
 from cmplot.core.counting.threshold import round_threshold
 from cmplot.core.labels import Label, to_label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import did_you_mean, preview
 from cmplot.io.counting import check_few, check_scored_class, count_rows
 from cmplot.io.options import Options
+from cmplot.utils.messages import did_you_mean, preview
 
 # Beyond this many distinct rows, make sure that they hold classes before fetching the rest.
 _MANY_ROWS = 200_000

@@ -4,8 +4,8 @@ import re
 from functools import cache
 from itertools import islice
 
+from cmplot.core.crosstab.headings import find_axis, squash_name
 from cmplot.core.labels import MAX_CLASSES
-from cmplot.core.tables.headings import find_axis, squash_name
 from cmplot.io.cells import NO_NUMBER, is_amount, to_text
 from cmplot.io.source import Source
 

@@ -10,12 +10,12 @@ from itertools import islice, repeat
 from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
-from cmplot.core.messages import preview
-from cmplot.core.tables.headings import parse_label
+from cmplot.core.crosstab.headings import parse_label
 from cmplot.io.cells import AmountReader, parse_score, to_text
 from cmplot.io.counting import MAX_GROUPS, check_few
 from cmplot.io.options import Options
 from cmplot.io.source import Columns, Row, Source, is_filler
+from cmplot.utils.messages import preview
 
 Progress: TypeAlias = Callable[[int, float], None]
 # The items of each distinct row of cells, which are in the order of the roles. NaN: a bad amount.

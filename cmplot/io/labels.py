@@ -10,11 +10,11 @@ from typing import Any
 
 from cmplot.core.classes import read_labels
 from cmplot.core.counting.options import read_ignore
+from cmplot.core.crosstab.headings import fold_name, is_total, parse_label
 from cmplot.core.labels import Label, to_label
-from cmplot.core.messages import preview
-from cmplot.core.tables.headings import fold_name, is_total, parse_label
 from cmplot.io.cells import NO_NUMBER, NO_VALUE, parse_score, to_text
 from cmplot.io.options import Options
+from cmplot.utils.messages import preview
 
 # Several numbers, or anything quoted or nested, in brackets: a row of scores or a set of labels.
 _LIST = re.compile(r"""\[ ?[-+.\de]+([, ]+[-+.\de]+)+ ?\]|[\[{]['"\[{].*[\]}]""")

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from cmplot.core.counting.threshold import check_threshold
 from cmplot.core.labels import Label
-from cmplot.core.messages import check_choice
-from cmplot.core.tables.rates import Values
+from cmplot.stats.normalization import ValueKind
+from cmplot.utils.messages import check_choice
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +28,7 @@ class Options:
     positive: Label = None
     header: bool = True
     rows: Literal["actual", "predicted"] | None = None
-    values: Values | Literal["auto"] = "auto"
+    values: ValueKind | Literal["auto"] = "auto"
     blank: float | None = None
     sheet: str | None = None
     encoding: str | None = None

@@ -4,14 +4,14 @@ import math
 from itertools import compress
 from typing import Any
 
-from cmplot.core.labels import Label
-from cmplot.core.tables.headings import (
+from cmplot.core.crosstab.headings import (
     find_axis,
     fold_name,
     is_total,
     parse_label,
     squash_name,
 )
+from cmplot.core.labels import Label
 from cmplot.io.cells import is_amount, to_text
 from cmplot.io.columns import DOUBTFUL_COUNTS
 from cmplot.io.counting import check_scored_class, count_rows

@@ -4,13 +4,11 @@ import os
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
+from cmplot.core.crosstab.labelled import LabelledTable
+from cmplot.core.crosstab.listing import NotAMatrixError
+from cmplot.core.crosstab.orientation import find_rows
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.messages import preview
-from cmplot.core.tables.labelled import LabelledTable
-from cmplot.core.tables.listing import NotAMatrixError
-from cmplot.core.tables.orientation import find_rows
-from cmplot.core.tables.rates import Values
 from cmplot.io.block import find_matrix
 from cmplot.io.columns import choose_columns, find_header
 from cmplot.io.formats import naming_file, open_sources
@@ -19,6 +17,8 @@ from cmplot.io.labels import spell_options
 from cmplot.io.options import Options
 from cmplot.io.predictions import count_predictions
 from cmplot.io.source import NotATableError, Source
+from cmplot.stats.normalization import ValueKind
+from cmplot.utils.messages import preview
 
 _Path: TypeAlias = str | os.PathLike[str]
 _FOR_ITEMS = ("actual", "predicted", "weight", "count", "by", "ignore", "threshold", "header")
@@ -52,7 +52,7 @@ def read(  # type: ignore[misc]
     abstain: Label = None,
     header: bool = True,
     rows: Literal["actual", "predicted"] | None = None,
-    values: Values | Literal["auto"] = "auto",
+    values: ValueKind | Literal["auto"] = "auto",
     blank: float | None = None,
     sheet: str | None = None,
     encoding: str | None = None,

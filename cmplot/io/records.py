@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from cmplot.core.crosstab.headings import squash_name
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.stored import is_stored, read_stored
-from cmplot.core.tables.headings import squash_name
+from cmplot.core.storage import is_stored, read_stored
 from cmplot.io.source import Row, Source, batch_rows
 from cmplot.io.text import TextFile
 

@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
 from cmplot.draw.plot import Plot
-from cmplot.draw.spec import Column, FigureSpec
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.table_spec import Column
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import find_kind, list_share_spellings
 from cmplot.plots.parts.tables import choose_confusions_title, list_amounts, make_confusions_table

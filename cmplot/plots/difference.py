@@ -7,15 +7,13 @@ from typing import Any, Literal, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmplot.core import digits
 from cmplot.core.coerce import align, as_matrix
 from cmplot.core.comparison import Comparison
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric
-from cmplot.core.tables.rates import By
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import CellFormat, FigureSpec, Matrix
 from cmplot.draw.values import Values
+from cmplot.formatting import numerals
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import (
     describe_cell,
@@ -37,8 +35,16 @@ from cmplot.plots.parts.metrics import (
     read_level,
 )
 from cmplot.plots.parts.outcomes import is_two_class
-from cmplot.plots.parts.shown import Normalize, Shown, is_detector, name_quantity, read_normalize
+from cmplot.plots.parts.view import (
+    MatrixView,
+    Normalize,
+    is_detector,
+    name_quantity,
+    read_normalize,
+)
 from cmplot.plots.request import Request, read_request
+from cmplot.stats.catalog import Metric
+from cmplot.stats.normalization import By
 
 _TWO_CLASS_ASPECT = 0.5  # above a table, four numbers need no more height
 
@@ -145,7 +151,7 @@ def _list_default_metrics(pair: list[ConfusionMatrix], is_paired: bool) -> list[
 
 
 def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> FigureSpec:
-    shown, words = [Shown(cm, request) for cm in pair], request.words
+    shown, words = [MatrixView(cm, request) for cm in pair], request.words
     change = _subtract(shown, by)
     gain = change.table
     if not pair[0].disjoint:
@@ -153,7 +159,7 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
         gain[change.find_correct(change.everything)] *= -1
     values = Values(gain, change.diagonal, masked=shown[0].list_off_scale(by))
     is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in pair)
-    form = partial(digits.change, decimals=0 if is_whole else 2, factor=100 if by else 1)
+    form = partial(numerals.change, decimals=0 if is_whole else 2, factor=100 if by else 1)
     formats = finish_formats(request, shown[0], _make_formats(request, shown, change, by))
     matrix = Matrix(values, formats, partial(describe_cell, shown[0], [(change, form)]))
 
@@ -173,7 +179,7 @@ def _is_in_points(request: Request, by: By | None) -> bool:
     return by is not None and request.annot != "fraction"
 
 
-def _subtract(shown: list[Shown], by: By | None) -> Values:
+def _subtract(shown: list[MatrixView], by: By | None) -> Values:
     before, after = (each.normalize(by) for each in shown)
     change = after.read(after.everything)
     change -= before.read(before.everything)
@@ -183,7 +189,7 @@ def _subtract(shown: list[Shown], by: By | None) -> Values:
 
 
 def _make_formats(
-    request: Request, shown: list[Shown], change: Values, by: By | None
+    request: Request, shown: list[MatrixView], change: Values, by: By | None
 ) -> list[CellFormat]:
     kind, pair, words = find_kind(request, by), [each.cm for each in shown], request.words
     if kind in ("none", "strings"):
@@ -203,8 +209,8 @@ def _make_formats(
         change, quantity = _subtract(shown, printed), name_quantity(words, printed, *pair)
         quantity = words("{quantity}, in %", quantity=quantity) if kind == "percent" else quantity
         note = words("Numbers: {quantity}", quantity=quantity)
-    forms = (partial(digits.change, decimals=places, factor=factor) for places in tried)
-    return [CellFormat(((change, words.localize_form(form)),), note=note) for form in forms]
+    forms = (partial(numerals.change, decimals=places, factor=factor) for places in tried)
+    return [CellFormat(((change, words.localize_formatter(form)),), note=note) for form in forms]
 
 
 def _summarize(request: Request, pair: list[ConfusionMatrix], metric: Metric) -> str:

@@ -8,16 +8,15 @@ from typing import Any, Unpack
 import numpy as np
 from matplotlib.axes import Axes
 
-from cmplot.core import digits
 from cmplot.core.coerce import as_matrix
-from cmplot.core.digits import Form
 from cmplot.core.folds import fold_statistics
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.tables.rates import By
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import CellFormat, Matrix
 from cmplot.draw.text.wrapping import isolate
 from cmplot.draw.values import Floats, Values
+from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import describe_cell, find_kind, finish_formats, list_count_decimals
 from cmplot.plots.parts.colors import make_colorings
@@ -28,8 +27,9 @@ from cmplot.plots.parts.matrices import (
     start_spec,
 )
 from cmplot.plots.parts.metrics import choose_form, keep_computable, list_summary_metrics
-from cmplot.plots.parts.shown import Normalize, Shown, name_quantity, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize, name_quantity, read_normalize
 from cmplot.plots.request import Request, read_request
+from cmplot.stats.normalization import By
 
 _MOST_NAMED = 4  # classes that some fold lacks
 
@@ -70,7 +70,7 @@ def plot_folds(
     by = read_normalize(normalize, *folds)
     folds, mean, sd, counted = fold_statistics(folds, by)
     request = read_request(look, ax, folds[0].names)
-    shown, words = Shown(folds[0], request), request.words
+    shown, words = MatrixView(folds[0], request), request.words
 
     both = _arrange(shown, mean, sd)
     formats = finish_formats(request, shown, _make_formats(request, shown, folds, both, by))
@@ -79,7 +79,7 @@ def plot_folds(
     )
     matrix = Matrix(replace(both[0], masked=shown.list_off_scale(by)), formats, cursor)
     label = words("{quantity}, mean", quantity=name_quantity(words, by, *folds))
-    sizes = np.mean([measure_classes(Shown(cm, request), by) for cm in folds], axis=0)
+    sizes = np.mean([measure_classes(MatrixView(cm, request), by) for cm in folds], axis=0)
     colorings = make_colorings(
         request, [matrix.values], sizes, describe_quantity(request, by, label, False)
     )
@@ -91,31 +91,35 @@ def plot_folds(
     return request.draw(replace(spec, summary=_summarize(request, folds), notes=notes))
 
 
-def _arrange(shown: Shown, mean: Floats, sd: Floats) -> tuple[Values, Values]:
+def _arrange(shown: MatrixView, mean: Floats, sd: Floats) -> tuple[Values, Values]:
     sd[mean == 0] = np.nan  # a cell that is always empty needs no "±0"
     return shown.arrange(mean), shown.arrange(sd)
 
 
 def _make_lines(
     request: Request, both: tuple[Values, Values], kind: str, decimals: int, unit: str = "%"
-) -> tuple[tuple[Values, Form], ...]:
+) -> tuple[tuple[Values, NumberFormatter], ...]:
     if kind == "count":
-        mean = spread = partial(digits.number, decimals=decimals)
+        mean = spread = partial(numerals.number, decimals=decimals)
     else:
         whole, unit = (1, "") if kind == "fraction" else (100, unit)
-        mean = partial(digits.share, decimals=decimals, unit=unit, whole=whole)
-        spread = partial(digits.share, decimals=decimals, unit="", whole=whole)
-    forms = partial(digits.terse, mean), partial(_spell_spread, spread)
-    return tuple(zip(both, map(request.words.localize_form, forms), strict=True))
+        mean = partial(numerals.share, decimals=decimals, unit=unit, whole=whole)
+        spread = partial(numerals.share, decimals=decimals, unit="", whole=whole)
+    forms = partial(numerals.terse, mean), partial(_spell_spread, spread)
+    return tuple(zip(both, map(request.words.localize_formatter, forms), strict=True))
 
 
-def _spell_spread(form: Form, value: float) -> str:
-    return "" if np.isnan(value) else "±" + digits.approximate(digits.terse(form, round(value, 14)))
+def _spell_spread(form: NumberFormatter, value: float) -> str:
+    return (
+        ""
+        if np.isnan(value)
+        else "±" + numerals.approximate(numerals.terse(form, round(value, 14)))
+    )
 
 
 def _make_formats(
     request: Request,
-    shown: Shown,
+    shown: MatrixView,
     folds: list[ConfusionMatrix],
     both: tuple[Values, Values],
     by: By | None,
@@ -178,7 +182,7 @@ def _summarize(request: Request, folds: list[ConfusionMatrix]) -> tuple[str, ...
 
 
 def _note_fewer_folds(
-    request: Request, shown: Shown, folds: int, counted: Any, by: By | None
+    request: Request, shown: MatrixView, folds: int, counted: Any, by: By | None
 ) -> str:
     words, classes = request.words, shown.predicted if by == "pred" else shown.actual
     each = counted[0] if by == "pred" else counted[:, 0]

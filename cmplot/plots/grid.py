@@ -21,7 +21,7 @@ from cmplot.plots.parts.metrics import (
     read_level,
     summarize,
 )
-from cmplot.plots.parts.shown import Normalize, Shown, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize, read_normalize
 from cmplot.plots.request import read_request
 
 _MOST = 400
@@ -93,7 +93,9 @@ def plot_grid(
     strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
     phrased = [metric for metric in wanted if metric not in strips]
 
-    spec = make_counted_spec(request, [Shown(cm, request) for cm in aligned], by, "", strips, level)
+    spec = make_counted_spec(
+        request, [MatrixView(cm, request) for cm in aligned], by, "", strips, level
+    )
     sizes = [describe_size(request, cm) for cm in aligned]
     headed = []
     for matrix, cm, name, size in zip(spec.matrices, aligned, names, sizes, strict=True):

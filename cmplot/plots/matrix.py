@@ -22,7 +22,7 @@ from cmplot.plots.parts.metrics import (
     read_level,
     summarize,
 )
-from cmplot.plots.parts.shown import Normalize, Shown, list_group_names, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names, read_normalize
 from cmplot.plots.request import read_request
 
 
@@ -79,7 +79,7 @@ def plot_confusion_matrix(
     wanted = choose_metrics(metrics, partial(_list_default_metrics, cm), cm)
     by, level = read_normalize(normalize, cm), read_level(ci, wanted, cm)
 
-    shown, per_class = Shown(cm, request, groups), [m for m in wanted if m.per_class]
+    shown, per_class = MatrixView(cm, request, groups), [m for m in wanted if m.per_class]
     optional = ["support"] if metrics is True else []
     spec = make_counted_spec(request, [shown], by, "Confusion matrix", per_class, level, optional)
     overall = [summarize(request, cm, metric, level) for metric in wanted if not metric.per_class]

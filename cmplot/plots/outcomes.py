@@ -24,8 +24,8 @@ from cmplot.plots.parts.outcomes import (
     make_sums_table,
     tint_outcomes,
 )
-from cmplot.plots.parts.shown import Shown
 from cmplot.plots.parts.tables import make_estimates_table
+from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import read_request
 
 _REFUSED = dict.fromkeys(
@@ -78,7 +78,7 @@ def plot_outcomes(
     if not wanted and level not in (None, 0.95):
         raise ValueError("ci= sets the intervals of the metrics, but none is shown. Leave it out.")
 
-    shown, is_two = Shown(cm, request), is_two_class(cm)
+    shown, is_two = MatrixView(cm, request), is_two_class(cm)
     kinds, colorings = tint_outcomes(request, shown, at)
     matrix = replace(make_matrix(request, shown, None), values=kinds)
     tables = [] if is_two else [make_sums_table(request, cm, at)]

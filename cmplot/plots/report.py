@@ -8,10 +8,10 @@ import numpy as np
 
 from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric
 from cmplot.draw.drawing import FigureSize
 from cmplot.draw.plot import Plot
-from cmplot.draw.spec import Column, FigureSpec, Table
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.table_spec import Column, Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.matrices import find_highlights, make_counted_spec
 from cmplot.plots.parts.metrics import (
@@ -22,7 +22,6 @@ from cmplot.plots.parts.metrics import (
     read_default_level,
 )
 from cmplot.plots.parts.outcomes import caption_outcomes, is_two_class, list_outcome_metrics
-from cmplot.plots.parts.shown import Normalize, Shown, list_group_names, read_normalize
 from cmplot.plots.parts.tables import (
     choose_confusions_title,
     list_amounts,
@@ -30,7 +29,9 @@ from cmplot.plots.parts.tables import (
     make_confusions_table,
     make_estimates_table,
 )
+from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names, read_normalize
 from cmplot.plots.request import Request, read_request
+from cmplot.stats.catalog import Metric
 
 _OVERALL = ("accuracy", "majority_accuracy", "balanced_accuracy", "macro_f1", "kappa", "mcc")
 _OVERALL_WITH_BACKGROUND = ("macro_precision", "macro_recall", "macro_f1", "micro_f1")
@@ -87,7 +88,7 @@ def plot_report(
     at = _find_positive(cm, positive)
     request = read_request(look, None, cm.names, list_group_names(cm, groups))
     request = request if at is None else replace(request, auto="both")
-    shown, words, level = Shown(cm, request, groups), request.words, read_default_level(ci, cm)
+    shown, words, level = MatrixView(cm, request, groups), request.words, read_default_level(ci, cm)
     by = "true" if at is not None and normalize is None else read_normalize(normalize, cm)
     names = _OVERALL if cm.background is None else _OVERALL_WITH_BACKGROUND
     overall, per_class = choose_metrics(True, lambda: names, cm), keep_computable(_PER_CLASS, cm)
@@ -139,7 +140,7 @@ def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:
     return cm.positive_index(positive) if is_two and is_known else None
 
 
-def _name_outcomes(request: Request, shown: Shown, spec: FigureSpec, at: int) -> FigureSpec:
+def _name_outcomes(request: Request, shown: MatrixView, spec: FigureSpec, at: int) -> FigureSpec:
     matrix = replace(caption_outcomes(request, shown, spec.matrices[0], at), name="outcomes")
     return replace(spec, matrices=(matrix,), aspect=spec.aspect or _CAPTIONED_ASPECT)
 

@@ -12,8 +12,8 @@ from cmplot.draw.drawing import FigureSize, draw_in_axes, draw_on_figure
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, read_style
+from cmplot.formatting.words import Words
 from cmplot.plots.options import Look, check_options, parse_width
-from cmplot.plots.words import Words
 
 
 @dataclass(frozen=True)

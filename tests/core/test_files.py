@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from cmplot.core.files import write_whole
+from cmplot.utils.files import write_whole
 
 
 def test_replaces_through_a_link_and_keeps_permissions(tmp_path):

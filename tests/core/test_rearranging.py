@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core import blocks
 from cmplot.core.coerce import as_matrix, group_indices
-from cmplot.core.metrics.catalog import METRICS
+from cmplot.stats.catalog import METRICS
+from cmplot.utils import blocks
 
 T, P = np.random.default_rng(0).integers(0, 8, (2, 300))
 NAMES = list("abcdefgh")

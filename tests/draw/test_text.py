@@ -9,10 +9,10 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from cmplot import plot_confusion_matrix
-from cmplot.core import digits
 from cmplot.draw.text.families import choose_families
 from cmplot.draw.text.fonts import FontKey, load_font
 from cmplot.draw.text.wrapping import NameIndex, shorten, wrap, wrap_evenly
+from cmplot.formatting import numerals
 from tests.plots.samples import simulated
 from tests.probe import Reading
 
@@ -34,11 +34,11 @@ def test_shares_round_as_exact_arithmetic_does():
                     expected = f">{100 - step}%"
                 else:
                     expected = f"{exact}%"
-                assert digits.share(part / total, decimals) == expected
+                assert numerals.share(part / total, decimals) == expected
 
 
 def test_large_counts_are_spelled_out():
-    assert digits.number(10**15 + 1) == "1,000,000,000,000,001"
+    assert numerals.number(10**15 + 1) == "1,000,000,000,000,001"
 
 
 @pytest.mark.parametrize("text", ["automobile", "AVATAR To", "12,345.6%", "Ωμέγα длинный"])

@@ -115,7 +115,7 @@ def test_every_phrase_in_the_table_is_used():
     source = "".join(
         p.read_text(encoding="utf-8")
         for p in Path(cmplot.__file__).parent.rglob("*.py")
-        if p.name != "words.py"
+        if p.parent.name != "phrases"
     )
     phrases = [phrase for phrase in WORDS if "{" in phrase]
     assert [phrase for phrase in phrases if f'"{phrase}"' not in source] == []

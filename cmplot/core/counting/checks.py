@@ -17,7 +17,7 @@ from cmplot.core.labels import (
     is_number,
     spell_label,
 )
-from cmplot.core.messages import did_you_mean, preview
+from cmplot.utils.messages import did_you_mean, preview
 
 _TYPO_LIKENESS = 0.85
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array, row_blocks
 from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, name_members, to_label
+from cmplot.utils.blocks import Array, row_blocks
 
 # Above the limit on classes, to leave room for labels that are then ignored; within uint16.
 MAX_CODES = 2 * MAX_CLASSES

@@ -6,15 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.arrays import (
-    advise_joining,
-    column_names,
-    find_library,
-    to_array,
-    to_numbers,
-    to_sequence,
-)
-from cmplot.core.blocks import Array, is_whole, row_blocks
 from cmplot.core.counting.coding import (
     MAX_CODES,
     ArrayCodebook,
@@ -24,6 +15,15 @@ from cmplot.core.counting.coding import (
 )
 from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
 from cmplot.core.labels import Label, check_class_count, name_members, to_label
+from cmplot.utils.arrays import (
+    advise_joining,
+    column_names,
+    find_library,
+    to_array,
+    to_numbers,
+    to_sequence,
+)
+from cmplot.utils.blocks import Array, is_whole, row_blocks
 
 # Below this many items, a dictionary is quicker than setting up a hash table.
 _FEW_ITEMS = 1000

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cmplot.core.arrays import column_names, find_library, to_numbers, to_sequence
-from cmplot.core.blocks import Array
 from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
 from cmplot.core.counting.coding import MAX_CODES, Codebook, pack_integers
 from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
 from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
-from cmplot.core.messages import preview
+from cmplot.utils.arrays import column_names, find_library, to_numbers, to_sequence
+from cmplot.utils.blocks import Array
+from cmplot.utils.messages import preview
 
 
 class LabelSets(NamedTuple):

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.blocks import Array, slices
 from cmplot.core.classes import ClassList
 from cmplot.core.counting.columns import Column, read_column, read_predictions
 from cmplot.core.counting.options import check_sizes
 from cmplot.core.counting.pairs import CHUNK
 from cmplot.core.counting.scores import match_columns
 from cmplot.core.labels import Label, check_not_scores, describe_labels
-from cmplot.core.messages import preview
+from cmplot.utils.blocks import Array, slices
+from cmplot.utils.messages import preview
 
 
 def find_items(y_true: Any, y_pred: Any, classes: ClassList, row: int, column: int) -> Array:

@@ -30,8 +30,8 @@ from cmplot.core.labels import (
     joint_order,
     natural_order,
 )
-from cmplot.core.messages import preview
 from cmplot.core.roles import assign_role, mark_ignored
+from cmplot.utils.messages import preview
 
 
 def choose_classes(models: Sequence[Pairs], options: Options) -> ClassList:

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from cmplot.core.arrays import check_amounts, to_numbers
-from cmplot.core.blocks import MOST_ITEMS, Array
 from cmplot.core.classes import read_labels
 from cmplot.core.counting.columns import Column, read_column, read_predictions
 from cmplot.core.counting.pairs import Pairs
 from cmplot.core.labels import Label, check_class_count, to_label
 from cmplot.core.roles import read_roles
+from cmplot.utils.arrays import check_amounts, to_numbers
+from cmplot.utils.blocks import MOST_ITEMS, Array
 
 # A model's predictions, the name of their argument, and the threshold that cuts them if any.
 Model: TypeAlias = tuple[Any, str, Any]

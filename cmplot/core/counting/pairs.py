@@ -6,12 +6,12 @@ from itertools import repeat
 
 import numpy as np
 
-from cmplot.core.blocks import Array, gather, narrow_to_integers
 from cmplot.core.classes import ClassList
 from cmplot.core.counting.coding import MAX_CODES
 from cmplot.core.counting.columns import Column
 from cmplot.core.labels import Label
 from cmplot.core.pending import Counts, PendingCounts, is_sparse
+from cmplot.utils.blocks import Array, gather, narrow_to_integers
 
 CHUNK = 1 << 16
 _MOST_CELLS_BY_CODE = 1_500_000

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from cmplot.core.blocks import slices
 from cmplot.core.classes import ClassList, Scores, check_distinct, read_classes
 from cmplot.core.counting.columns import Column
 from cmplot.core.counting.pairs import CHUNK
 from cmplot.core.labels import Label, is_number, joint_order, natural_order
-from cmplot.core.messages import preview
+from cmplot.utils.blocks import slices
+from cmplot.utils.messages import preview
 
 
 def label_score_columns(sides: Sequence[Column], classes: Any) -> ClassList | None:

@@ -23,7 +23,7 @@ from matplotlib.transforms import Affine2D, Bbox
 
 from cmplot.draw.contrast import RGB
 from cmplot.draw.layout.geometry import SHIFT
-from cmplot.draw.spec import Align
+from cmplot.draw.table_spec import Align
 from cmplot.draw.text.fonts import Font
 from cmplot.draw.values import Floats
 

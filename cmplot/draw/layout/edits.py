@@ -6,7 +6,8 @@ None stands for whatever the user has left alone.
 import math
 from typing import Literal, NamedTuple
 
-from cmplot.draw.spec import Align, FigureSpec
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.table_spec import Align
 from cmplot.draw.text.fonts import Font
 
 

@@ -11,8 +11,9 @@ from cmplot.draw.layout.heading import Heading, lay_out_heading
 from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
 from cmplot.draw.layout.phrases import measure_phrases
 from cmplot.draw.layout.table import TableLayout, lay_out_table, measure_table
-from cmplot.draw.spec import Coloring, Table
+from cmplot.draw.spec import Coloring
 from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Table
 
 # Lengths in ems.
 _TABLE_GAP, _BESIDE_GAP = 1.1, 2.4

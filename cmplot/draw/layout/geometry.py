@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 
-from cmplot.draw.spec import Align
+from cmplot.draw.table_spec import Align
 
 SHIFT: dict[Align, float] = {"left": 0.0, "center": 0.5, "right": 1.0}
 

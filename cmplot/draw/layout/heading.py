@@ -7,7 +7,7 @@ from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import TextEdits
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect, enclose, overlap
 from cmplot.draw.layout.phrases import set_phrases
-from cmplot.draw.spec import Align
+from cmplot.draw.table_spec import Align
 from cmplot.draw.text.fonts import SLACK, Font
 from cmplot.draw.text.wrapping import wrap_evenly
 

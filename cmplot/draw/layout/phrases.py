@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
-from cmplot.draw.spec import Align
+from cmplot.draw.table_spec import Align
 from cmplot.draw.text.fonts import Font
 from cmplot.draw.text.wrapping import wrap_evenly
 

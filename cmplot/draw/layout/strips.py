@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import View
 from cmplot.draw.layout.geometry import Label, Rect
-from cmplot.draw.spec import Strip
+from cmplot.draw.table_spec import Strip
 from cmplot.draw.text.wrapping import wrap
 
 # Lengths in ems.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
 from cmplot.draw.layout.phrases import set_phrases
-from cmplot.draw.spec import Column, Table
 from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Column, Table
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 

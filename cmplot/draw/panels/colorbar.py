@@ -6,7 +6,6 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.image import AxesImage
 from matplotlib.ticker import Formatter
 
-from cmplot.core.digits import Form
 from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
 from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Rect
@@ -23,6 +22,7 @@ from cmplot.draw.panels.text import (
 from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, style_ticks
 from cmplot.draw.spec import ColorScale
 from cmplot.draw.style import Style
+from cmplot.formatting.numerals import NumberFormatter
 
 _SHORT_LABEL = {True: (0.5, -0.03), False: (-0.05, 0.5)}  # by whether the bar is upright
 
@@ -30,7 +30,7 @@ _SHORT_LABEL = {True: (0.5, -0.03), False: (-0.05, 0.5)}  # by whether the bar i
 class SpellingFormatter(Formatter):
     """Spells the ticks of a user's own colour bar as the cells are spelled."""
 
-    def __init__(self, spell: Form, style: Style) -> None:
+    def __init__(self, spell: NumberFormatter, style: Style) -> None:
         self._spell, self._style = spell, style
 
     def __call__(self, x: float, pos: int | None = None) -> str:

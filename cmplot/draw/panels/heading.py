@@ -9,8 +9,8 @@ from cmplot.draw.layout.heading import Heading, Title
 from cmplot.draw.panels.defaults import get_defaults, set_defaults
 from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import Labels, adopt_text, is_set_by_tex, read_text_edits, set_text
-from cmplot.draw.spec import Align
 from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Align
 
 
 class TitlePanel:

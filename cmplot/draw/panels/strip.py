@@ -9,8 +9,8 @@ from cmplot.draw.layout.strips import PlacedStrip, label_strip
 from cmplot.draw.panels.graph import GraphPanel
 from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import Labels
-from cmplot.draw.spec import Strip
 from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Strip
 
 
 class StripPanel(Inset):

@@ -9,8 +9,8 @@ from cmplot.draw.panels.defaults import set_defaults
 from cmplot.draw.panels.graph import GraphPanel
 from cmplot.draw.panels.text import Labels, is_set_by_tex, prepare_text, to_source
 from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, style_ticks
-from cmplot.draw.spec import Table
 from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Table
 
 _SWATCH = 0.9  # ems
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from matplotlib.mathtext import MathTextParser
 
-from cmplot.core.tex import escape_tex
+from cmplot.formatting.tex import escape_tex
 
 MATH = re.compile(r"((?<!\\)\$(?:\\.|[^$\\\n])+\$)")
 # mathtext lets these through, and TeX would take them for commands or comments.

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmplot.core import digits
-from cmplot.core.digits import Form
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.tables.rates import By
 from cmplot.draw.spec import CellFormat
 from cmplot.draw.text.wrapping import make_printable
 from cmplot.draw.values import Values, Window
-from cmplot.plots.parts.shown import Shown, name_quantity
+from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
+from cmplot.plots.parts.view import MatrixView, name_quantity
 from cmplot.plots.request import Request
+from cmplot.stats.normalization import By
 
 _MOST_WITH_ZEROS = 10  # classes
 _FEW_ITEMS = 100  # a share of no more than this needs no decimal
@@ -25,7 +25,7 @@ _FEW_ITEMS = 100  # a share of no more than this needs no decimal
 class Spelling(NamedTuple):
     """One way to spell shares."""
 
-    form: Form
+    form: NumberFormatter
     is_bare: bool = False  # percentages without their sign
 
 
@@ -41,7 +41,7 @@ def list_count_decimals(matrices: Sequence[ConfusionMatrix], decimals: int | Non
     fractional = [cm.counts for cm in matrices if cm.counts.dtype.kind == "f"]
     if not fractional or decimals is not None:
         return [(decimals or 0) * bool(fractional)]
-    least = digits.decimals_for(max(float(counts.max()) for counts in fractional))
+    least = numerals.decimals_for(max(float(counts.max()) for counts in fractional))
     corners = [counts[:200, :200] for counts in fractional]  # larger ones print no numbers
     exact = all(np.allclose(c, c.round(least), rtol=1e-9, atol=0) for c in corners)
     return [least] if exact or max(c.max() for c in corners) >= 100 else [least + 1, least]
@@ -57,36 +57,40 @@ def list_percent_decimals(
     return [0] if coarse else [1, 0]
 
 
-def list_count_forms(request: Request, *matrices: ConfusionMatrix) -> list[Form]:
+def list_count_forms(request: Request, *matrices: ConfusionMatrix) -> list[NumberFormatter]:
     """Give the ways to spell the counts of `matrices`."""
     tried = list_count_decimals(matrices, request.look.get("decimals"))
-    forms = [partial(digits.number, decimals=places) for places in tried]
-    forms.append(partial(digits.number, decimals=tried[-1], grouped=False))
-    return [request.words.localize_form(partial(digits.terse, form)) for form in forms]
+    forms = [partial(numerals.number, decimals=places) for places in tried]
+    forms.append(partial(numerals.number, decimals=tried[-1], grouped=False))
+    return [request.words.localize_formatter(partial(numerals.terse, form)) for form in forms]
 
 
 def list_share_spellings(request: Request, by: By, *matrices: ConfusionMatrix) -> list[Spelling]:
     """Give the ways to spell the shares of `matrices`."""
     decimals = request.look.get("decimals")
-    spellings: list[tuple[Form, bool]]
+    spellings: list[tuple[NumberFormatter, bool]]
     if request.annot == "fraction":
-        form = partial(digits.share, decimals=2 if decimals is None else decimals, unit="", whole=1)
+        form = partial(
+            numerals.share, decimals=2 if decimals is None else decimals, unit="", whole=1
+        )
         spellings = [(form, False), (partial(_drop_leading_zero, form), False)]
     else:
         tried = list_percent_decimals(request, matrices, by)
-        spellings = [(partial(digits.share, decimals=places), False) for places in tried]
-        spellings.append((partial(digits.share, decimals=tried[-1], unit=""), True))
+        spellings = [(partial(numerals.share, decimals=places), False) for places in tried]
+        spellings.append((partial(numerals.share, decimals=tried[-1], unit=""), True))
         if decimals is None:
-            spellings = [(partial(digits.terse, form), is_bare) for form, is_bare in spellings]
-    return [Spelling(request.words.localize_form(form), is_bare) for form, is_bare in spellings]
+            spellings = [(partial(numerals.terse, form), is_bare) for form, is_bare in spellings]
+    return [
+        Spelling(request.words.localize_formatter(form), is_bare) for form, is_bare in spellings
+    ]
 
 
-def _drop_leading_zero(form: Form, value: float) -> str:
+def _drop_leading_zero(form: NumberFormatter, value: float) -> str:
     return form(value).replace("0.", ".")
 
 
 def make_formats(
-    request: Request, shown: Shown, by: By | None, matrices: Sequence[ConfusionMatrix]
+    request: Request, shown: MatrixView, by: By | None, matrices: Sequence[ConfusionMatrix]
 ) -> list[CellFormat]:
     """Give the formats of one matrix's counts or shares, spelled like all of `matrices`."""
     kind, share_by, words = find_kind(request, by), by or "true", request.words
@@ -118,13 +122,13 @@ def make_formats(
     return both + [replace(alone, lost=lost) for alone in (shares if by else counts)]
 
 
-def _sign_zero(form: Form, value: float) -> str:
+def _sign_zero(form: NumberFormatter, value: float) -> str:
     """Under a count, a bare 0 would look like a second count."""
     return "0%" if value == 0 else form(value)
 
 
 def finish_formats(
-    request: Request, shown: Shown, formats: Sequence[CellFormat]
+    request: Request, shown: MatrixView, formats: Sequence[CellFormat]
 ) -> tuple[CellFormat, ...]:
     """Blank the cells that print nothing; or give the user's own strings, if there are any."""
     if request.annot == "strings":
@@ -135,7 +139,7 @@ def finish_formats(
     return tuple(replace(each, zeros=zeros, blank=shown.blank) for each in formats)
 
 
-def _format_strings(request: Request, shown: Shown) -> CellFormat:
+def _format_strings(request: Request, shown: MatrixView) -> CellFormat:
     given: Any = request.look["annot"]
     rows, columns = np.sort(shown.actual), np.sort(shown.predicted)
     table, size = np.asarray(given, dtype=object), len(shown.names)
@@ -175,7 +179,7 @@ def _spell_given(request: Request, value: object) -> str:
         return (
             ""
             if np.isnan(float(value))
-            else request.words.localize(digits.number(float(value), decimals))
+            else request.words.localize(numerals.number(float(value), decimals))
         )
     return "" if value is None else "\n".join(map(make_printable, str(value).splitlines()))
 
@@ -184,7 +188,9 @@ def _pick_string(strings: list[str], place: float) -> str:
     return strings[int(place)]
 
 
-def describe_cell(shown: Shown, lines: Sequence[tuple[Values, Form]], row: int, column: int) -> str:
+def describe_cell(
+    shown: MatrixView, lines: Sequence[tuple[Values, NumberFormatter]], row: int, column: int
+) -> str:
     """Say what the cursor is on: the cell's classes, and the value of each of `lines`."""
     names = shown.names[shown.rows[row]], shown.names[shown.columns[column]]
     actual, predicted = names[::-1] if shown.is_transposed else names

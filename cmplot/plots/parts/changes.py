@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmplot.core import digits
 from cmplot.core.comparison import Comparison
-from cmplot.core.digits import Form
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric
-from cmplot.draw.spec import Column, Graph, Table
+from cmplot.draw.table_spec import Column, Graph, Table
+from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.parts.cells import list_count_decimals
 from cmplot.plots.parts.colors import choose_shade
 from cmplot.plots.parts.metrics import choose_form, choose_ticks, note_intervals, spell_level
 from cmplot.plots.parts.outcomes import is_two_class
-from cmplot.plots.parts.shown import name_classes
+from cmplot.plots.parts.view import name_classes
 from cmplot.plots.request import Request
+from cmplot.stats.catalog import Metric
 
 _MOST_CLASSES = 20
 _LEAST_P = 0.001
@@ -38,7 +38,7 @@ class _Row(NamedTuple):
         return round(self.after - self.before, 14)
 
 
-def choose_change_form(request: Request, metric: Metric, *pair: ConfusionMatrix) -> Form:
+def choose_change_form(request: Request, metric: Metric, *pair: ConfusionMatrix) -> NumberFormatter:
     """Give how to spell a change in `metric`. A share changes by percentage points."""
     decimals, factor = request.look.get("decimals"), 1
     if metric.unit == "count":
@@ -47,8 +47,8 @@ def choose_change_form(request: Request, metric: Metric, *pair: ConfusionMatrix)
         decimals = 3 if metric.unit == "coefficient" else 2
     elif request.annot != "fraction":
         decimals, factor = 1 if decimals is None else decimals, 100
-    form = partial(digits.change, decimals=3 if decimals is None else decimals, factor=factor)
-    return request.words.localize_form(form)
+    form = partial(numerals.change, decimals=3 if decimals is None else decimals, factor=factor)
+    return request.words.localize_formatter(form)
 
 
 def make_changes_table(
@@ -144,7 +144,7 @@ def _list_rows(
 def _spell_p(p: float) -> str:
     if math.isnan(p):
         return ""
-    return f"<{_LEAST_P}" if p < _LEAST_P else digits.share(p, 3 if p < 0.1 else 2, "", 1)
+    return f"<{_LEAST_P}" if p < _LEAST_P else numerals.share(p, 3 if p < 0.1 else 2, "", 1)
 
 
 def _graph_changes(request: Request, rows: list[_Row]) -> Graph | None:
@@ -157,7 +157,7 @@ def _graph_changes(request: Request, rows: list[_Row]) -> Graph | None:
     factor = 1 if request.annot == "fraction" else 100
     ticks = choose_ticks(np.append(points, 0))
     labels = [
-        request.words.localize(("+" if at > 0 else "") + digits.tick(at, factor)) for at in ticks
+        request.words.localize(("+" if at > 0 else "") + numerals.tick(at, factor)) for at in ticks
     ]
     values, low, high = points.T
     return Graph(

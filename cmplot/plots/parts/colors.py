@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.colors import Colormap, ListedColormap, is_color_like
 
-from cmplot.core import digits
-from cmplot.core.tables.rates import By
 from cmplot.draw.colormaps import cut_colormap, find_colormap, pick_color
 from cmplot.draw.contrast import RGB, contrast, mix
 from cmplot.draw.spec import Coloring, ColorScale
 from cmplot.draw.style import Style
 from cmplot.draw.values import Extent, Floats, Values
+from cmplot.formatting import numerals
 from cmplot.plots.request import Request
+from cmplot.stats.normalization import By
 
 # The parts of their colormaps that two scales use. A lone error is faint but visible, and the
 # worst is far lighter than the top of the correct scale, so that the figure holds in greyscale.
@@ -170,10 +170,10 @@ def _spell_change(
     words: Any, factor: float, has_diagonal: bool, clipped_at: float, value: float
 ) -> str:
     amount = ("≥" if abs(value) >= clipped_at else "") + words.localize(
-        digits.tick(abs(value), factor)
+        numerals.tick(abs(value), factor)
     )
     if value == 0 or not has_diagonal:
-        return {-1: digits.MINUS, 0: "", 1: "+"}[int(np.sign(value))] + str(amount)
+        return {-1: numerals.MINUS, 0: "", 1: "+"}[int(np.sign(value))] + str(amount)
     # A sign here would contradict the signs in the cells, where fewer errors is better.
     return str(words("{amount} better" if value > 0 else "{amount} worse", amount=amount))
 
@@ -235,13 +235,13 @@ def _make_scale(
 ) -> ColorScale:
     top = float(math.ceil(top) if quantity.is_whole and "vmax" not in request.look else top) or 1.0
     is_percent = quantity.by and request.annot != "fraction"
-    spell = partial(digits.tick, factor=100, unit="%") if is_percent else digits.tick
+    spell = partial(numerals.tick, factor=100, unit="%") if is_percent else numerals.tick
     return ColorScale(
         cmap,
         top,
         largest,
         quantity.label,
-        request.words.localize_form(spell),
+        request.words.localize_formatter(spell),
         request.look.get("scale", "linear"),
         min(extent.least, top / 10),  # under a decade, a log scale would magnify trifles
         quantity.is_whole,

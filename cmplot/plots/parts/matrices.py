@@ -6,10 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from cmplot.core import digits
-from cmplot.core.metrics.catalog import Metric
-from cmplot.core.tables.rates import By
 from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
+from cmplot.formatting import numerals
 from cmplot.plots.parts.cells import (
     describe_cell,
     find_kind,
@@ -18,10 +16,12 @@ from cmplot.plots.parts.cells import (
     make_formats,
 )
 from cmplot.plots.parts.colors import Quantity, choose_shade, make_colorings
-from cmplot.plots.parts.shown import Shown, is_detector, name_quantity
 from cmplot.plots.parts.strips import make_strips
 from cmplot.plots.parts.tables import list_amounts
+from cmplot.plots.parts.view import MatrixView, is_detector, name_quantity
 from cmplot.plots.request import Request
+from cmplot.stats.catalog import Metric
+from cmplot.stats.normalization import By
 
 _HIGHLIGHTS = 5
 _MOST_SEEN_SINGLY = 30  # classes
@@ -29,7 +29,7 @@ _MOST_SEEN_SINGLY = 30  # classes
 
 def start_spec(
     request: Request,
-    shown: Shown,
+    shown: MatrixView,
     matrices: Sequence[Matrix],
     colorings: tuple[Coloring, Coloring],
     title: str,
@@ -59,12 +59,12 @@ def describe_quantity(request: Request, by: By | None, label: str, is_whole: boo
 
 
 def make_matrix(
-    request: Request, shown: Shown, by: By | None, everyone: Sequence[Shown] = ()
+    request: Request, shown: MatrixView, by: By | None, everyone: Sequence[MatrixView] = ()
 ) -> Matrix:
     """Give the cells of one matrix, spelled like those of `everyone` in its figure."""
     cm = shown.cm
     formats = make_formats(request, shown, by, [each.cm for each in everyone or [shown]])
-    lines = [(shown.normalize(by or "true"), digits.share)]
+    lines = [(shown.normalize(by or "true"), numerals.share)]
     if cm.values == "counts":
         lines.insert(0, (shown.normalize(None), list_count_forms(request, cm)[0]))  # type: ignore[arg-type]
     values = replace(shown.normalize(by), masked=shown.list_off_scale(by))
@@ -79,7 +79,7 @@ def make_matrix(
 
 def make_counted_spec(
     request: Request,
-    shown: Sequence[Shown],
+    shown: Sequence[MatrixView],
     by: By | None,
     title: str,
     metrics: Sequence[Metric] = (),
@@ -101,14 +101,14 @@ def make_counted_spec(
     return replace(spec, notes=note_off_scale(request, shown[0], by))
 
 
-def measure_classes(shown: Shown, by: By | None) -> np.ndarray:
+def measure_classes(shown: MatrixView, by: By | None) -> np.ndarray:
     """Give the size of each class, as a count or, for `by` "all", as a share."""
     cm = shown.cm
     sizes = cm.actual_totals[np.equal(cm.roles, "class")].astype(float)
     return sizes / (cm.total or 1) if by == "all" else sizes
 
 
-def note_off_scale(request: Request, shown: Shown, by: By | None) -> tuple[str, ...]:
+def note_off_scale(request: Request, shown: MatrixView, by: By | None) -> tuple[str, ...]:
     """Explain the grey cells, unless the only one is a detector's, which holds nothing."""
     is_empty = is_detector(shown.cm) and len(shown.list_off_scale(by)) == 1
     is_plain = is_empty or not shown.list_off_scale(by)
@@ -116,7 +116,7 @@ def note_off_scale(request: Request, shown: Shown, by: By | None) -> tuple[str, 
 
 
 def find_highlights(
-    request: Request, shown: Shown, most: int = _HIGHLIGHTS
+    request: Request, shown: MatrixView, most: int = _HIGHLIGHTS
 ) -> tuple[Highlight, ...]:
     """Give the worst confusions, to mark when the cells carry no numbers."""
     cm = shown.cm

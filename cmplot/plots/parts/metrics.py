@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmplot.core import digits
-from cmplot.core.digits import Form
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric, lookup
-from cmplot.core.metrics.intervals import confidence_level, method_name
 from cmplot.draw.values import Floats
+from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.parts.cells import list_count_forms
 from cmplot.plots.request import Request
+from cmplot.stats.catalog import Metric, lookup
+from cmplot.stats.intervals import confidence_level, method_name
 
 Metrics = bool | str | Sequence[str] | None
 
@@ -113,22 +113,22 @@ def estimate(cm: ConfusionMatrix, metric: Metric, level: float | None, at: int =
 
 def choose_form(
     request: Request, metric: Metric, cm: ConfusionMatrix, extra: int = 0, unit: str = "%"
-) -> Form:
+) -> NumberFormatter:
     """Give how to spell a metric, with `extra` decimals unless the user has fixed them."""
     decimals = request.look.get("decimals")
     if metric.unit == "count":
         return list_count_forms(request, cm)[0]
     if metric.unit != "share":
-        form = partial(digits.number, decimals=(3 if metric.unit == "coefficient" else 2) + extra)
+        form = partial(numerals.number, decimals=(3 if metric.unit == "coefficient" else 2) + extra)
     elif request.annot == "fraction":
         form = partial(
-            digits.share, decimals=3 + extra if decimals is None else decimals, unit="", whole=1
+            numerals.share, decimals=3 + extra if decimals is None else decimals, unit="", whole=1
         )
     else:
         form = partial(
-            digits.share, decimals=1 + extra if decimals is None else decimals, unit=unit
+            numerals.share, decimals=1 + extra if decimals is None else decimals, unit=unit
         )
-    return request.words.localize_form(form)
+    return request.words.localize_formatter(form)
 
 
 def spell_interval(
@@ -243,8 +243,8 @@ def spell_tick(request: Request, is_share: bool, value: float, unit: str = "%") 
     text = (
         f"{value * 100:.8g}{unit}"
         if is_percent
-        else digits.tick(value)
+        else numerals.tick(value)
         if abs(value) > 1
         else f"{value:.8g}"
     )
-    return request.words.localize(text.replace("-", digits.MINUS))
+    return request.words.localize(text.replace("-", numerals.MINUS))

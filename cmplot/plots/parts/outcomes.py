@@ -8,11 +8,12 @@ from matplotlib.colors import ListedColormap
 
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.contrast import RGB, mix
-from cmplot.draw.spec import CellFormat, Coloring, ColorScale, Column, Matrix, Table
+from cmplot.draw.spec import CellFormat, Coloring, ColorScale, Matrix
+from cmplot.draw.table_spec import Column, Table
 from cmplot.draw.values import Floats, Indices, Values, Window
 from cmplot.plots.parts.cells import list_count_forms
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.shown import Shown
+from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
 
 _LOPSIDED = 2  # the larger class over the smaller, from which accuracy needs its baseline
@@ -84,7 +85,7 @@ def list_outcome_metrics(cm: ConfusionMatrix) -> list[str]:
 
 
 def tint_outcomes(
-    request: Request, shown: Shown, at: int
+    request: Request, shown: MatrixView, at: int
 ) -> tuple[Values, tuple[Coloring, Coloring]]:
     """Give each cell's outcome for the class at `at`, and colorings with and without numbers."""
     counts, outcomes = shown.normalize(None), _OUTCOMES.T if shown.is_transposed else _OUTCOMES
@@ -110,7 +111,7 @@ def tint_outcomes(
     return values, (colorings[0], colorings[1])
 
 
-def caption_outcomes(request: Request, shown: Shown, matrix: Matrix, at: int) -> Matrix:
+def caption_outcomes(request: Request, shown: MatrixView, matrix: Matrix, at: int) -> Matrix:
     """Print the name of each cell's outcome above its number, in full or else by its initials."""
     words, side, cells = request.words, _find_sides(shown.cm, at), {}
     for actual in shown.actual:

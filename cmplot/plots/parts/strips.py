@@ -5,10 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from cmplot.core.digits import Form
-from cmplot.core.metrics.catalog import Metric
-from cmplot.draw.spec import Strip, StripFormat
+from cmplot.draw.table_spec import Strip, StripFormat
 from cmplot.draw.values import Floats
+from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.parts.cells import list_count_forms
 from cmplot.plots.parts.metrics import (
     TOTALS,
@@ -18,14 +17,19 @@ from cmplot.plots.parts.metrics import (
     spell_interval,
     spell_tick,
 )
-from cmplot.plots.parts.shown import Shown
+from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
+from cmplot.stats.catalog import Metric
 
 _MOST_WITH_RANGES = 12  # classes whose intervals are printed as well as drawn
 
 
 def make_strips(
-    request: Request, shown: Sequence[Shown], metric: Metric, level: float | None, optional: bool
+    request: Request,
+    shown: Sequence[MatrixView],
+    metric: Metric,
+    level: float | None,
+    optional: bool,
 ) -> list[Strip]:
     """Make a strip of `metric` for each matrix, all on one scale."""
     is_total, first = metric.name in TOTALS, shown[0]
@@ -83,7 +87,9 @@ def make_strips(
     return strips
 
 
-def _list_forms(request: Request, metric: Metric, shown: Sequence[Shown]) -> list[tuple[str, Form]]:
+def _list_forms(
+    request: Request, metric: Metric, shown: Sequence[MatrixView]
+) -> list[tuple[str, NumberFormatter]]:
     """Give each header and way to spell the values, from the fullest to the leanest."""
     label, cm = request.words(metric.label), shown[0].cm
     if metric.unit == "count":
@@ -95,7 +101,9 @@ def _list_forms(request: Request, metric: Metric, shown: Sequence[Shown]) -> lis
     return forms
 
 
-def _spell(form: Form, values: Floats, is_blank: Floats, ranges: Sequence[str], at: int) -> str:
+def _spell(
+    form: NumberFormatter, values: Floats, is_blank: Floats, ranges: Sequence[str], at: int
+) -> str:
     text = "" if is_blank[at] else form(values[at])
     return f"{text}\n{ranges[at]}" if ranges and ranges[at] else text
 

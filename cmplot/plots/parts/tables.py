@@ -5,12 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from cmplot.core import digits
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.core.metrics.catalog import Metric
-from cmplot.draw.spec import Column, Graph, Table
+from cmplot.draw.table_spec import Column, Graph, Table
 from cmplot.draw.values import Floats
+from cmplot.formatting import numerals
 from cmplot.plots.parts.cells import list_count_forms, list_share_spellings
 from cmplot.plots.parts.colors import choose_shade
 from cmplot.plots.parts.metrics import (
@@ -21,8 +20,9 @@ from cmplot.plots.parts.metrics import (
     spell_interval,
     spell_tick,
 )
-from cmplot.plots.parts.shown import name_classes, name_quantity
+from cmplot.plots.parts.view import name_classes, name_quantity
 from cmplot.plots.request import Request
+from cmplot.stats.catalog import Metric
 
 
 def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]) -> Column:
@@ -67,7 +67,8 @@ def make_confusions_table(
         ()
         if amounts
         else tuple(
-            (at, request.words.localize(digits.tick(at))) for at in choose_ticks(np.array([0, top]))
+            (at, request.words.localize(numerals.tick(at)))
+            for at in choose_ticks(np.array([0, top]))
         )
     )
     graph = Graph(
@@ -98,7 +99,7 @@ def _note_coverage(
         return ""
     errors = cm.whole.total - cm.whole.counts.trace()
     share = words.localize(
-        digits.share(round(sum(c.count for c in confusions[:shown]) / errors, 9))
+        numerals.share(round(sum(c.count for c in confusions[:shown]) / errors, 9))
     )
     if cm.weighted:
         return words("Share of the weight of all errors: {share}", share=share)

@@ -1,0 +1,178 @@
+"""The data that a confusion matrix holds, and its read-only properties."""
+
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from cmplot.core.classes import ClassList, Role
+from cmplot.core.labels import Label
+from cmplot.core.measure import need_counts, need_diagonal
+from cmplot.core.pending import Counts, to_table
+from cmplot.stats.normalization import AXES, By, ValueKind
+from cmplot.utils.blocks import Array, divide, freeze
+from cmplot.utils.messages import check_choice
+
+
+class MatrixBase:
+    """The cells and classes of a matrix. `ConfusionMatrix` adds metrics and operations."""
+
+    values: ValueKind
+    weighted: bool
+    _classes: ClassList
+    _whole: Any
+    _cells: Counts
+
+    @cached_property
+    def counts(self) -> Array:
+        """The cells, read-only: int64 if all are whole, else float64. Rates are fractions of 1."""
+        table = vars(self)["_cells"] = to_table(self._cells)
+        return freeze(table)
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        """The classes in order: their names if they were given any, else their labels."""
+        return self._classes.classes
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The classes as distinct strings."""
+        return self._classes.names
+
+    @property
+    def positive(self) -> Label:
+        """The positive class, or None if it is not known."""
+        return self._classes.positive
+
+    @property
+    def whole(self) -> Self:
+        """The matrix that a focused one came from; otherwise this one."""
+        whole: Self = self if self._whole is None else self._whole
+        return whole
+
+    @property
+    def rest(self) -> int | None:
+        """The position of a focused matrix's "other" row and column; otherwise None."""
+        return None if self._whole is None else self.roles.index("other")
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        """What each position is: "class", "background", "abstain" (or ignored), or "other"."""
+        return self._classes.roles
+
+    @property
+    def background(self) -> Label:
+        """The class that means "nothing", or None."""
+        return self._classes.last("background")
+
+    @property
+    def abstain(self) -> Label:
+        """The column for no valid answer, or None. An ignored label that has a column is one."""
+        return self._classes.last("abstain")
+
+    @property
+    def disjoint(self) -> bool:
+        """Whether rows and columns are different things, such as species and clusters."""
+        return self._classes.split is not None
+
+    @cached_property
+    def actual_totals(self) -> Array:
+        """The sum of each row."""
+        return freeze(self.counts.sum(axis=1))
+
+    @cached_property
+    def predicted_totals(self) -> Array:
+        """The sum of each column."""
+        return freeze(self.counts.sum(axis=0))
+
+    @property
+    def total(self) -> float:
+        """The sum of all cells: an int, unless some are fractional."""
+        total: float = self.actual_totals.sum().item()
+        return total
+
+    def index(self, c: Label) -> int:
+        """Give the position of a class, by its name or by its label in the data.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> cm = confusion_matrix([3, 7], [3, 3], classes={3: "cat", 7: "dog"})
+        >>> cm.index("dog"), cm.index(7)
+        (1, 1)
+        """
+        return self._classes.index(c)
+
+    def find(self, c: Label) -> int | None:
+        """Like `index`, but give None if there is no such class.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> cm = confusion_matrix(["cat", "dog"], ["cat", "cat"])
+        >>> cm.find("dog"), cm.find("fox")
+        (1, None)
+        """
+        return self._classes.find(c)
+
+    def positive_index(self, positive: Label = None) -> int:
+        """Give the position of this class, or else of the matrix's own positive class.
+
+        Examples
+        --------
+        >>> from cmplot import confusion_matrix
+        >>> confusion_matrix([0, 1], [0, 1], classes=[1, 0]).positive_index()
+        0
+        """
+        need_diagonal(self._classes, "A positive class")
+        return self._classes.index_of_positive(positive)
+
+    def totals(self, by: By) -> Array:
+        """Give what `normalized` divides by, shaped to broadcast against `counts`.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix([[3, 1], [0, 2]]).totals("true").tolist()
+        [[4], [2]]
+        """
+        check_choice("by", by, tuple(AXES))
+        if self.values != by:
+            self._need_counts(f"Normalising by {by!r}", or_shares=True)
+        if by == "all":
+            sums = np.array([[self.total]])
+        else:
+            sums = self.actual_totals[:, None] if by == "true" else self.predicted_totals[None, :]
+        # Rates stay as they were given, even where rounding keeps them from summing to 1.
+        return (sums > 0).astype(np.float64) if self.values == by else sums
+
+    def normalized(self, by: By = "true") -> Array:
+        """Give each cell as a share.
+
+        Parameters
+        ----------
+        by : {"true", "pred", "all"}
+            Of its row (the actual class), of its column, or of all items.
+
+        Returns
+        -------
+        numpy.ndarray
+            NaN along a row or column that has nothing to take a share of.
+
+        Examples
+        --------
+        >>> from cmplot import ConfusionMatrix
+        >>> ConfusionMatrix([[3, 1], [0, 0]]).normalized("true").tolist()
+        [[0.75, 0.25], [nan, nan]]
+        """
+        return divide(self.counts, self.totals(by))
+
+    def _need_counts(self, task: str, *, or_shares: bool = False) -> None:
+        need_counts(self.values, task, or_shares=or_shares)
+
+    def _need_whole(self, verb: str) -> None:
+        if self.rest is not None:
+            raise ValueError(
+                f"A focused matrix cannot be {verb}, as {self.classes[self.rest]!r} is not one "
+                "class. Use its .whole, and focus afterwards."
+            )

@@ -1,0 +1,1 @@
+"""Format numbers and phrases as text, in the same way for figures and tables."""

@@ -1,0 +1,1 @@
+"""The English phrases that figures and tables print, which ``words=`` can replace."""

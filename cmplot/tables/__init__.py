@@ -1,0 +1,1 @@
+"""Tables of metrics, as a DataFrame, plain text, Markdown or LaTeX."""

@@ -1,0 +1,1 @@
+"""General helpers for arrays, files and error messages. They know nothing about classes."""

@@ -1,0 +1,209 @@
+"""Two models on the same items, against statsmodels and against the items themselves."""
+
+import pickle
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import optimize, stats
+from statsmodels.stats.contingency_tables import mcnemar
+
+from cmplot import compare, confusion_matrix
+from cmplot.core.count_paired import from_triples
+from cmplot.stats import paired
+from cmplot.stats.catalog import METRICS
+
+
+def two_models(n, k, seed=0, agreement=0.5):
+    rng = np.random.default_rng(seed)
+    t = rng.integers(k, size=n)
+    before, other = np.where(rng.random((2, n)) < [[0.6], [0.7]], t, rng.integers(k, size=(2, n)))
+    return t, before, np.where(rng.random(n) < agreement, before, other)
+
+
+def changed(lost, gained, n):
+    """Compare two models of which one alone gets `lost` items right, and the other `gained`."""
+    return from_triples([1, 1, 1], [1, 0, 1], [0, 1, 1], [lost, gained, n - lost - gained])
+
+
+def exact_mcnemar(first, second):
+    table = [[np.sum((first == a) & (second == b)) for b in (0, 1)] for a in (0, 1)]
+    return mcnemar(table, exact=True).pvalue
+
+
+def test_resnet_against_alexnet():
+    both = changed(71, 94, 1280)
+    assert (both.lost, both.gained) == (71, 94)
+    assert (round(both.difference("accuracy"), 5), round(both.p_value(), 5)) == (0.01797, 0.08646)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("abstain", [None, 3])
+def test_p_values_agree_with_statsmodels(seed, abstain):
+    t, before, after = two_models(40 * (seed + 1), 4, seed, agreement=[0, 0.9, 1][seed % 3])
+    t, answers = t % 3 if abstain else t, range(abstain or 4)
+    both = compare(t, before, after, abstain=abstain)
+    assert both.p_value() == pytest.approx(exact_mcnemar(before == t, after == t))
+    assert both.gained == np.sum((after == t) & (before != t))
+    for c in answers:
+        hits = [p[t == c] == c for p in (before, after)]
+        rejections = [np.isin(p[t != c], answers) & (p[t != c] != c) for p in (before, after)]
+        assert both.p_value("recall")[c] == pytest.approx(exact_mcnemar(*hits))
+        assert both.p_value("tnr")[c] == pytest.approx(exact_mcnemar(*rejections))
+    assert np.isnan(both.p_value("recall")[len(answers) :]).all()
+
+
+@pytest.mark.parametrize(("lost", "gained", "n"), [(71, 94, 1280), (1, 7, 21), (9, 2, 12)])
+def test_the_ends_of_tangos_interval_are_where_the_score_test_turns(lost, gained, n):
+    def score(d):
+        def surprise(q):
+            return -np.log([q, q + d, 1 - 2 * q - d]) @ [lost, gained, n - lost - gained]
+
+        bounds = max(0, -d), (1 - d) / 2
+        q = optimize.minimize_scalar(surprise, bounds=bounds, options={"xatol": 1e-12}).x
+        return (gained - lost - n * d) / np.sqrt(n * (2 * q + d - d * d))
+
+    ends = changed(lost, gained, n).interval("accuracy", 0.9)
+    assert list(map(score, ends)) == pytest.approx(stats.norm.ppf([0.95, 0.05]), abs=1e-5)
+
+
+def test_models_that_agree_on_every_item_still_have_an_interval():
+    t, p, _ = two_models(100, 3)
+    both = compare(t, p, p)
+    assert (both.p_value(), both.gained, both.lost) == (1, 0, 0)
+    reach = 1.959964**2 / (100 + 1.959964**2)
+    assert both.interval("accuracy") == pytest.approx((-reach, reach))
+    low, high = both.interval("macro_f1")
+    assert -0.05 < low < 0 < high < 0.05
+
+
+@pytest.mark.parametrize("agreement", [0, 0.9])
+def test_paired_intervals_cover_the_true_difference(agreement):
+    truth = compare(*two_models(10**6, 3, 999, agreement))
+    samples = [compare(*two_models(400, 3, seed, agreement)) for seed in range(150)]
+    for name in ("accuracy", "macro_f1", "kappa"):
+        low, high = np.transpose([each.interval(name) for each in samples])
+        true = truth.difference(name)
+        assert 0.9 <= np.mean((low <= true) & (true <= high)) <= 0.99, name
+
+
+@pytest.mark.parametrize("options", [{}, {"background": 0}, {"ignore": 0}, {"classes": range(5)}])
+@pytest.mark.parametrize("n", [3, 200])
+def test_every_interval_holds_its_difference_or_is_undefined_with_it(n, options):
+    both = compare(*two_models(n, 3), **options)
+    for name in METRICS:
+        if not both.why_no_interval(name):
+            value, (low, high) = both.difference(name), both.interval(name)
+            undefined = np.isnan(value) & np.isnan(low) & np.isnan(high)
+            assert np.all(undefined | ((low <= value + 1e-12) & (value - 1e-12 <= high))), name
+
+
+@pytest.mark.parametrize(
+    "convert", [list, iter, pd.Categorical, pl.Series, lambda x: np.array(x, dtype=object)]
+)
+@pytest.mark.parametrize(
+    "options", [{}, {"ignore": "a"}, {"background": "b"}, {"classes": list("cab"), "positive": "c"}]
+)
+def test_each_matrix_is_what_confusion_matrix_gives(convert, options):
+    t, before, after = (np.array(list("abc"))[each].tolist() for each in two_models(90, 3))
+    both = compare(convert(t), convert(before), after, **options)
+    assert both.before == confusion_matrix(t, before, **options)
+    assert both.after == confusion_matrix(t, after, **options)
+    assert both.gained - both.lost == both.after.counts.trace() - both.before.counts.trace()
+
+
+def test_one_model_may_give_scores_and_the_other_labels():
+    t, before, after = two_models(50, 2)
+    expected = repr(compare(t, before, after))
+    assert repr(compare(t, np.eye(2)[before] * 0.8 + 0.1, after)) == expected
+    assert repr(compare(t, before, after * 0.2 + 0.1, threshold=0.2)) == expected
+
+
+def test_each_model_may_have_its_own_threshold():
+    t, scores = ["n", "p", "p"], [0.2, 0.4, 0.9]
+    both = compare(t, scores, scores, threshold=(0.5, 0.3), positive="p")
+    assert (both.gained, both.before.where(t, scores, "p", "n").tolist()) == (1, [1])
+    assert compare(t, t, scores, threshold=(None, 0.5), positive="p").lost == 1
+
+
+def test_a_threshold_that_would_change_one_models_labels_is_refused():
+    t, scores = [1, 2, 2], [0.2, 0.7, 0.9]
+    with pytest.raises(ValueError, match=r"before holds labels.*threshold=\(None, 0.5\)"):
+        compare(t, t, scores, threshold=0.5, positive=2)
+    assert compare(t, t, scores, threshold=(None, 0.5), positive=2).difference("accuracy") == 0
+
+
+def test_a_class_that_only_one_model_predicts_is_in_both_matrices():
+    both = compare(list("aab"), list("aab"), list("acb"))
+    assert both.before.classes == both.after.classes == ("a", "b", "c")
+
+
+def test_triples_count_as_their_items_would():
+    columns, n = two_models(60, 3), np.arange(60) % 4
+    grouped, plain = from_triples(*columns, n), compare(*(np.repeat(x, n) for x in columns))
+    assert (repr(grouped), grouped.interval("mcc")) == (repr(plain), plain.interval("mcc"))
+
+
+def test_weights_give_differences_and_claim_no_significance():
+    both = compare([0, 1, 1], [0, 0, 1], [1, 1, 1], sample_weight=[0.5, 2, 1.5])
+    assert (both.difference("accuracy"), both.gained, both.lost) == (0.375, 2, 0.5)
+    for task in (both.p_value, both.interval):
+        with pytest.raises(ValueError, match="without the weights"):
+            task("accuracy")
+
+
+def test_a_detector_has_no_test_of_accuracy():
+    both = compare(list("aa-"), list("a-a"), list("aaa"), background="-")
+    assert np.isnan([both.p_value(), *both.interval("accuracy")]).all()
+    assert both.p_value("recall")[both.before.index("a")] == 1
+
+
+def test_a_metric_without_a_test_points_to_its_interval():
+    with pytest.raises(ValueError, match=r"not macro_f1.*interval"):
+        changed(1, 2, 9).p_value("macro_f1")
+
+
+@pytest.mark.parametrize("model", ["before", "after"])
+@pytest.mark.parametrize(
+    ("bad", "classes", "message"),
+    [
+        (["a", "b"], None, "y_true has 3 items and {} has 2"),
+        (["a", None, "b"], None, "model '{}' is missing.*position 1"),
+        (["a", "b", "c"], ["a", "b"], "model '{}' is not in classes, the first 'c' at position 2"),
+        (["A", "B", "B"], None, "model '{}' .* share no class"),
+        ([0, 1, 1], None, "model '{}' .* share no class"),
+        (["a", 1, "b"], None, "y_true and {} mix numbers and text"),
+    ],
+)
+def test_errors_name_the_model(model, bad, classes, message):
+    good = ["a", "b", "b"]
+    with pytest.raises((ValueError, TypeError), match=message.format(model)):
+        compare(good, **{"before": good, "after": good, model: bad}, classes=classes)
+
+
+def test_memory_does_not_grow_with_the_items():
+    columns = two_models(3_000_000, 300, agreement=0)
+    tracemalloc.start()
+    compare(*columns)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 45e6  # the labels themselves take 72 MB
+
+
+def test_a_sample_of_the_errors_gives_nearly_the_same_interval(monkeypatch):
+    columns = two_models(200_000, 30)
+    whole = compare(*columns)
+    monkeypatch.setattr(paired, "_MOST_CELLS_HELD", 8000)
+    monkeypatch.setattr(paired, "MOST_CELLS", 3000)
+    sampled = compare(*columns)
+    low, high = whole.interval("macro_f1")
+    assert sampled.interval("macro_f1") == pytest.approx((low, high), abs=0.15 * (high - low))
+    assert (repr(sampled), sampled.p_value()) == (repr(whole), whole.p_value())
+
+
+def test_a_comparison_survives_pickling():
+    both = compare(*two_models(80, 3))
+    expected = both.interval("mcc")
+    assert pickle.loads(pickle.dumps(both)).interval("mcc") == expected
