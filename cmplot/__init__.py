@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from cmplot.tables.latex import latex_table
     from cmplot.tables.results import metrics_table
 
-# Each name loads on first use, so that counting never pays for matplotlib or pandas.
-_HOMES = {
+__version__ = "0.3.0"
+
+# Each name is imported on first use, so that counting does not import matplotlib or pandas.
+_MODULES = {
     "Comparison": "core.comparison",
     "ConfusionMatrix": "core.matrix",
     "FitWarning": "draw.sizing.advice",
@@ -75,11 +77,11 @@ __all__ = [
 if not TYPE_CHECKING:  # hidden from type checkers, so that they still catch a misspelt name
 
     def __getattr__(name: str) -> Any:
-        if name not in _HOMES:
+        if name not in _MODULES:
             raise AttributeError(f"module 'cmplot' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f"cmplot.{_HOMES[name]}"), name)
+        globals()[name] = getattr(import_module(f"cmplot.{_MODULES[name]}"), name)
         return globals()[name]
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

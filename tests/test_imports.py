@@ -31,7 +31,7 @@ def test_only_what_the_job_needs_is_loaded(code, expected):
 
 
 def test_every_public_name_loads_and_is_documented():
-    assert sorted(cmplot._HOMES) == sorted(cmplot.__all__)
+    assert sorted(cmplot._MODULES) == sorted(cmplot.__all__)
     assert all(getattr(cmplot, name).__doc__ for name in cmplot.__all__)
     with pytest.raises(AttributeError, match="plot_matrix"):
         _ = cmplot.plot_matrix
