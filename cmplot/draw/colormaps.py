@@ -6,10 +6,11 @@ from difflib import get_close_matches
 import matplotlib as mpl
 import numpy as np
 from matplotlib import colors
+from matplotlib.colorizer import Colorizer
 from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap, is_color_like
 
 from cmplot.draw.contrast import RGB, mix
-from cmplot.draw.spec import ColorScale
+from cmplot.draw.spec import Coloring, ColorScale
 from cmplot.draw.values import Floats
 
 _LOG_START = 0.1  # where the least value sits on a log scale, clear of the colour of 0
@@ -47,6 +48,11 @@ def pick_color(cmap: Colormap, position: float, background: RGB) -> RGB:
     """Give the colour at a position from 0 to 1, as it looks on `background`."""
     *color, alpha = cmap(float(position))
     return mix(background, color, alpha)
+
+
+def make_colorizers(coloring: Coloring) -> list[Colorizer]:
+    """Make the colorizer of each image of a matrix. The matrices of a grid share them."""
+    return [Colorizer(scale.cmap, make_norm(scale)) for scale in coloring.scales]
 
 
 def make_norm(scale: ColorScale) -> colors.Normalize:

@@ -4,7 +4,7 @@ Every string here is ready to print: translated, and with its numbers spelled.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -126,8 +126,8 @@ class FigureSpec:
     rows: AxisSpec = AxisSpec()
     columns: AxisSpec = AxisSpec()
     matrices: tuple[Matrix, ...] = ()
-    coloring: Coloring = Coloring(())  # for when the cells carry numbers
-    bare_coloring: Coloring = Coloring(())  # for when they do not
+    coloring: Coloring = Coloring(())
+    bare_coloring: Coloring = Coloring(())  # the same as `coloring`
     color: RGB = (0.0, 0.0, 0.0)  # of the strips
     title: str = ""
     title_asked: bool = False
@@ -148,3 +148,23 @@ class FigureSpec:
     def is_grid(self) -> bool:
         """Whether each matrix has a title of its own."""
         return len(self.matrices) > 1 or any(matrix.title for matrix in self.matrices)
+
+    def without_notes(self) -> "FigureSpec":
+        """Return this spec with no footnotes. A key to abbreviated class names is not one."""
+        rows, columns = (
+            replace(axis, positions_note="", groups_note="") for axis in (self.rows, self.columns)
+        )
+        matrices = tuple(
+            replace(matrix, formats=tuple(replace(each, note="") for each in matrix.formats))
+            for matrix in self.matrices
+        )
+        return replace(
+            self,
+            rows=rows,
+            columns=columns,
+            matrices=matrices,
+            coloring=Coloring(self.coloring.scales),
+            bare_coloring=Coloring(self.coloring.scales),
+            notes=(),
+            tables=tuple(replace(table, notes=(), note_rows=None) for table in self.tables),
+        )

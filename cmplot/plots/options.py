@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, cast
 
 import numpy as np
 from matplotlib.colors import Colormap
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from numpy.typing import ArrayLike
 
 from cmplot.draw.sizing.advice import LARGEST
@@ -46,6 +46,10 @@ class Look(TypedDict, total=False):
         By default there is one if there is room, or if the cells carry no numbers.
     text_threshold : float
         White text above this share of the scale. By default, on dark cells.
+    highlights : bool
+        Ring and name the worst confusions of a matrix whose cells are too small for numbers.
+    notes : bool
+        False leaves out every footnote, for a figure that gets a caption instead.
     title, xlabel, ylabel : str or None
     words : mapping
         Replacements for any of the phrases in `WORDS`. "" removes one.
@@ -57,7 +61,7 @@ class Look(TypedDict, total=False):
         Inches, a length such as "89mm", or a venue such as "ieee" or "ieee-full".
     figsize : (float, float)
         Width and height in inches.
-    figure : Figure
+    figure : Figure or SubFigure
         An empty figure to draw on. A bare ``Figure()`` keeps pyplot out.
     """
 
@@ -73,6 +77,8 @@ class Look(TypedDict, total=False):
     vmax: float | tuple[float, float] | None
     colorbar: bool | None
     text_threshold: float | None
+    highlights: bool | None
+    notes: bool
     title: str | None
     xlabel: str | None
     ylabel: str | None
@@ -81,7 +87,7 @@ class Look(TypedDict, total=False):
     math: bool
     width: float | str | None
     figsize: tuple[float, float] | None
-    figure: Figure | None
+    figure: Figure | SubFigure | None
 
 
 class Venue(NamedTuple):
@@ -188,7 +194,7 @@ def _find_expected(name: str, value: Any) -> str | None:
     word = value if isinstance(value, str) else None
     is_table = word is None and (isinstance(value, Collection) or hasattr(value, "shape"))
     positive = (math.ulp(0), 1e300)
-    flags = ("split", "colorbar", "zeros", "transpose", "math")
+    flags = ("split", "colorbar", "zeros", "transpose", "math", "highlights", "notes")
     fine, expected = {
         **dict.fromkeys(flags, (is_flag, "True or False")),
         "annot": (

@@ -1,50 +1,58 @@
-"""The first and the last step of every figure: read its options, and draw its spec."""
+"""The first and last steps of every figure function: parse its options, and draw its spec."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from cmplot.draw.drawing import FigureSize, draw_in_axes, draw_on_figure
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, read_style
+from cmplot.formatting.numerals import NumberFormat
 from cmplot.formatting.words import Words
 from cmplot.plots.options import Look, check_options, parse_width
 
 
 @dataclass(frozen=True)
 class Request:
-    """How the user wants a figure: the checked options, and what follows from them."""
+    """The validated options of one figure, and the objects that are built from them."""
 
     look: Look
     words: Words
+    numbers: NumberFormat
     style: Style
     size: FigureSize
-    ax: Axes | None
-    auto: str | None = None  # what the cells print unasked, if not what the colours show
+    target: Axes | Figure | SubFigure | None  # None for a new figure
+    auto: str | None = None  # what annot="auto" prints, if not what the colours show
 
     @property
     def annot(self) -> str:
-        """The word for what the cells print: "none", "auto", "strings", "count" and so on."""
+        """The ``annot`` option as one word: "none", "auto", "strings", "count" and so on."""
         annot = self.look.get("annot", "auto")
         if isinstance(annot, bool):
             return "auto" if annot else "none"
         return annot if isinstance(annot, str) else "strings"
 
-    def get_text(self, name: Literal["title", "xlabel", "ylabel"], phrase: str) -> str:
-        """Give the text of an option, which is by default `phrase` in the user's words."""
-        return self.look[name] or "" if name in self.look else phrase and self.words(phrase)
+    def get_text(self, name: Literal["title", "xlabel", "ylabel"], default: str) -> str:
+        """Return the text of an option or, if it was not passed, the translated `default`."""
+        if name in self.look:
+            return self.look[name] or ""
+        return default and self.words(default)
 
-    def draw(self, spec: FigureSpec, natural: FigureSize | None = None) -> Plot:
-        """Draw `spec`, at the `natural` size if none was asked for."""
-        if self.ax is not None:
-            return draw_in_axes(spec, self.style, self.ax)
-        size = self.size if self.size.width else natural or self.size
-        return draw_on_figure(spec, self.style, size, self.look.get("figure"))
+    def draw(self, spec: FigureSpec, default_size: FigureSize | None = None) -> Plot:
+        """Draw `spec`, at `default_size` if the user gave no size."""
+        if not self.look.get("notes", True):
+            spec = spec.without_notes()
+        if not self.look.get("highlights", True):
+            spec = replace(spec, highlights=())
+        if isinstance(self.target, Axes):
+            return draw_in_axes(spec, self.style, self.target)
+        size = self.size if self.size.width else default_size or self.size
+        return draw_on_figure(spec, self.style, size, self.target)
 
 
 def read_request(
@@ -54,30 +62,51 @@ def read_request(
     other_texts: Iterable[object] = (),
     refused: Mapping[str, str] | None = None,
 ) -> Request:
-    """Check the `options` of a figure that prints these class names and other texts.
+    """Validate the keyword options of a figure function.
 
-    `refused` gives, for each option that this figure cannot honour, the reason.
+    Parameters
+    ----------
+    options : mapping
+        The options in `Look`, as the user passed them.
+    ax : Axes, optional
+    names, other_texts
+        The class names and any other user text in the figure, which its fonts must cover.
+    refused : mapping, optional
+        The options that do not apply to this figure, each with the reason.
     """
     look = check_options(options, refused or {})
-    words = Words(look.get("words") or {}, look.get("decimal", "."))
     _check_target(look, ax)
-    size, max_size = FigureSize(*map(float, look.get("figsize") or ())), None
-    if "width" in look:
-        width, venue = parse_width(look["width"])
-        size = FigureSize(width, None, venue.height) if venue else FigureSize(width)
-        max_size = venue.text_size if venue else None
+    decimal_mark = look.get("decimal", ".")
+    words = Words(look.get("words") or {}, decimal_mark)
+    annot = look.get("annot", "auto")
+    is_fraction = isinstance(annot, str) and annot == "fraction"
+    numbers = NumberFormat(not is_fraction, look.get("decimals"), decimal_mark)
+    size, max_text_size = _read_size(look)
+    target = look.get("figure") if ax is None else ax
+
     texts = [*other_texts, *(look.get(name, "") for name in ("title", "xlabel", "ylabel"))]
     texts += [*words.replacements.values(), words.localize(",")]
-    if not isinstance(annot := look.get("annot", False), bool | str):
+    if not isinstance(annot, bool | str):
         texts += np.asarray(annot, dtype=object).ravel().tolist()
-    figure = look.get("figure") if ax is None else ax.get_figure(root=False)
+    figure = target.get_figure(root=False) if isinstance(target, Axes) else target
     style = read_style(
-        names, map(str, texts), figure, look.get("fontsize"), max_size, look.get("math", False)
+        names, map(str, texts), figure, look.get("fontsize"), max_text_size, look.get("math", False)
     )
-    return Request(look, words, style, size, ax)
+    return Request(look, words, numbers, style, size, target)
+
+
+def _read_size(look: Look) -> tuple[FigureSize, float | None]:
+    """Return the size of the figure and, for a venue, the largest text size that it allows."""
+    if "width" not in look:
+        return FigureSize(*map(float, look.get("figsize") or ())), None
+    width, venue = parse_width(look["width"])
+    if venue is None:
+        return FigureSize(width), None
+    return FigureSize(width, None, venue.height), venue.text_size
 
 
 def _check_target(look: Look, ax: object) -> None:
+    """Raise an error if ``ax=`` or ``figure=`` is invalid, or conflicts with another option."""
     figure = look.get("figure")
     if ax is not None:
         if not isinstance(ax, Axes) or ax.name != "rectilinear":
@@ -85,15 +114,26 @@ def _check_target(look: Look, ax: object) -> None:
                 f"ax= takes one ordinary matplotlib Axes, not {type(ax).__name__}. From"
                 " plt.subplots(1, 2), pass one of them, such as axes[0]."
             )
-        for name in look.keys() & {"width", "figsize", "figure"}:
+        for name in sorted(look.keys() & {"width", "figsize", "figure"}):
             raise ValueError(
-                f"{name}= cannot be honoured inside ax=, whose figure is yours. Size that figure"
+                f"{name}= cannot be used with ax=, whose figure is yours. Size that figure"
                 " instead, or leave out ax=."
             )
-    elif figure is not None and not isinstance(figure, Figure):
+    if figure is None:
+        return
+    if not isinstance(figure, Figure | SubFigure):
         raise TypeError(
-            f"figure= takes a matplotlib Figure, not {type(figure).__name__}. To draw in a part of"
-            " a figure, pass an Axes as ax=."
+            f"figure= takes a matplotlib Figure or SubFigure, not {type(figure).__name__}. To draw"
+            " in a part of a figure, pass one of fig.subfigures(1, 2) as figure=, or an Axes as"
+            " ax= where the function has that argument."
         )
-    elif figure is not None and figure.axes:
-        raise ValueError("figure= must be empty. Call figure.clear(), or pass one Axes as ax=.")
+    if figure.axes:
+        raise ValueError(
+            "figure= must be empty. Call figure.clear(), or pass an empty SubFigure of it."
+        )
+    if isinstance(figure, SubFigure):
+        for name in sorted(look.keys() & {"width", "figsize"}):
+            raise ValueError(
+                f"{name}= cannot be used with a SubFigure, whose size comes from its parent."
+                f" Size the parent figure instead, and leave out {name}=."
+            )

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.image import AxesImage
-from matplotlib.ticker import Formatter
+from matplotlib.ticker import Formatter, ScalarFormatter
 
 from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
 from cmplot.draw.layout.edits import ColorbarEdits
@@ -36,6 +36,12 @@ class SpellingFormatter(Formatter):
     def __call__(self, x: float, pos: int | None = None) -> str:
         assert isinstance(self.axis, Axis)
         return to_source(self._spell(x), self._style.font, is_set_by_tex(self.axis, self._style))
+
+
+def adopt_colorbar(bar: Colorbar, scale: ColorScale, style: Style) -> None:
+    """Make a colour bar that the user has added explain the cells as cmplot's own would."""
+    if type(bar.formatter) is ScalarFormatter and scale.spell(0.5) != "0.5":
+        bar.formatter = SpellingFormatter(scale.spell, style)
 
 
 class ColorbarPanel(Inset):

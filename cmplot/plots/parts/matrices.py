@@ -39,7 +39,8 @@ def start_spec(
     return FigureSpec(
         *shown.describe_axes(),
         tuple(matrices),
-        *colorings,
+        colorings[0],
+        colorings[0],
         color=choose_shade(request, 0.75),
         title=request.get_text("title", title),
         title_asked="title" in look,
