@@ -1,0 +1,47 @@
+"""Counts broken down by subject: the patient, image or sentence that each item came from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from cmplot.stats.cells import count_triples
+from cmplot.utils.blocks import Array, Positions
+
+
+class SubjectCells(NamedTuple):
+    """The non-empty cells of each subject's confusion matrix, as four arrays of equal length.
+
+    `from_items` and the other methods return distinct cells, sorted by subject, row and column.
+
+    Attributes
+    ----------
+    subjects
+        Subject codes, from 0 to n - 1.
+    rows, columns
+        The positions of the actual and the predicted class.
+    counts
+        The number of items in each cell, or the sum of their weights.
+    """
+
+    subjects: Array
+    rows: Array
+    columns: Array
+    counts: Array
+
+    @classmethod
+    def from_items(
+        cls, subjects: Array, rows: Array, columns: Array, counts: Array | None = None
+    ) -> Self:
+        """Count items, or add up cells, given in any order. Empty cells are dropped."""
+        return cls(*count_triples(subjects, rows, columns, counts))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        """Add up records that use the same subject codes and class positions."""
+        return cls.from_items(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def relabel(self, positions: Positions) -> Self:
+        """Move class ``i`` to ``positions[i]``. Classes that share a position are merged."""
+        rows, columns = np.take(positions, self.rows), np.take(positions, self.columns)
+        return self.from_items(self.subjects, rows, columns, self.counts)
