@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from cmplot.io.cells import to_text
 from cmplot.io.columns import find_header
 from cmplot.io.delimited import open_delimited
 from cmplot.io.options import Options
@@ -159,3 +161,19 @@ def _open_parquet(path: Path) -> Source:
                 yield pa.table({str(at): batch[name] for at, name in wanted.items()}), seen / size
 
     return Source(read_batches, read_frames, typed=True, first_number=0)
+
+
+def read_text(path: Path) -> str:
+    """Return the contents of a UTF-8 text file."""
+    return TextFile(path).read()
+
+
+def read_json(path: Path) -> Any:
+    """Return the value in a JSON file."""
+    return parse_json(read_text(path))
+
+
+def read_rows(path: Path, delimiter: str | None = None) -> list[list[str]]:
+    """Return every row of a small table as text, without lines that are empty."""
+    source = next(iter(open_sources(path, Options(delimiter=delimiter)).values()))
+    return [list(map(to_text, row)) for row in source.read_rows() if row not in ([], [""])]

@@ -18,6 +18,7 @@ class Options:
     predicted: str | None = None
     after: str | None = None
     by: str | None = None
+    subject: str | None = None
     weight: str | None = None
     count: str | Literal[False] | None = None
     classes: Any = None
@@ -63,3 +64,6 @@ class Options:
     def list_scored(self) -> list[str]:
         """List the roles whose columns hold scores."""
         return [] if self.threshold is None else ["predicted", *self.list_given("after")]
+
+
+ReadOptions = Options

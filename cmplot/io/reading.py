@@ -1,6 +1,8 @@
 """Read a confusion matrix from a file of predictions or a saved matrix."""
 
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
@@ -124,6 +126,21 @@ def read_file(path: _Path, options: Options, progress: Progress | None = None) -
         )
     with naming_file(file := Path(path).expanduser()):
         return _read_only_table(open_sources(file, options), options, progress)
+
+
+def read_models(
+    path: _Path,
+    options: Options,
+    columns: Sequence[str],
+    *,
+    paired: bool = False,
+    progress: Progress | None = None,
+) -> Reading:
+    """Read several predicted columns as separate models: {column: matrix}, or a Comparison."""
+    if paired:
+        return read_file(path, replace(options, predicted=columns[0], after=columns[1]), progress)
+    found = {name: read_file(path, replace(options, predicted=name), progress) for name in columns}
+    return Reading({name: each.result for name, each in found.items()}, found[columns[0]].how)
 
 
 def _read_only_table(

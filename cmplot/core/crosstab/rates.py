@@ -57,3 +57,14 @@ def find_rounding_step(table: Array) -> float:
         if all(np.allclose(block, np.rint(block), rtol=1e-6, atol=0) for block in blocks):
             return 10.0**-decimals
     return 0.0
+
+
+def is_too_rounded(shares: Array) -> bool:
+    """Return True if shares of all items were rounded so coarsely that metrics would be wrong.
+
+    Small cells, which are the errors, round to 0. That usually shows as a total below 1. At two
+    decimals the diagonal can round up and hide the loss, so many empty cells count as well.
+    """
+    step = find_rounding_step(shares)
+    hidden = np.count_nonzero(shares == 0) * step / 2
+    return bool(abs(shares.sum() - 1) > 0.0101 or (step == _FINE_STEP and hidden > 0.1))
