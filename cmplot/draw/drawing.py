@@ -1,12 +1,10 @@
 """From a spec to a finished figure: on a new Figure, on an empty one, or in a user's Axes."""
 
 import math
-from dataclasses import replace
-from typing import NamedTuple
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from cmplot.draw.artists.axes import QuickAxes
 from cmplot.draw.layout.edits import make_no_edits
@@ -14,7 +12,8 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.placing import surroundings
-from cmplot.draw.placing.locator import FittingLocator, find_locator
+from cmplot.draw.placing.destination import Destination, FigureSize
+from cmplot.draw.placing.locator import FittingLocator, get_locator
 from cmplot.draw.placing.targets import OwnFigure
 from cmplot.draw.plot import Plot
 from cmplot.draw.sizing import advice
@@ -23,17 +22,23 @@ from cmplot.draw.sizing.solve import is_broken
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, get_new_figure_color
 
+__all__ = ["FigureSize", "draw"]
+
 # Points round a figure. One for a paper has next to none, since the paper has its own.
 _PAD, _NATURAL_PAD = 1.5, 6.0
 _STEP = 1.44  # a fiftieth of an inch, which is a whole number of pixels at the usual resolutions
 
 
-class FigureSize(NamedTuple):
-    """The size that was asked for, in inches. None leaves it to the figure."""
-
-    width: float | None = None
-    height: float | None = None
-    max_height: float = advice.LARGEST
+def draw(
+    spec: FigureSpec, style: Style, destination: Destination, default_size: FigureSize | None = None
+) -> Plot:
+    """Draw `spec` at `destination`. A figure that has no size yet gets `default_size`."""
+    ax, figure, size = destination
+    if isinstance(figure, SubFigure):
+        ax = ax or figure.add_subplot()
+    if ax is not None:
+        return draw_in_axes(spec, style, ax)
+    return draw_on_figure(spec, style, size if size.width else default_size or size, figure)  # type: ignore[arg-type]
 
 
 def draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
@@ -95,9 +100,6 @@ def _make_plot(
     space: Space,
     own_figure: OwnFigure | None,
 ) -> Plot:
-    # The first layout settles whether errors have their own scale, as the user may now edit it.
-    if layout.coloring is not None:
-        spec = replace(spec, coloring=layout.coloring, bare_coloring=layout.coloring)
     locator = FittingLocator(FigurePanels(ax, spec, style), layout, space, own_figure)
     if own_figure:
         ax.apply_aspect(locator(ax, None))
@@ -153,7 +155,7 @@ def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:
     )
     for option, name, group in shared:
         for other in group.get_siblings(ax):
-            locator = None if other is ax else find_locator(other)
+            locator = None if other is ax else get_locator(other)
             if locator and getattr(locator.panels.spec, name).names != getattr(spec, name).names:
                 raise ValueError(
                     f"This Axes shares its {name} with a matrix of other classes, or of another"

@@ -60,7 +60,7 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
     spec, size = context.spec, context.choices.size
     matrices = lay_out_matrices(context, width, height)
     main, has_numbers = matrices.rects[0], matrices.cells.format is not None
-    coloring = spec.coloring if has_numbers else spec.bare_coloring
+    coloring = spec.coloring
     is_vertical, is_level = _choose_colorbars(context, coloring, has_numbers)
     bars = []
     if is_vertical:

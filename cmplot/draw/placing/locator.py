@@ -123,7 +123,7 @@ class FittingLocator:
             set(each.get_siblings(ax)) - {ax}
             for each in (ax.get_shared_x_axes(), ax.get_shared_y_axes())
         )
-        for locator in filter(None, map(find_locator, across | down)):
+        for locator in filter(None, map(get_locator, across | down)):
             other, its_fit = locator._fit_alone(renderer)
             if its_fit.space[:2] == fit.space[:2]:
                 insets.append(other.measure_margins(its_fit.locate(other)))
@@ -198,7 +198,7 @@ class FittingLocator:
         return all(holds_all(self.panels.spec, self.panels.style, edits, each) for each in larger)
 
 
-def find_locator(ax: Any) -> FittingLocator | None:
+def get_locator(ax: Any) -> FittingLocator | None:
     """Give the locator of an Axes that holds one of cmplot's figures."""
     locator = ax.get_axes_locator()
     return (
@@ -207,5 +207,5 @@ def find_locator(ax: Any) -> FittingLocator | None:
 
 
 def _ask_margins(ax: Axes) -> Margins | None:
-    locator = find_locator(ax)
+    locator = get_locator(ax)
     return locator._subplot.want_margins() if locator else None
