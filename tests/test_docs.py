@@ -27,6 +27,8 @@ def text_of(page):
     "page", [p for p in PAGES if BLOCK.search(text_of(p))], ids=lambda p: p.name
 )
 def test_examples_run(page):
+    if "import torch" in text_of(page):
+        pytest.importorskip("torch")
     shutil.copytree(ROOT / "gallery" / "data", "gallery/data")
     names = {"__name__": "__main__"}
     for language, code in BLOCK.findall(text_of(page)):
