@@ -7,11 +7,10 @@ import numpy as np
 
 from cmplot.core.classes import ClassList, Role
 from cmplot.core.labels import Label
-from cmplot.core.measure import need_counts, need_diagonal
 from cmplot.core.pending import Counts, to_table
-from cmplot.stats.normalization import AXES, By, ValueKind
+from cmplot.stats.normalization import AXES, MEANINGS, By, ValueKind
 from cmplot.utils.blocks import Array, divide, freeze
-from cmplot.utils.messages import check_choice
+from cmplot.utils.messages import check_choice, preview
 
 
 class MatrixBase:
@@ -22,6 +21,41 @@ class MatrixBase:
     _classes: ClassList
     _whole: Any
     _cells: Counts
+    dependent: bool = False
+    _rounded: bool = False
+    _reweighting: Any = None
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the user stated the order of the classes."""
+        return True
+
+    @property
+    def n_subjects(self) -> int | None:
+        """The number of subjects, or None if the matrix was counted without `subject`."""
+        return None
+
+    @property
+    def _subject_cells(self) -> Any:
+        return None
+
+    @property
+    def _labels(self) -> tuple[Label, ...]:
+        return self._classes.labels
+
+    @property
+    def _n_row_classes(self) -> int | None:
+        return self._classes.split
+
+    @property
+    def _has_negatives(self) -> bool:
+        return all(self.counts[at, at] for at in self._classes.having("background"))
+
+    def _real_index(self, c: Label) -> int:
+        return self._classes.index_of_real(c)
+
+    def _positions_in(self, other: "MatrixBase") -> Array:
+        return np.array(other._classes.find_all(self.classes), np.intp)
 
     @cached_property
     def counts(self) -> Array:
@@ -124,7 +158,7 @@ class MatrixBase:
         >>> confusion_matrix([0, 1], [0, 1], classes=[1, 0]).positive_index()
         0
         """
-        need_diagonal(self._classes, "A positive class")
+        self._require_diagonal("A positive class")
         return self._classes.index_of_positive(positive)
 
     def totals(self, by: By) -> Array:
@@ -167,12 +201,41 @@ class MatrixBase:
         """
         return divide(self.counts, self.totals(by))
 
-    def _need_counts(self, task: str, *, or_shares: bool = False) -> None:
-        need_counts(self.values, task, or_shares=or_shares)
+    def _require_counts(self, task: str, *, or_shares: bool = False) -> None:
+        """Raise ValueError if the cells are rates. `or_shares` allows shares of all items."""
+        if self.values != "counts" and not (or_shares and self.values == "all"):
+            raise ValueError(
+                f"{task} needs counts, but this matrix holds rates ({MEANINGS[self.values]}), "
+                "which have lost them. Start from the counts or the labels; or, if these are "
+                'weighted counts, use ConfusionMatrix(table, values="counts").'
+            )
 
-    def _need_whole(self, verb: str) -> None:
+    def _require_precise(self, task: str) -> None:
+        """Raise ValueError if rounding has erased the small cells."""
+        if self._rounded:
+            raise ValueError(
+                f"{task} cannot be computed from these shares of all items. They are rounded so "
+                f"coarsely that small cells are lost (they sum to {self.total:.4g}). Start from "
+                "the counts or the labels, or save the shares with more decimals."
+            )
+
+    def _require_diagonal(self, task: str) -> None:
+        """Raise ValueError if rows and columns are different things."""
+        if (n_rows := self._n_row_classes) is not None:
+            rows, columns = self.classes[:n_rows], self.classes[n_rows:]
+            raise ValueError(
+                f"{task} needs a diagonal, but no class is both a row ({preview(rows, 3)}) and a "
+                f"column ({preview(columns, 3)}), so no cell is correct. If the columns are "
+                "clusters, call .match() first. Otherwise write both sides in the same labels; "
+                "or, for a model that is simply wrong, list all of them in classes=."
+            )
+
+    def _require_unfocused(self, verb: str) -> None:
+        """Raise ValueError if some classes are pooled into "other"."""
         if self.rest is not None:
             raise ValueError(
                 f"A focused matrix cannot be {verb}, as {self.classes[self.rest]!r} is not one "
                 "class. Use its .whole, and focus afterwards."
             )
+
+    _need_counts, _need_whole = _require_counts, _require_unfocused

@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, lru_cache
-from operator import length_hint
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from cmplot.core.labels import (
@@ -14,9 +13,10 @@ from cmplot.core.labels import (
     check_class_count,
     is_number,
     natural_order,
+    read_labels,
     to_label,
 )
-from cmplot.utils.arrays import find_library, to_array, to_sequence
+from cmplot.utils.arrays import find_library, to_sequence
 from cmplot.utils.messages import did_you_mean, preview
 
 Role: TypeAlias = Literal["class", "background", "abstain", "other"]
@@ -272,23 +272,6 @@ class ClassList:
             )
         close = did_you_mean(stray, self.labels) if isinstance(stray, str) else ""
         return close.strip() or f"Add it to classes, which has {preview(self.labels)}."
-
-
-def read_labels(values: Any, name: str) -> list[Label]:
-    """Read a sequence of labels or names."""
-    values = to_sequence(values, name)
-    check_class_count(length_hint(values))
-    if not isinstance(values, list | tuple | range):
-        values = to_array(values, name).tolist()
-    labels = [to_label(value) for value in values]
-    if not labels:
-        raise ValueError(f"{name} is empty. Give at least one class.")
-    for at, label in enumerate(labels):
-        if label is None:
-            raise ValueError(f"{name} has a missing value at position {at}. Give it a name.")
-        if label.__hash__ is None:
-            raise TypeError(f"{name} must be flat, but holds {label!r}. Give one value a class.")
-    return labels
 
 
 def check_distinct(labels: Sequence[Label], name: str) -> None:

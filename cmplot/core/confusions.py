@@ -60,6 +60,16 @@ def find_largest_errors(counts: Array, n: int, skipped: int | None = None) -> li
     return list(zip(best[0].tolist(), best[1].tolist(), strict=True))
 
 
+def find_class_errors(
+    counts: Array, n: int, row: int | None, column: int | None
+) -> list[tuple[int, int]]:
+    """Return the row and column of the n largest errors in one row, one column or one cell."""
+    every = np.arange(len(counts))
+    rows, columns = np.broadcast_arrays(*(every if at is None else [at] for at in (row, column)))
+    errors = np.where(rows == columns, 0, counts[rows, columns])
+    return [(int(rows[at]), int(columns[at])) for at in find_largest(errors, n) if errors[at]]
+
+
 def choose_most_confused(counts: Array, n: int) -> list[int]:
     """Choose n classes, taking first the pairs with the most errors between them."""
     pairs = {(min(cell), max(cell)) for cell in find_largest_errors(counts, 1000 + 20 * n)}

@@ -7,16 +7,19 @@ from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 from numbers import Real
+from operator import length_hint
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from cmplot.utils.arrays import is_missing
+from cmplot.utils.arrays import is_missing, to_array, to_sequence
 from cmplot.utils.messages import preview
 
 Label: TypeAlias = Any
 
 MAX_CLASSES = 25_000
+# One column may hold more values than that, since some are ignored or are invalid answers.
+MAX_DISTINCT = 2 * MAX_CLASSES
 # Rounding takes some probabilities a little over 1.
 _MOST_PROBABILITY = 1.01
 
@@ -60,6 +63,33 @@ def _to_python_time(label: Any) -> Label:
         label = rounded if rounded == label else label
     plain = label.item()
     return label if isinstance(plain, int) else to_label(plain)
+
+
+def read_labels(values: Any, name: str) -> list[Label]:
+    """Read a sequence of labels or names."""
+    values = to_sequence(values, name)
+    check_class_count(length_hint(values))
+    if not isinstance(values, list | tuple | range):
+        values = to_array(values, name).tolist()
+    labels = [to_label(value) for value in values]
+    if not labels:
+        raise ValueError(f"{name} is empty. Give at least one class.")
+    for at, label in enumerate(labels):
+        if label is None:
+            raise ValueError(f"{name} has a missing value at position {at}. Give it a name.")
+        if label.__hash__ is None:
+            raise TypeError(f"{name} must be flat, but holds {label!r}. Give one value a class.")
+    return labels
+
+
+def read_ignore(ignore: Any) -> set[Label]:
+    """Read `ignore`: nothing, one label, or several."""
+    if ignore is None:
+        return set()
+    if isinstance(ignore, list | tuple | set | frozenset | range):
+        check_class_count(len(ignore))
+        return set(map(to_label, ignore))
+    return set(read_labels(ignore, "ignore")) if getattr(ignore, "ndim", 0) else {to_label(ignore)}
 
 
 def name_members(label: Any) -> dict[Label, str]:
@@ -177,7 +207,7 @@ def check_not_scores(labels: Collection[Label], name: str, known: Collection[Lab
 
 def check_label_count(labels: Collection[Label], name: str) -> None:
     """Refuse more distinct labels than there can be classes, as scores if they are fractions."""
-    if len(labels) > MAX_CLASSES:
+    if len(labels) > MAX_DISTINCT:
         check_not_scores(labels, name)
         check_class_count(len(labels))
 

@@ -2,20 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 from cmplot.core import rearrange
-from cmplot.core.classes import ClassList
-from cmplot.core.confusions import Confusion, check_how_many, find_largest_errors
+from cmplot.core.classes import ClassList, read_classes_by_position
+from cmplot.core.confusions import Confusion, check_how_many, find_class_errors, find_largest_errors
 from cmplot.core.counting.locating import find_items
 from cmplot.core.crosstab.table import read_table
 from cmplot.core.joining import join_classes
 from cmplot.core.labels import Label
-from cmplot.core.measure import need_diagonal
 from cmplot.core.metrics import MetricsMixin
 from cmplot.core.pending import Counts, PendingCounts
+from cmplot.core.ready import ReadyTable
 from cmplot.core.roles import (
     drop_background,
     mark_evident_background,
@@ -88,7 +89,14 @@ class ConfusionMatrix(MetricsMixin):
         named = read_roles(background, abstain)
         is_table = not isinstance(counts, ConfusionMatrix)
         if is_table:
-            counts = self._of(*read_table(counts, rows, values, classes, named.get("abstain")))
+            table: Any = read_table(counts, rows, values, classes, named.get("abstain"))
+            if isinstance(table, ReadyTable):
+                labels = None if table.labels is None else list(table.labels)
+                found = read_classes_by_position(labels, len(table.counts))
+                counts = self._of(table.counts, replace(found, split=table[3]), table.values)
+                vars(counts)["_rounded"] = table.rounded
+            else:
+                counts = self._of(*table)
         elif rows not in (None, "actual") or values not in ("auto", counts.values):
             raise ValueError(
                 f"rows={rows!r} and values={values!r} describe a table, but this is a "
@@ -159,7 +167,7 @@ class ConfusionMatrix(MetricsMixin):
             )
         write_whole(path, write_stored(self))
 
-    def where(self, y_true: Any, y_pred: Any, actual: Label, predicted: Label) -> Array:
+    def where(self, y_true: Any, y_pred: Any, actual: Label, predicted: Label = None) -> Array:
         """Give the positions of the items in one cell.
 
         Parameters
@@ -177,6 +185,10 @@ class ConfusionMatrix(MetricsMixin):
         >>> cm.where(y_true, y_pred, "dog", "cat").tolist()
         [1, 4]
         """
+        if predicted is None:
+            others = [c for c in self.classes if c != self.classes[self.index(actual)]]
+            cells = [self.where(y_true, y_pred, actual, c) for c in others]
+            return np.sort(np.concatenate([np.empty(0, np.intp), *cells]))
         row, column = self.index(actual), self.index(predicted)
         items = find_items(y_true, y_pred, self._classes, row, column)
         # A detector has no true negatives, although one_vs_rest pools other classes in that cell.
@@ -275,7 +287,7 @@ class ConfusionMatrix(MetricsMixin):
         True
         """
         whole = self.whole
-        need_diagonal(whole._classes, "focus")
+        whole._require_diagonal("focus")
         kept = rearrange.choose_focus(whole.counts, whole._classes, classes_or_n)
         if kept == list(range(len(whole.counts))):
             return whole
@@ -284,7 +296,9 @@ class ConfusionMatrix(MetricsMixin):
         self._need_counts("Focusing", or_shares=True)
         return self._like(*rearrange.pool_others(whole.counts, whole._classes, kept), whole)
 
-    def top_confusions(self, n: int = 15) -> list[Confusion]:
+    def top_confusions(
+        self, n: int = 15, *, actual: Label = None, predicted: Label = None
+    ) -> list[Confusion]:
         """List the n largest cells off the diagonal, or as many as are not zero.
 
         Returns
@@ -299,8 +313,13 @@ class ConfusionMatrix(MetricsMixin):
         >>> ConfusionMatrix([[8, 2], [4, 6]], ["cat", "dog"]).top_confusions(1)
         [Confusion(actual='dog', predicted='cat', count=4, share=0.4)]
         """
-        need_diagonal(self._classes, "Finding confusions")
-        cells = find_largest_errors(self.counts, check_how_many(n, "top_confusions"), self.rest)
+        self._require_diagonal("Finding confusions")
+        n = check_how_many(n, "top_confusions")
+        row, column = (None if c is None else self.index(c) for c in (actual, predicted))
+        if row is None and column is None:
+            cells = find_largest_errors(self.counts, n, self.rest)
+        else:
+            cells = find_class_errors(self.counts, n, row, column)
         totals = np.zeros(len(self.counts)) if self.values == "pred" else self.totals("true")[:, 0]
         return [
             Confusion(

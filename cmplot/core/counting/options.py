@@ -5,10 +5,9 @@ from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from cmplot.core.classes import read_labels
 from cmplot.core.counting.columns import Column, read_column, read_predictions
 from cmplot.core.counting.pairs import Pairs
-from cmplot.core.labels import Label, check_class_count, to_label
+from cmplot.core.labels import Label, read_ignore, to_label
 from cmplot.core.roles import read_roles
 from cmplot.utils.arrays import check_amounts, to_numbers
 from cmplot.utils.blocks import MOST_ITEMS, Array
@@ -44,16 +43,6 @@ class Options(NamedTuple):
             named.get("background"),
             named.get("abstain"),
         )
-
-
-def read_ignore(ignore: Any) -> set[Label]:
-    """Read `ignore`: nothing, one label, or several."""
-    if ignore is None:
-        return set()
-    if isinstance(ignore, list | tuple | set | frozenset | range):
-        check_class_count(len(ignore))
-        return set(map(to_label, ignore))
-    return set(read_labels(ignore, "ignore")) if getattr(ignore, "ndim", 0) else {to_label(ignore)}
 
 
 def pair_up(
