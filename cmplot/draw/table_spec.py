@@ -11,60 +11,100 @@ Align = Literal["left", "center", "right"]
 
 
 class StripFormat(NamedTuple):
-    """One way to print a strip: its header, and the text for the class at a position."""
+    """One way to print a strip: its header, and the text for the class at each position."""
 
     header: str
-    spell: Callable[[int], str]
+    format_value: Callable[[int], str]
 
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """One value a class, beside the rows or above the columns."""
+    """One value for each class, beside the rows or above the columns of a matrix."""
 
     key: str
     beside_rows: bool
     values: Floats
-    formats: tuple[StripFormat, ...]  # from the fullest to the leanest
+    formats: tuple[StripFormat, ...]  # from the longest to the shortest
     limits: tuple[float, float]
-    spell_limits: Callable[[float, float], str]
+    format_limits: Callable[[float, float], str]
     interval: tuple[Floats, Floats] | None = None
     is_total: bool = False
-    optional: bool = False  # nobody asked for it by name
+    optional: bool = False  # the user did not ask for it by name
+    has_dots: bool = False  # in place of bars, which must start at 0
 
 
 class Column(NamedTuple):
-    """A column of a table."""
+    """A column of text in a table."""
 
     header: str
     cells: tuple[str, ...]
     align: Align = "right"
     muted: bool = False
-    names: bool = False  # its cells are class names, which may be wrapped or shortened
-    optional: bool = False
-    gap: float = 1.2  # ems before it
-    brief: tuple[str, ...] = ()  # cells that serve where these are too wide
+    names: bool = False  # the cells may be wrapped or shortened
+    optional: int = 0  # in a narrow table, columns with the highest number are dropped first
+    gap: float = 1.2  # ems before the column
+    brief: tuple[str, ...] = ()  # shorter cells, for a narrow table
+    lost: str = ""  # allows dropping the column as a last resort, and names it in the warning
+
+
+class Marks(NamedTuple):
+    """Marks of one colour: bars, or dots with whiskers if there is an interval. NaN has no mark."""
+
+    values: Floats
+    color: RGB
+    interval: tuple[Floats, Floats] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """A bar for each row of a table or, given intervals, a dot and a whisker."""
+    """A column of a table that plots one value for each row, in an Axes of its own."""
 
-    values: Floats
+    marks: tuple[Marks, ...]
     limits: tuple[float, float]
-    color: RGB
-    interval: tuple[Floats, Floats] | None = None
-    ticks: tuple[tuple[float, str], ...] = ()
+    ticks: tuple[tuple[float, str], ...] = ()  # without ticks, there is no axis
+    format_tick: Callable[[float], str] = str  # for the ticks between limits that the user sets
+    header: str = ""
+    reference: float | None = None  # where to draw a vertical line, such as at no change
+    scale: Literal["linear", "log"] = "linear"
+    key: str = ""  # its name in `Plot.panels`, if it is not the table's first graph
+
+
+class Section(NamedTuple):
+    """Columns under one spanning header."""
+
+    header: str
+    columns: tuple[Column | Graph, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of text, and perhaps a graph after them."""
+    """Columns of text and graphs.
+
+    The `sections` follow the `columns`. Those that do not fit across the figure continue in a
+    block below, where the `columns` are repeated.
+    """
 
     key: str
-    columns: tuple[Column, ...]
-    graph: Graph | None = None
+    columns: tuple[Column | Graph, ...]  # the first is text
+    sections: tuple[Section, ...] = ()
     title: str = ""
+    groups: tuple[str, ...] = ()  # the heading that each row stands under, or ""
     swatches: tuple[RGB, ...] = ()  # a colour before each row
     notes: tuple[str, ...] = ()
     note_rows: Callable[[int], str] | None = None  # a note that depends on how many rows are shown
+    priority: tuple[int, ...] = ()  # which rows to keep first if not all fit; by default, the top
+    is_excerpt: bool = False  # the rows are a selection already, so dropping more needs no warning
     beside: bool = False  # it stands beside the matrix if there is room
+
+    @property
+    def n_rows(self) -> int:
+        """The number of rows, not counting headers and group headings."""
+        first = self.columns[0]
+        assert isinstance(first, Column)
+        return len(first.cells)
+
+    @property
+    def graphs(self) -> list[Graph]:
+        """Every graph, from left to right."""
+        columns = [*self.columns, *(each for section in self.sections for each in section.columns)]
+        return [each for each in columns if isinstance(each, Graph)]

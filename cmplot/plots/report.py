@@ -105,10 +105,14 @@ def plot_report(
         facts.append(words("Positive class: {name}", name=cm.names[at]))
         rates = [m for m in keep_computable(list_outcome_metrics(cm), cm) if m.per_class]
         table = make_estimates_table(request, "outcomes", cm, rates, level, at)
-        tables.append(replace(table, title=words("For the positive class"), graph=None))
+        tables.append(
+            replace(table, title=words("For the positive class"), columns=table.columns[:-1])
+        )
     if overall:
         table = make_estimates_table(request, "summary", cm, overall, level)
-        tables.append(replace(table, title=words("Overall"), graph=None, beside=is_small))
+        tables.append(
+            replace(table, title=words("Overall"), columns=table.columns[:-1], beside=is_small)
+        )
     notes = note_intervals(request, [*overall, *per_class], level, cm)
     notes += [words("Weighted counts have no intervals")] if cm.weighted and ci else []
     most = _choose_lengths(request.size)

@@ -1,187 +1,269 @@
-"""Tables: columns of text, with bars or whiskers after them."""
+"""Lay out a table: its title, headers, rows, graphs and notes."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
 from cmplot.draw.layout.phrases import set_phrases
+from cmplot.draw.layout.table_widths import (
+    GROUP_INDENT,
+    TICK_SCALE,
+    SizedColumn,
+    SizedSection,
+    fit_columns,
+    measure_natural_width,
+    measure_overhang,
+    measure_ticks,
+)
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Column, Table
-from cmplot.draw.text.fonts import SLACK
-from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
+from cmplot.draw.table_spec import Column, Graph, Table
+from cmplot.draw.text.wrapping import make_printable, shorten, wrap
 
 # Lengths in ems.
-_PITCHES = (1.25, 1.5, 2.4)  # of rows: the tightest, the usual and the loosest
-_LOOSEST_GAP = 1.5  # added between the columns of a table that has no graph to fill its width
-_HEADER = 1.2  # lines that a title or the headers take
-_SWATCH, _GRAPH_GAP = 1.5, 1.0
-_SHORTEST_GRAPH, _USUAL_GRAPH = 3.5, 9.0
-_SHORTEST_NAME, _LONGEST_NAME = 4.0, 26.0
-_TICKS = 1.7
-_SHRINK_FOR_GRAPH = 1.0  # points
-_NOTE_SCALE = 0.9
-_WRAPPED = 0.01  # wrapping names counts as cutting this much of them
+_MIN_PITCH, _PITCH, _MAX_PITCH = 1.25, 1.5, 2.4  # from one row to the next
+_MAX_EXTRA_GAP = 1.5  # added between the columns of a table that has no graph to fill its width
+_HEADER_PAD = 0.25
+_TICKS_HEIGHT = 1.7
+_BLOCK_GAP = 0.8
+_NOTE_CLEARANCE = 2.0  # between a note and the ticks beside it
+_MAX_NATURAL_WIDTH = 76.0  # for a table with sections, which can continue in a second block
+
+
+class PlacedGraph(NamedTuple):
+    """The Axes of a graph, and the ticks that have room for a label."""
+
+    rect: Rect
+    tick_labels: tuple[tuple[float, str], ...]
 
 
 class TableLayout(NamedTuple):
     """One table, with its top left corner at (0, 0)."""
 
     table: Table
-    rows: int  # how many are shown
     size: float
+    lines: tuple[int | str, ...]  # from the top: the index of a row, or a group's heading
     labels: tuple[Label, ...]
-    axes: Rect  # of the graph or, if there is none, of all the rows
-    has_graph: bool
-    rule: float | None  # the height of the line under the headers
+    axes: Rect  # of the first graph or, if there is none, of all the rows
+    graphs: tuple[PlacedGraph, ...]  # one for each of the table's graphs, or none
+    rules: tuple[Rect, ...]  # horizontal lines
     bounds: Rect
     cut: float  # the share of the names' letters that is left out
+    lost: tuple[str, ...]  # what was asked for and does not fit
 
-
-class _Columns(NamedTuple):
-    columns: list[Column]
-    widths: list[float]  # in ems
-    graph: float  # the width of the graph with the gaps round it, or 0
-
-    def measure(self) -> float:
-        return sum(self.widths) + sum(column.gap for column in self.columns[1:]) + self.graph
+    @property
+    def rows(self) -> int:
+        """The number of rows that are shown."""
+        return sum(isinstance(line, int) for line in self.lines)
 
 
 def measure_table(table: Table, style: Style, size: float) -> float:
-    """Give the width that `table` takes when nothing limits it."""
-    if table not in style.measured:
-        columns = _fit_columns(table, style, math.inf, True).measure() + _measure_swatch(table)
-        style.measured[table] = max(columns, style.table_title_font.widest([table.title]))
-    return size * float(style.measured[table])
+    """Return the width that `table` takes when nothing limits it, in points."""
+    width = measure_natural_width(table, style)
+    if table.sections:
+        width = min(width, _MAX_NATURAL_WIDTH)
+    return size * max(width, style.table_title_font.widest([table.title]))
 
 
 def lay_out_table(
-    table: Table, style: Style, size: float, width: float, height: float | None = None
+    table: Table,
+    style: Style,
+    size: float,
+    width: float,
+    height: float | None = None,
+    compact: bool = False,
 ) -> TableLayout:
-    """Lay out `table` in `width`, which it overflows only if it must.
+    """Lay out `table` in `width`, which it overflows only if its narrowest form does.
 
-    Given a `height`, the table is a figure of its own: it keeps its graph, and fills the space.
+    With a `height`, the table is a figure of its own. It then keeps its graphs, and drops rows or
+    spreads them to fill the height. A `compact` table has its rows as close as they can be.
     """
-    size, fitted = _fit_size(table, style, size, width, keep_graph=height is not None)
-    columns = fitted.columns
-    line = size * style.font.line
-    small = style.limit_size(size * _NOTE_SCALE)
-    spare = max(width / size - _measure_swatch(table) - fitted.measure(), 0)
-    loosened = 0.0 if fitted.graph else min(spare / max(len(columns) - 1, 1), _LOOSEST_GAP)
-
+    size, sized = fit_columns(table, style, size, width, keep_graphs=height is not None)
+    blocks = [_stretch(block, width / size) for block in sized.blocks]
+    small, line_height = style.limit_size(size * TICK_SCALE), size * style.font.line
     titles = wrap(table.title, style.table_title_font, width / size) if table.title else []
-    labels = [
-        Label(text, 0, (at * _HEADER + 0.5) * line, size, tone="title")
-        for at, text in enumerate(titles)
-    ]
-    has_headers = any(column.header for column in columns)
-    top = (len(titles) + (1 if has_headers else 0)) * _HEADER * line
-    tallest = max((cell.count("\n") for column in columns for cell in column.cells), default=0)
-    least = style.name_spacing if any(column.names for column in columns) else 0  # for tall maths
-    tightest, pitch, loosest = (size * max(ems, least) + tallest * line for ems in _PITCHES)
-    rows = len(columns[0].cells)
-    ticks = _TICKS * small if fitted.graph and table.graph and table.graph.ticks else 0.0
+    top = len(titles) * (line_height + _HEADER_PAD * size)
+    has_ticks = any(graph.ticks for block in blocks for graph in _list_graphs(block))
+    ticks_height = _TICKS_HEIGHT * small * has_ticks
 
-    def set_notes(rows: int) -> tuple[list[Label], Rect]:
-        notes = [*table.notes, table.note_rows(rows) if table.note_rows else ""]
+    def lay_out_notes(n_rows: int) -> tuple[list[Label], Rect]:
+        notes = [table.note_rows(n_rows) if table.note_rows else "", *table.notes]
         return set_phrases(notes, style.font, small, width, "left")
 
-    if height is not None and height < math.inf and rows:
-        space = height - top - ticks - set_notes(rows)[1].height - small / 2
-        rows = max(1, min(rows, int(space / tightest + 1e-6)))
-        pitch = max(min(space / rows, loosest), tightest)
-    x = _measure_swatch(table) * size
-    for index, (column, own) in enumerate(zip(columns, fitted.widths, strict=True)):
-        x += (column.gap + loosened) * size if index else 0
-        model = Label("", x + own * size * SHIFT[column.align], 0, size, column.align, "muted")
-        if column.header:
-            labels.append(model._replace(text=column.header, y=top - (_HEADER - 0.5) * line))
-        model = model if column.muted else model._replace(tone="text")
-        for row, cell in enumerate(column.cells[:rows]):
-            labels.append(model._replace(text=cell, y=top + (row + 0.5) * pitch, key=(row, index)))
-        x += own * size
-    axes = Rect(0, top, x, top + max(rows, 1) * pitch)
-    if fitted.graph:
-        before, after = (size * each for each in _measure_overhang(table, style))
-        axes = axes._replace(left=x + before, right=x + (fitted.graph + spare) * size - after)
-        x += (fitted.graph + spare) * size
+    min_pitch, pitch, max_pitch = _list_pitches(blocks[0], style, size)
+    lines, pitch = _list_lines(table, table.n_rows), min_pitch if compact else pitch
+    if height is not None and height < math.inf and lines:
+        fixed = top + small / 2 + (len(blocks) - 1) * _BLOCK_GAP * size
+        fixed += sum(sum(_measure_headers(block, style)) * size + ticks_height for block in blocks)
+        n_rows = min(table.n_rows, max(int(height / min_pitch), 1))
+        while True:
+            lines = _list_lines(table, n_rows)
+            pitch = (height - fixed - lay_out_notes(n_rows)[1].height) / len(blocks) / len(lines)
+            if pitch >= min_pitch - 1e-6 or n_rows == 1:
+                break
+            n_rows -= 1
+        pitch = min(max(pitch, min_pitch), max_pitch)
 
-    notes, block = set_notes(rows)
-    bottom = axes.bottom + ticks + (small / 2 if notes else 0)
-    if notes and block.right + 2 * _GRAPH_GAP * size <= axes.left:  # they fit beside the ticks
-        bottom = axes.bottom + max(small / 2, ticks - block.height)
-    labels += [note.move(0, bottom) for note in notes]
-    right = max(x, block.right, size * style.table_title_font.widest(titles))
-    names = ([column.cells for column in each if column.names] for each in (table.columns, columns))
-    cut = max(map(measure_cut, *names), default=0.0) or (_WRAPPED if tallest else 0.0)
-    bounds = Rect(0, 0, right, bottom + block.height)
+    canvas = _Canvas(style, size, lines, pitch)
+    for at, text in enumerate(titles):
+        canvas.labels.append(Label(text, 0, (at + 0.5) * line_height, size, tone="title"))
+    for block in blocks:
+        body = canvas.add_block(block, top)
+        top = body.bottom + ticks_height + _BLOCK_GAP * size
+
+    n_rows = sum(isinstance(line, int) for line in lines)
+    notes, box = lay_out_notes(n_rows)
+    y = body.bottom + ticks_height + (small / 2 if notes else 0)
+    if has_ticks and notes:
+        leftmost = min(graph.rect.left for graph in canvas.graphs)
+        if box.right + _NOTE_CLEARANCE * size <= leftmost:  # the notes fit beside the ticks
+            y = body.bottom + max(small / 2, ticks_height - box.height)
+    right = max(canvas.right, box.right, size * style.table_title_font.widest(titles))
+    is_short = n_rows < table.n_rows and not table.is_excerpt
     return TableLayout(
-        table, rows, size, tuple(labels), axes, bool(fitted.graph), top or None, bounds, cut
+        table,
+        size,
+        lines,
+        (*canvas.labels, *(note.move(0, y) for note in notes)),
+        canvas.graphs[0].rect if canvas.graphs else body,
+        tuple(canvas.graphs),
+        tuple(canvas.rules),
+        Rect(0, 0, right, y + box.height),
+        sized.cut,
+        (*sized.lost, *(["some of the rows"] if is_short else [])),
     )
 
 
-def _fit_size(
-    table: Table, style: Style, size: float, width: float, keep_graph: bool
-) -> tuple[float, _Columns]:
-    """Shrink the text a little if that keeps the graph, and as far as it must to fit."""
-    best = None
-    for halves in range(int(2 * (size - style.min_size)) + 2):
-        trial = style.limit_size(size - halves / 2)
-        limit = width / trial - _measure_swatch(table)
-        fitted = _fit_columns(table, style, limit, keep_graph)
-        if fitted.measure() <= limit + 1e-6:
-            best = best or (trial, fitted)
-            if fitted.graph or table.graph is None:
-                return trial, fitted
-        if best and trial <= size - _SHRINK_FOR_GRAPH:
-            break
-    return best or (trial, fitted)
+def _list_columns(block: list[SizedSection]) -> list[Column | Graph]:
+    return [each.column for section in block for each in section.columns]
 
 
-def _measure_swatch(table: Table) -> float:
-    return _SWATCH if table.swatches else 0.0
+def _list_graphs(block: list[SizedSection]) -> list[Graph]:
+    return [each for each in _list_columns(block) if isinstance(each, Graph)]
 
 
-def _measure_overhang(table: Table, style: Style) -> tuple[float, float]:
-    """Give the ems that a graph needs before and after it, where its end ticks stand out."""
-    texts = [text for _, text in table.graph.ticks] if table.graph else []
-    before, after = (style.font.widest(end) * SLACK / 2 for end in (texts[:1], texts[-1:]))
-    return max(before, _GRAPH_GAP), after
+def _stretch(block: list[SizedSection], width: float) -> list[SizedSection]:
+    """Share the spare width among a block's graphs or, if it has none, the gaps between columns."""
+    spare = max(width - sum(section.width for section in block), 0)
+    n_graphs, first = len(_list_graphs(block)), block[0].columns[0]
+    gap = min(spare / max(len(_list_columns(block)) - 1, 1), _MAX_EXTRA_GAP)
+
+    def stretch(each: SizedColumn) -> SizedColumn:
+        if isinstance(each.column, Graph):
+            return each._replace(width=each.width + spare / n_graphs)
+        return each if n_graphs or each is first else each._replace(gap=each.gap + gap)
+
+    return [section._replace(columns=tuple(map(stretch, section.columns))) for section in block]
 
 
-def _drop_optional(columns: Sequence[Column]) -> list[Column]:
-    return [each._replace(cells=each.brief or each.cells) for each in columns if not each.optional]
+def _list_pitches(block: list[SizedSection], style: Style, size: float) -> list[float]:
+    """Return the smallest, the usual and the largest distance between rows, in points."""
+    columns = [each for each in _list_columns(block) if isinstance(each, Column)]
+    extra_lines = max((cell.count("\n") for each in columns for cell in each.cells), default=0)
+    least = style.name_spacing if any(each.names for each in columns) else 0  # for tall mathtext
+    pitches = _MIN_PITCH, _PITCH, _MAX_PITCH
+    return [size * (max(ems, least) + extra_lines * style.font.line) for ems in pitches]
 
 
-def _fit_columns(table: Table, style: Style, limit: float, keep_graph: bool) -> _Columns:
-    """Fit the columns in `limit` ems. The graph goes first, then optional columns, then letters."""
-    font = style.font
+def _list_lines(table: Table, n_rows: int) -> tuple[int | str, ...]:
+    """Return the `n_rows` most important rows in the table's order, each group under its name."""
+    lines: list[int | str] = []
+    current = ""
+    for row in sorted(table.priority[:n_rows]) if table.priority else range(n_rows):
+        if table.groups and table.groups[row] not in ("", current):
+            lines.append(current := table.groups[row])
+        lines.append(row)
+    return tuple(lines)
 
-    def measure(columns: list[Column], graph: float) -> _Columns:
-        return _Columns(columns, [font.widest([c.header, *c.cells]) for c in columns], graph)
 
-    def narrow(columns: Sequence[Column], width: float) -> list[Column]:
-        def cut(cells: tuple[str, ...]) -> tuple[str, ...]:
-            return shorten(tuple(map(make_printable, cells)), font, width, 2, style.names)
+def _wrap_header(sized: SizedColumn, style: Style) -> list[str]:
+    if isinstance(sized.column, Column):
+        return sized.column.header.splitlines()
+    header, length = sized.column.header, sized.width - measure_overhang(sized.column, style)[1]
+    return wrap(header, style.font, length + 1e-6) if header else []
 
-        return [each._replace(cells=cut(each.cells)) if each.names else each for each in columns]
 
-    columns = narrow(table.columns, _LONGEST_NAME)
-    graphs = [0.0]
-    if table.graph is not None:
-        ticks = max((font.width(text) for _, text in table.graph.ticks), default=0) * SLACK
-        ticks *= len(table.graph.ticks) - 1
-        least = max(_SHORTEST_GRAPH, ticks)
-        lengths = [max(_USUAL_GRAPH, least), least]
-        graphs = [length + sum(_measure_overhang(table, style)) for length in lengths]
-        graphs += [] if keep_graph else [0.0]
-    needed = _drop_optional(columns)
-    for kept, graph in [*((columns, graph) for graph in graphs), (needed, graphs[-1])]:
-        if (fitted := measure(kept, graph)).measure() <= limit + 1e-6:
-            return fitted
-    names = sorted(width for c, width in zip(needed, fitted.widths, strict=True) if c.names)
-    space = limit - fitted.measure() + sum(names)
-    while names and names[0] <= space / len(names):  # a narrow column leaves its room to the other
-        space -= names.pop(0)
-    whole = _drop_optional(table.columns)
-    return measure(narrow(whole, max(space / max(len(names), 1), _SHORTEST_NAME)), graphs[-1])
+def _measure_headers(block: list[SizedSection], style: Style) -> tuple[float, float]:
+    """Return the heights of the sections' headers and of the columns' headers, in ems."""
+    spanning = max(len(section.header.splitlines()) for section in block)
+    own = max(len(_wrap_header(each, style)) for section in block for each in section.columns)
+    upper, lower = (n * style.font.line + _HEADER_PAD * bool(n) for n in (spanning, own))
+    return upper, lower
+
+
+class _Canvas:
+    """Collects the labels, graphs and rules of a table, one block at a time."""
+
+    def __init__(
+        self, style: Style, size: float, lines: tuple[int | str, ...], pitch: float
+    ) -> None:
+        self._style, self._size, self._lines, self._pitch = style, size, lines, pitch
+        self.labels: list[Label] = []
+        self.graphs: list[PlacedGraph] = []
+        self.rules: list[Rect] = []
+        self.right = 0.0
+
+    def add_block(self, block: list[SizedSection], top: float) -> Rect:
+        """Add a block whose headers start at `top`, and return the rectangle of its rows."""
+        size, style = self._size, self._style
+        upper, lower = (ems * size for ems in _measure_headers(block, style))
+        body_top = top + upper + lower
+        bottom = body_top + max(len(self._lines), 1) * self._pitch
+        # Text artists are reused by key, so that a user's edit stays with its cell after a resize.
+        block_key, x = len(self.rules), 0.0
+        for index, section in enumerate(block):
+            left = x + section.columns[0].gap * size
+            for place, sized in enumerate(section.columns):
+                x += sized.gap * size
+                rect = Rect(x, body_top, x + sized.width * size, bottom)
+                if isinstance(sized.column, Graph):
+                    self._add_graph(sized.column, rect, _wrap_header(sized, style))
+                else:
+                    self._add_text(sized.column, rect, (block_key, index, place))
+                x = rect.right
+            model = Label("", left, 0, size, tone="title")
+            self._add_header(section.header.splitlines(), model, top + upper)
+            if section.header and lower:
+                self.rules.append(Rect(left, top + upper, x, top + upper))
+        if upper or lower:
+            self.rules.append(Rect(0, body_top, x, body_top))
+        self.right = max(self.right, x)
+        body = Rect(0, body_top, x, bottom)
+        self._add_group_headings(body, block)
+        return body
+
+    def _add_header(self, lines: list[str], model: Label, bottom: float) -> None:
+        step = self._size * self._style.font.line
+        for index, text in enumerate(lines):
+            y = bottom - _HEADER_PAD * self._size - (len(lines) - index - 0.5) * step
+            self.labels.append(model._replace(text=text, y=y))
+
+    def _add_text(self, column: Column, rect: Rect, key: tuple[int, ...]) -> None:
+        x = rect.left + rect.width * SHIFT[column.align]
+        model = Label("", x, 0, self._size, column.align, "muted")
+        self._add_header(column.header.splitlines(), model, rect.top)
+        tone = "muted" if column.muted else "text"
+        for at, row in enumerate(self._lines):
+            if isinstance(row, int) and column.cells[row]:
+                y = rect.top + (at + 0.5) * self._pitch
+                label = model._replace(text=column.cells[row], y=y, key=(row, *key))
+                self.labels.append(label._replace(tone=tone))
+
+    def _add_graph(self, graph: Graph, rect: Rect, header: list[str]) -> None:
+        size, style = self._size, self._style
+        rect = rect._replace(right=rect.right - measure_overhang(graph, style)[1] * size)
+        self._add_header(header, Label("", rect.middle[0], 0, size, "center", "muted"), rect.top)
+        ticks = graph.ticks
+        if ticks and measure_ticks(graph, style) * size > rect.width + 1e-6:
+            ticks = ticks[0], ticks[-1]
+        self.graphs.append(PlacedGraph(rect, ticks))
+
+    def _add_group_headings(self, body: Rect, block: list[SizedSection]) -> None:
+        """Add each group's name, which may run across the text columns up to the first graph."""
+        headings = {at: line for at, line in enumerate(self._lines) if isinstance(line, str)}
+        n_graphs, size, style = len(_list_graphs(block)), self._size, self._style
+        right = self.graphs[-n_graphs].rect.left if n_graphs else body.right
+        texts = tuple(map(make_printable, headings.values()))
+        texts = shorten(texts, style.table_title_font, right / size - GROUP_INDENT, 1, style.names)
+        for at, text in zip(headings, texts, strict=True):
+            y = body.top + (at + 0.5) * self._pitch
+            self.labels.append(Label(text, 0, y, size, tone="title"))

@@ -1,6 +1,6 @@
-"""Bars, or dots with whiskers: one for each class of a strip or row of a table."""
+"""Bars, or dots with whiskers: one mark for each class of a strip or row of a table."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,65 +9,73 @@ from matplotlib.lines import Line2D
 
 from cmplot.draw.contrast import RGB
 from cmplot.draw.panels.defaults import set_defaults
+from cmplot.draw.table_spec import Marks
 from cmplot.draw.values import Floats
 
-_MOST_SEPARATE = 100  # more bars than this merge into one outline
-_BAR_SHARE = 0.72  # of its row, at most
-# Lengths in ems.
-_BAR, _DOT, _WHISKER = 0.8, 0.45, 0.13
+_MAX_SEPARATE_BARS = 100  # more bars than this are one polygon, which has no seams and draws faster
+_MAX_BAR_SHARE = 0.72  # of the distance between bars
+_BAR_WIDTH, _DOT_SIZE, _WHISKER_WIDTH = 0.8, 0.48, 0.13  # ems
+_MIN_DOT_SIZE = 1.2  # points
 
 
-class GraphPanel:
-    """The marks of `values` in data coordinates, with position 0, 1, 2... along the other axis."""
+class MarksPanel:
+    """The artists of one `Marks`. Values are data coordinates on one axis, positions on the other.
+
+    With a `track` colour, each mark lies on a bar that spans the whole Axes.
+    """
 
     def __init__(
-        self,
-        ax: Axes,
-        values: Floats,
-        interval: tuple[Floats, Floats] | None,
-        color: RGB,
-        track: RGB | None,
-        is_horizontal: bool,
+        self, ax: Axes, marks: Marks, is_horizontal: bool, track: RGB | None = None
     ) -> None:
-        self._values, self._order = values, slice(None, None, 1 if is_horizontal else -1)
+        self._marks, self._xy = marks, slice(None, None, 1 if is_horizontal else -1)
+        self._value_axis = ax.xaxis if is_horizontal else ax.yaxis
         self._bars = self._whiskers = self._dots = self._track = None
-        self._interval, self._axis = interval, ax.xaxis if is_horizontal else ax.yaxis
-        if interval is None:
-            self._bars = PolyCollection([], facecolors=[color], linewidths=0, snap=False)
+        if marks.interval is None:
+            self._bars = PolyCollection([], facecolors=[marks.color], linewidths=0, snap=False)
         else:
-            self._whiskers = LineCollection([], colors=[color])
-            self._dots = Line2D([], [], color=color, linestyle="none", marker="o", mew=0)
+            self._whiskers = LineCollection([], colors=[marks.color])
+            self._dots = Line2D([], [], color=marks.color, linestyle="none", marker="o", mew=0)
             ax.add_artist(self._dots)
         if track is not None:
-            along = ax.get_yaxis_transform() if is_horizontal else ax.get_xaxis_transform()
+            transform = ax.get_yaxis_transform() if is_horizontal else ax.get_xaxis_transform()
             self._track = PolyCollection(
-                [], facecolors=[track], linewidths=0, zorder=0.5, transform=along, snap=False
+                [], facecolors=[track], linewidths=0, zorder=0.5, transform=transform, snap=False
             )
-        for collection in filter(None, (self._bars, self._whiskers, self._track)):
-            ax.add_collection(collection, autolim=False)
+        for collection in (self._bars, self._whiskers, self._track):
+            if collection is not None:
+                ax.add_collection(collection, autolim=False)
 
-    def update(self, shown: range, pitch: float, size: float) -> None:
-        """Show the marks at the positions `shown`, `pitch` apart, beside text of `size`."""
-        thickness = 1.0 if pitch < size / 3 else min(_BAR_SHARE, _BAR * size / pitch)
-        values = self._values[shown.start : shown.stop]
+    def update(
+        self, indices: Sequence[int], positions: Sequence[int], pitch: float, size: float
+    ) -> None:
+        """Draw the values at `indices` at `positions`, which are `pitch` points apart.
+
+        `size` is the font size of the text beside them.
+        """
+        rows, places = np.array(indices, dtype=int), np.array(positions, dtype=float)
+        values, interval = self._marks.values[rows], self._marks.interval
+        thickness = 1.0 if pitch < size / 3 else min(_MAX_BAR_SHARE, _BAR_WIDTH * size / pitch)
         if self._bars is not None:
-            self._bars.set_verts(self._outline(values, shown, thickness))
+            self._bars.set_verts(list(self._make_bars(values, places, thickness)))
         if self._track is not None:
-            self._track.set_verts(
-                self._outline(np.where(np.isnan(values), np.nan, 1), shown, thickness)
-            )
-        if self._whiskers and self._dots and self._interval:
-            ends = [np.column_stack([end[shown], shown]) for end in self._interval]
-            self._whiskers.set_segments(list(np.stack(ends, axis=1)[..., self._order]))
-            set_defaults(self._whiskers, linewidth=[min(_WHISKER * size, pitch / 3)])
-            set_defaults(self._dots, markersize=min(_DOT * size, pitch))
-            self._dots.set_data(*(values, shown)[self._order])
-            # A dot on a limit is drawn whole, unless the user's limits leave some out.
-            low, high = sorted(self._axis.get_view_interval())
-            self._dots.set_clip_on(bool(((values < low) | (values > high)).any()))
+            lengths = np.where(np.isnan(values), np.nan, 1)
+            self._track.set_verts(list(self._make_bars(lengths, places, thickness)))
+        if self._whiskers is None or self._dots is None or interval is None:
+            return
+        low, high = sorted(self._value_axis.get_view_interval())
+        # matplotlib omits a line to infinity, so an unbounded interval ends beyond the Axes.
+        ends = [np.nan_to_num(end[rows], nan=np.nan, posinf=1e3 * abs(high)) for end in interval]
+        segments = np.stack([np.column_stack([end, places]) for end in ends], axis=1)
+        self._whiskers.set_segments(list(segments[..., self._xy]))
+        set_defaults(self._whiskers, linewidth=[min(_WHISKER_WIDTH * size, pitch / 3)])
+        set_defaults(self._dots, markersize=min(_DOT_SIZE * size, max(pitch, _MIN_DOT_SIZE)))
+        self._dots.set_data(*(values, places)[self._xy])
+        # A dot on a limit is drawn whole, unless the user's limits exclude some of the dots.
+        finite = values[np.isfinite(values)]
+        self._dots.set_clip_on(bool(((finite < low - 1e-9) | (finite > high + 1e-9)).any()))
 
-    def _outline(self, values: Floats, shown: range, thickness: float) -> Any:
+    def _make_bars(self, values: Floats, positions: Floats, thickness: float) -> Floats:
         lengths = np.nan_to_num(values, posinf=0)[:, None] * (0, 1, 1, 0)
-        sides = np.array(shown)[:, None] + np.array((-0.5, -0.5, 0.5, 0.5)) * thickness
-        corners = np.stack([lengths, sides], axis=-1)[..., self._order]
-        return corners.reshape(1, -1, 2) if len(values) > _MOST_SEPARATE else corners
+        sides = positions[:, None] + np.array((-0.5, -0.5, 0.5, 0.5)) * thickness
+        corners = np.stack([lengths, sides], axis=-1)[..., self._xy]
+        return corners.reshape(1, -1, 2) if len(values) > _MAX_SEPARATE_BARS else corners

@@ -1,16 +1,17 @@
-"""One strip of a per-class metric, in an Axes of its own."""
+"""The artists of one strip of a per-class metric, in an Axes of its own."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.draw.contrast import RGB, mix
 from cmplot.draw.layout.edits import View
 from cmplot.draw.layout.geometry import Rect
 from cmplot.draw.layout.strips import PlacedStrip, label_strip
-from cmplot.draw.panels.graph import GraphPanel
+from cmplot.draw.panels.graph import MarksPanel
 from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import Labels
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Strip
+from cmplot.draw.table_spec import Marks, Strip
 
 
 class StripPanel(Inset):
@@ -21,34 +22,36 @@ class StripPanel(Inset):
         ax, self.strip = self.ax, strip
         ax.set_axis_off()
         (ax.set_xlim if strip.beside_rows else ax.set_ylim)(strip.limits)
-        color = mix(color, style.background, 0.3) if strip.interval is None else color
-        self._graph = GraphPanel(
-            ax, strip.values, strip.interval, color, style.tint(0.07), strip.beside_rows
-        )
-        along = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
-        self._numbers = Labels(ax, along, style)
+        if strip.has_dots:
+            no_whiskers = np.full(len(strip.values), np.nan)
+            marks = Marks(strip.values, color, strip.interval or (no_whiskers, no_whiskers))
+        else:  # bars cover more of the page than dots, so they are lighter
+            marks = Marks(strip.values, mix(color, style.background, 0.3))
+        self._marks = MarksPanel(ax, marks, strip.beside_rows, track=style.tint(0.07))
+        transform = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
+        self._numbers = Labels(ax, transform, style)
 
     def read_limits(self) -> tuple[float, float]:
-        """Give the limits of the values' axis."""
+        """Return the limits of the axis that holds the values."""
         low, high = self.ax.get_xlim() if self.strip.beside_rows else self.ax.get_ylim()
         return float(low), float(high)
 
     def update(self, placed: PlacedStrip, view: View, matrix: Rect, main: Rect) -> None:
-        """Show the strip beside `matrix`, for the classes in `view`."""
-        rect, beside = placed.axes, self.strip.beside_rows
+        """Place the strip beside `matrix`, and show the classes that are in `view`."""
+        rect, beside_rows = placed.axes, self.strip.beside_rows
         self.place(rect.move(matrix.left, matrix.top), main)
-        if beside:
+        if beside_rows:
             self.ax.set_ylim(view.end, view.start)
         else:
             self.ax.set_xlim(view.start, view.end)
-        length = rect.height if beside else rect.width
-        shown = view.find_cells() if placed.has_bars else range(0)
-        self._graph.update(shown, length / view.span, placed.header.size)
+        pitch = (rect.height if beside_rows else rect.width) / view.span
+        classes = view.find_cells() if placed.has_bars else range(0)
+        self._marks.update(classes, classes, pitch, placed.header.size)
 
         def locate(x: float, y: float) -> tuple[float, float]:
             across, up = rect.to_fractions(x, y)
-            position = view.start + (1 - up if beside else across) * (view.end - view.start)
-            return (across, position) if beside else (position, up)
+            position = view.start + (1 - up if beside_rows else across) * (view.end - view.start)
+            return (across, position) if beside_rows else (position, up)
 
         self._numbers.update(
             [*label_strip(placed, self.strip, view), placed.header._replace(key="header")], locate

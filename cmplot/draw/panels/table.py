@@ -1,78 +1,153 @@
-"""One table, in an Axes whose y counts its rows and whose x holds the values of its graph."""
+"""The artists of one table.
+
+The table's Axes holds all the text and the first graph: y counts the lines of the table from the
+top, and x is the graph's value. Each further graph is an inset with the same y.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.ticker import Formatter, LogLocator, MaxNLocator
 
-from cmplot.draw.layout.table import TableLayout
+from cmplot.draw.layout.table import PlacedGraph, TableLayout
+from cmplot.draw.layout.table_widths import TICK_SCALE
 from cmplot.draw.panels.defaults import set_defaults
-from cmplot.draw.panels.graph import GraphPanel
+from cmplot.draw.panels.graph import MarksPanel
+from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import Labels, is_set_by_tex, prepare_text, to_source
-from cmplot.draw.panels.ticks import FittedFormatter, FittedLocator, get_ticks, style_ticks
+from cmplot.draw.panels.ticks import get_ticks, style_ticks
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Table
+from cmplot.draw.table_spec import Graph, Table
 
-_SWATCH = 0.9  # ems
+_SWATCH_SIZE = 0.9  # ems
 
 
 class TablePanel:
-    """The text, the rule, the swatches and the graph of a table."""
+    """The text, rules, swatches and graphs of a table."""
 
     def __init__(self, ax: Axes, table: Table, style: Style) -> None:
-        self.ax, self._table, self._style = ax, table, style
-        along, graph = ax.get_yaxis_transform(), table.graph
-        self._labels = Labels(ax, along, style)
-        self._rule = LineCollection(
-            [], colors=[style.tint(0.3)], linewidths=0.5, transform=along, clip_on=False
+        self.ax, self._table = ax, table
+        transform = ax.get_yaxis_transform()
+        self._labels = Labels(ax, transform, style)
+        self._rules = LineCollection(
+            [], colors=[style.tint(0.3)], linewidths=0.5, transform=transform, clip_on=False
         )
         self._swatches = PolyCollection(
-            [], facecolors=table.swatches, linewidths=0, transform=along, clip_on=False
+            [], facecolors=table.swatches, linewidths=0, transform=transform, clip_on=False
         )
-        for collection in (self._rule, self._swatches):
+        for collection in (self._rules, self._swatches):
             ax.add_collection(collection, autolim=False)
-        self._graph = None
         ax.set_axis_off()
-        if graph is not None:
-            self._graph = GraphPanel(ax, graph.values, graph.interval, graph.color, None, True)
-            ax.set_xlim(graph.limits)
-        if graph is not None and graph.ticks:
+        self.insets = {graph.key: Inset(ax, graph.key) for graph in table.graphs[1:]}
+        axes = [ax, *(inset.ax for inset in self.insets.values())]
+        self._graphs = [
+            _GraphPanel(each, graph, style) for each, graph in zip(axes, table.graphs, strict=False)
+        ]
+
+    def update(self, layout: TableLayout) -> None:
+        """Move the artists to `layout`."""
+        rect, n_lines = layout.axes, max(len(layout.lines), 1)
+        self.ax.set_ylim(n_lines - 0.5, -0.5)
+
+        def locate(x: float, y: float) -> tuple[float, float]:
+            across, up = rect.to_fractions(x, y)
+            return across, (1 - up) * n_lines - 0.5
+
+        self._labels.update(layout.labels, locate)
+        self._rules.set_segments(
+            [[locate(left, y), locate(right, y)] for left, y, right, _ in layout.rules]
+        )
+        square = np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]) * _SWATCH_SIZE * layout.size
+        centres = rect.top + (np.arange(len(self._table.swatches)) + 0.5) * rect.height / n_lines
+        self._swatches.set_verts([[locate(x, centre + y) for x, y in square] for centre in centres])
+
+        placed: Sequence[PlacedGraph | None] = layout.graphs or [None] * len(self._graphs)
+        for inset, each in zip(self.insets.values(), placed[1:], strict=True):
+            inset.place(each.rect if each else None, rect)
+            inset.ax.set_ylim(n_lines - 0.5, -0.5)
+        for panel, each in zip(self._graphs, placed, strict=True):
+            panel.update(each, layout)
+
+
+class _GraphPanel:
+    """The marks of one graph, with its axis and its reference line."""
+
+    def __init__(self, ax: Axes, graph: Graph, style: Style) -> None:
+        self._ax, self._graph, self._style = ax, graph, style
+        self._marks = [MarksPanel(ax, marks, is_horizontal=True) for marks in graph.marks]
+        self._formatter = _TickFormatter(graph)
+        self._reference = None
+        ax.set_axis_off()
+        if graph.scale == "log":
+            ax.set_xscale("log")
+        ax.set_xlim(graph.limits)
+        if graph.reference is not None:
+            self._reference = LineCollection(
+                [[(graph.reference, 0), (graph.reference, 1)]],
+                colors=[style.tint(0.6)],
+                linewidths=0.7,
+                transform=ax.get_xaxis_transform(),
+                zorder=1,
+            )
+            ax.add_collection(self._reference, autolim=False)
+        if graph.ticks:
             ax.set_frame_on(False)
             ax.set_axisbelow(True)
             ax.yaxis.set_visible(False)
-            ax.xaxis.set_major_locator(FittedLocator([value for value, _ in graph.ticks]))
+            ax.xaxis.set(major_locator=_TickLocator(graph), major_formatter=self._formatter)
             sides = {"tick1On": False, "tick2On": False, "label1On": True, "label2On": False}
             style_ticks(ax.xaxis, style, labelcolor=style.muted_color, length=0, pad=2, **sides)
             ax.xaxis.grid(True, color=style.tint(0.14), linewidth=0.5, linestyle="-", alpha=1)
 
-    def update(self, layout: TableLayout) -> None:
-        """Show the table as laid out."""
-        ax, rect, size, rows = self.ax, layout.axes, layout.size, max(layout.rows, 1)
-        ax.set_ylim(rows - 0.5, -0.5)
-
-        def locate(x: float, y: float) -> tuple[float, float]:
-            across, up = rect.to_fractions(x, y)
-            return across, (1 - up) * rows - 0.5
-
-        self._labels.update(layout.labels, locate)
-        ends = (
-            []
-            if layout.rule is None
-            else [[locate(x, layout.rule) for x in (0, layout.bounds.right)]]
-        )
-        self._rule.set_segments(ends)
-        square = np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]) * _SWATCH * size
-        middles = rect.top + (np.arange(len(self._table.swatches)) + 0.5) * rect.height / rows
-        self._swatches.set_verts([[locate(x, middle + y) for x, y in square] for middle in middles])
-        graph = self._table.graph
-        if self._graph is None or graph is None:
-            return
-        self._graph.update(range(layout.rows if layout.has_graph else 0), rect.height / rows, size)
-        if graph.ticks:
-            ax.axison = layout.has_graph
-            font, is_tex = self._style.font, is_set_by_tex(ax, self._style)
-            labels = {value: to_source(text, font, is_tex) for value, text in graph.ticks}
-            if isinstance(ax.xaxis.get_major_locator(), FittedLocator):
-                ax.xaxis.set_major_formatter(FittedFormatter(labels))
+    def update(self, placed: PlacedGraph | None, layout: TableLayout) -> None:
+        """Draw the rows of `layout`, or nothing if the graph was dropped."""
+        ax, style, lines = self._ax, self._style, layout.lines if placed else ()
+        rows = {row: at for at, row in enumerate(lines) if isinstance(row, int)}
+        pitch = layout.axes.height / max(len(layout.lines), 1)
+        for marks in self._marks:
+            marks.update(list(rows), list(rows.values()), pitch, layout.size)
+        if self._reference is not None:
+            set_defaults(self._reference, visible=placed is not None)
+        ax.axison = bool(placed and self._graph.ticks)
+        if placed and self._graph.ticks:
+            font, is_tex = style.font, is_set_by_tex(ax, style)
+            self._formatter.labels = dict(placed.tick_labels)
+            self._formatter.escape = partial(to_source, font=font, is_tex=is_tex)
             for tick in get_ticks(ax.xaxis, len(ax.get_xticks())):
-                set_defaults(tick.label1, fontsize=self._style.limit_size(0.9 * size))
+                set_defaults(tick.label1, fontsize=style.limit_size(TICK_SCALE * layout.size))
                 prepare_text(tick.label1, "", font, is_tex)
+
+
+class _TickLocator(MaxNLocator):
+    """Returns the graph's own ticks until the user changes its limits."""
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(nbins=3, steps=[1, 2, 2.5, 5, 10])
+        self._graph = graph
+
+    def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
+        if (vmin, vmax) == self._graph.limits:
+            return [value for value, _ in self._graph.ticks]
+        if self._graph.scale == "log":
+            return LogLocator(numticks=4).tick_values(vmin, vmax)
+        return super().tick_values(vmin, vmax)
+
+
+class _TickFormatter(Formatter):
+    """Labels the graph's own ticks as the layout chose, and any others in the same format."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.labels: dict[float, str] = {}
+        self.escape: Callable[[str], str] = str
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return self.escape(self._graph.format_tick(x))
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        if list(values) == [value for value, _ in self._graph.ticks]:
+            return [self.escape(self.labels.get(value, "")) for value in values]
+        return super().format_ticks(values)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cmplot.core.comparison import Comparison
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Table
+from cmplot.draw.table_spec import Column, Graph, Marks, Table
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.parts.cells import list_count_decimals
@@ -108,7 +108,7 @@ def make_changes_table(
     notes += [words("p: exact McNemar test")] if any(columns[-1].cells) else []
     shown = tuple(column for column in columns if any(column.cells))
     graph = _graph_changes(request, rows) if any(ranges) else None
-    return Table("metrics", shown, graph, notes=tuple(notes), beside=True)
+    return Table("metrics", (*shown, *filter(None, [graph])), notes=tuple(notes), beside=True)
 
 
 def _get_positive(cm: ConfusionMatrix) -> int | None:
@@ -161,9 +161,7 @@ def _graph_changes(request: Request, rows: list[_Row]) -> Graph | None:
     ]
     values, low, high = points.T
     return Graph(
-        values,
+        (Marks(values, choose_shade(request, 0.78), (low, high)),),
         (ticks[0], ticks[-1]),
-        choose_shade(request, 0.78),
-        (low, high),
         tuple(zip(ticks, labels, strict=True)),
     )

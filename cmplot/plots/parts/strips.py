@@ -82,6 +82,7 @@ def make_strips(
                 (interval[0], interval[1]) if interval else None,
                 is_total,
                 optional,
+                bool(interval),
             )
         )
     return strips

@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Table
+from cmplot.draw.table_spec import Column, Graph, Marks, Table
 from cmplot.draw.values import Floats
 from cmplot.formatting import numerals
 from cmplot.plots.parts.cells import list_count_forms, list_share_spellings
@@ -72,10 +72,12 @@ def make_confusions_table(
         )
     )
     graph = Graph(
-        counts, (0, ticks[-1][0] if ticks else top), choose_shade(request, 0.5, True), ticks=ticks
+        (Marks(counts, choose_shade(request, 0.5, True)),),
+        (0, ticks[-1][0] if ticks else top),
+        ticks,
     )
     return Table(
-        "confusions", columns, graph, note_rows=partial(_note_coverage, request, cm, confusions)
+        "confusions", (*columns, graph), note_rows=partial(_note_coverage, request, cm, confusions)
     )
 
 
@@ -120,7 +122,9 @@ def make_dots(request: Request, rows: Floats) -> Graph:
     labels = [spell_tick(request, True, at, "%" if at == ticks[-1] else "") for at in ticks]
     color = choose_shade(request, 0.78)
     return Graph(
-        values, (ticks[0], ticks[-1]), color, (low, high), tuple(zip(ticks, labels, strict=True))
+        (Marks(values, color, (low, high)),),
+        (ticks[0], ticks[-1]),
+        tuple(zip(ticks, labels, strict=True)),
     )
 
 
@@ -148,7 +152,11 @@ def make_estimates_table(
     is_share = [[metric.unit == "share"] for metric in metrics]
     rows = np.where(is_share, [row for _, row in pairs], np.nan)
     graph = make_dots(request, rows) if np.isfinite(rows).any() else None
-    return Table(key, tuple(column for column in columns if any(column.cells)), graph, beside=True)
+    return Table(
+        key,
+        (*(column for column in columns if any(column.cells)), *filter(None, [graph])),
+        beside=True,
+    )
 
 
 def _spell_fraction(request: Request, cm: ConfusionMatrix, metric: Metric, at: int) -> str:
@@ -184,4 +192,4 @@ def make_class_table(
             columns.append(Column("", ranges, muted=True, optional=True, gap=0.7))
         if metric.unit == "share":
             graph = make_dots(request, rows)
-    return Table("classes", tuple(columns), graph, title)
+    return Table("classes", (*columns, *filter(None, [graph])), title=title)

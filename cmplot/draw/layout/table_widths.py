@@ -1,0 +1,217 @@
+"""Choose the columns that a table shows in a given width, and measure them.
+
+All lengths here are in ems, so that one measurement serves every font size.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from cmplot.draw.style import Style
+from cmplot.draw.table_spec import Column, Graph, Section, Table
+from cmplot.draw.text.fonts import SLACK
+from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
+
+GROUP_INDENT = 0.8
+SECTION_GAP = 1.3
+TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the table's
+_SWATCH_WIDTH = 1.5
+_GRAPH_GAP = 1.0
+_MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH = 3.5, 6.0, 9.0
+_MIN_NAME, _MAX_NAME = 4.0, 26.0
+_TICK_GAP = 0.6
+_MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
+_WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
+
+
+class SizedColumn(NamedTuple):
+    """A column with its final text, its width, and the gap before it."""
+
+    column: Column | Graph
+    width: float
+    gap: float
+
+
+class SizedSection(NamedTuple):
+    """The columns that remain of a section. The table's own columns are one with no header."""
+
+    header: str
+    columns: tuple[SizedColumn, ...]
+
+    @property
+    def width(self) -> float:
+        """The width of the columns and of the gap before each."""
+        return sum(each.gap + each.width for each in self.columns)
+
+
+class SizedTable(NamedTuple):
+    """A table as blocks, one below another. Each block is a list of sections."""
+
+    blocks: list[list[SizedSection]]
+    width: float
+    cut: float  # the share of the names' letters that is left out
+    lost: tuple[str, ...]
+
+
+class _Reduction(NamedTuple):
+    """How a table is made narrower. The defaults leave it whole."""
+
+    sections_across: int
+    graph_length: float = _READABLE_GRAPH  # 0 drops the graphs
+    max_optional: float = math.inf  # columns that are more optional than this are dropped
+    wrap_headers: bool = False
+    name_width: float = _MAX_NAME
+    drop_intervals: bool = False  # drop the columns that have a `lost` message
+
+
+def measure_natural_width(table: Table, style: Style) -> float:
+    """Return the width of the whole table, with graphs of a comfortable length."""
+    return _reduce(table, style, _Reduction(len(table.sections), _NATURAL_GRAPH)).width
+
+
+def fit_columns(
+    table: Table, style: Style, size: float, width: float, keep_graphs: bool
+) -> tuple[float, SizedTable]:
+    """Return the font size and the fullest form of `table` that fit in `width` points.
+
+    If nothing fits, the narrowest form is returned, and overflows.
+    """
+    steps = range(int(2 * (size - style.min_size)) + 2)
+    sizes = [style.limit_size(size - step / 2) for step in steps]
+    for reduction in _list_reductions(table, keep_graphs):
+        sized = _reduce(table, style, reduction)
+        for trial in sizes:
+            if trial >= size - _MAX_SHRINK and sized.width * trial <= width + 1e-6:
+                return trial, sized
+    for drop_intervals in (False, True):
+        reduction = reduction._replace(drop_intervals=drop_intervals)
+        for trial in sizes:
+            sized = _narrow_names(table, style, reduction, width / trial)
+            if sized.width * trial <= width + 1e-6:
+                return trial, sized
+    return trial, sized
+
+
+def measure_ticks(graph: Graph, style: Style) -> float:
+    """Return the length of axis that a graph needs for a label at every tick."""
+    widths = _measure_tick_labels(graph, style)
+    pitch = max(((a + b) / 2 + _TICK_GAP for a, b in pairwise(widths)), default=0.0)
+    return pitch * (len(widths) - 1)
+
+
+def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
+    """Return how far the labels of the first and the last tick reach beyond the graph."""
+    widths = _measure_tick_labels(graph, style) or [0.0]
+    return widths[0] / 2, widths[-1] / 2
+
+
+def _measure_tick_labels(graph: Graph, style: Style) -> list[float]:
+    # TICK_SCALE is left out because, at the minimum font size, the labels cannot be smaller.
+    return [style.font.width(text) * SLACK for _, text in graph.ticks]
+
+
+def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Reduction]:
+    """Yield ever narrower forms of a table, none of which cuts a name or loses requested data."""
+    columns = [*table.columns, *(each for section in table.sections for each in section.columns)]
+    ranks = {0, *(each.optional for each in columns if isinstance(each, Column))}
+    count = max(len(table.sections), 1)
+    for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
+        yield (reduction := _Reduction(across))
+        if not keep_graphs:  # beside a matrix, a graph only repeats the numbers
+            yield reduction._replace(graph_length=_MIN_GRAPH)
+            yield (reduction := reduction._replace(graph_length=0))
+        for rank in sorted(ranks, reverse=True):
+            yield (reduction := reduction._replace(max_optional=rank))
+    yield (reduction := reduction._replace(wrap_headers=True))
+    if keep_graphs:
+        yield reduction._replace(graph_length=_MIN_GRAPH)
+
+
+def _narrow_names(table: Table, style: Style, reduction: _Reduction, limit: float) -> SizedTable:
+    """Wrap and shorten the columns of names until the table is `limit` wide."""
+    whole = _reduce(table, style, reduction)
+    widths = sorted(
+        each.width
+        for each in whole.blocks[0][0].columns
+        if isinstance(each.column, Column) and each.column.names
+    )
+    space = limit - whole.width + sum(widths)
+    while widths and widths[0] <= space / len(widths):  # a narrow column leaves room for the other
+        space -= widths.pop(0)
+    if not widths:
+        return whole
+    return _reduce(table, style, reduction._replace(name_width=max(space / len(widths), _MIN_NAME)))
+
+
+def _reduce(table: Table, style: Style, reduction: _Reduction) -> SizedTable:
+    """Apply `reduction` and measure the result, which is cached for the search over sizes."""
+    if (table, reduction) in style.measured:
+        cached: SizedTable = style.measured[table, reduction]
+        return cached
+    sections = [Section("", table.columns), *table.sections]
+    stub, *others = (
+        _size_section(table, each, style, reduction, is_first=not index)
+        for index, each in enumerate(sections)
+    )
+    across = max(reduction.sections_across, 1)
+    blocks = [[stub, *others[at : at + across]] for at in range(0, max(len(others), 1), across)]
+    width = max(sum(section.width for section in block) for block in blocks)
+
+    texts = [each for section in sections for each in section.columns if isinstance(each, Column)]
+    before = [each.cells for each in table.columns if isinstance(each, Column) and each.names]
+    after = [c.cells for c, _, _ in stub.columns if isinstance(c, Column) and c.names]
+    is_wrapped = any("\n" in cell for cells in after for cell in cells)
+    cut = max(map(measure_cut, before, after), default=0.0) or _WRAP_COST * is_wrapped
+    lost = {each.lost: None for each in texts if each.lost and reduction.drop_intervals}
+    style.measured[table, reduction] = sized = SizedTable(blocks, width, cut, tuple(lost))
+    return sized
+
+
+def _size_section(
+    table: Table, section: Section, style: Style, reduction: _Reduction, is_first: bool
+) -> SizedSection:
+    columns = []
+    for each in section.columns:
+        if isinstance(each, Graph):
+            columns += [_size_graph(each, style, reduction)] if reduction.graph_length else []
+        elif each.optional <= reduction.max_optional and not (
+            each.lost and reduction.drop_intervals
+        ):
+            columns.append(_size_text(each, style, reduction))
+    if is_first:
+        indent = GROUP_INDENT * any(table.groups)
+        gap = _SWATCH_WIDTH * bool(table.swatches) + indent
+        columns[0] = columns[0]._replace(gap=gap)
+    else:
+        columns[0] = columns[0]._replace(gap=SECTION_GAP)
+    width = sum(each.gap + each.width for each in columns) - columns[0].gap
+    lines = wrap(section.header, style.table_title_font, max(width, _MIN_NAME))
+    return SizedSection("\n".join(lines), tuple(columns))
+
+
+def _size_text(column: Column, style: Style, reduction: _Reduction) -> SizedColumn:
+    font, cells = style.font, column.cells
+    if column.brief and reduction.max_optional == 0:
+        cells = column.brief
+    if column.names:
+        printable = tuple(map(make_printable, cells))
+        cells = shorten(printable, font, reduction.name_width, 2, style.names)
+    width, header = font.widest(cells), make_printable(column.header)
+    limit = reduction.name_width if column.names else _MAX_NAME
+    if reduction.wrap_headers:
+        limit = max(width, min(font.widest(header.split()), limit), _MIN_NAME)
+    lines = wrap(header, font, limit)
+    column = column._replace(header="\n".join(lines), cells=cells)
+    return SizedColumn(column, max(width, font.widest(lines)), column.gap)
+
+
+def _size_graph(graph: Graph, style: Style, reduction: _Reduction) -> SizedColumn:
+    before, after = measure_overhang(graph, style)
+    length = max(reduction.graph_length, before + after + _TICK_GAP)
+    if reduction.graph_length == _NATURAL_GRAPH:
+        length = max(length, measure_ticks(graph, style))
+    if not reduction.wrap_headers:
+        length = max(length, min(style.font.width(graph.header), _NATURAL_GRAPH))
+    # The first label may reach under the column before it, but the last one needs room of its own.
+    return SizedColumn(graph, length + after, max(before, _GRAPH_GAP))
