@@ -127,7 +127,6 @@ class FigureSpec:
     columns: AxisSpec = AxisSpec()
     matrices: tuple[Matrix, ...] = ()
     coloring: Coloring = Coloring(())
-    bare_coloring: Coloring = Coloring(())  # the same as `coloring`
     color: RGB = (0.0, 0.0, 0.0)  # of the strips
     title: str = ""
     title_asked: bool = False
@@ -164,7 +163,6 @@ class FigureSpec:
             columns=columns,
             matrices=matrices,
             coloring=Coloring(self.coloring.scales),
-            bare_coloring=Coloring(self.coloring.scales),
             notes=(),
             tables=tuple(replace(table, notes=(), note_rows=None) for table in self.tables),
         )

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
 
-from cmplot.draw.drawing import FigureSize, draw_in_axes, draw_on_figure
+from cmplot.draw.drawing import draw
+from cmplot.draw.placing.destination import Destination, FigureSize, find_destination
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, read_style
@@ -25,9 +25,13 @@ class Request:
     words: Words
     numbers: NumberFormat
     style: Style
-    size: FigureSize
-    target: Axes | Figure | SubFigure | None  # None for a new figure
+    destination: Destination
     auto: str | None = None  # what annot="auto" prints, if not what the colours show
+
+    @property
+    def size(self) -> FigureSize:
+        """The size that the user chose for the figure, if any."""
+        return self.destination.size
 
     @property
     def annot(self) -> str:
@@ -49,10 +53,7 @@ class Request:
             spec = spec.without_notes()
         if not self.look.get("highlights", True):
             spec = replace(spec, highlights=())
-        if isinstance(self.target, Axes):
-            return draw_in_axes(spec, self.style, self.target)
-        size = self.size if self.size.width else default_size or self.size
-        return draw_on_figure(spec, self.style, size, self.target)
+        return draw(spec, self.style, self.destination, default_size)
 
 
 def read_request(
@@ -75,24 +76,27 @@ def read_request(
         The options that do not apply to this figure, each with the reason.
     """
     look = check_options(options, refused or {})
-    _check_target(look, ax)
     decimal_mark = look.get("decimal", ".")
     words = Words(look.get("words") or {}, decimal_mark)
     annot = look.get("annot", "auto")
     is_fraction = isinstance(annot, str) and annot == "fraction"
     numbers = NumberFormat(not is_fraction, look.get("decimals"), decimal_mark)
     size, max_text_size = _read_size(look)
-    target = look.get("figure") if ax is None else ax
+    destination = find_destination(ax, look.get("figure"), size)
 
     texts = [*other_texts, *(look.get(name, "") for name in ("title", "xlabel", "ylabel"))]
     texts += [*words.replacements.values(), words.localize(",")]
     if not isinstance(annot, bool | str):
         texts += np.asarray(annot, dtype=object).ravel().tolist()
-    figure = target.get_figure(root=False) if isinstance(target, Axes) else target
     style = read_style(
-        names, map(str, texts), figure, look.get("fontsize"), max_text_size, look.get("math", False)
+        names,
+        map(str, texts),
+        destination.figure,
+        look.get("fontsize"),
+        max_text_size,
+        look.get("math", False),
     )
-    return Request(look, words, numbers, style, size, target)
+    return Request(look, words, numbers, style, destination)
 
 
 def _read_size(look: Look) -> tuple[FigureSize, float | None]:
@@ -103,37 +107,3 @@ def _read_size(look: Look) -> tuple[FigureSize, float | None]:
     if venue is None:
         return FigureSize(width), None
     return FigureSize(width, None, venue.height), venue.text_size
-
-
-def _check_target(look: Look, ax: object) -> None:
-    """Raise an error if ``ax=`` or ``figure=`` is invalid, or conflicts with another option."""
-    figure = look.get("figure")
-    if ax is not None:
-        if not isinstance(ax, Axes) or ax.name != "rectilinear":
-            raise TypeError(
-                f"ax= takes one ordinary matplotlib Axes, not {type(ax).__name__}. From"
-                " plt.subplots(1, 2), pass one of them, such as axes[0]."
-            )
-        for name in sorted(look.keys() & {"width", "figsize", "figure"}):
-            raise ValueError(
-                f"{name}= cannot be used with ax=, whose figure is yours. Size that figure"
-                " instead, or leave out ax=."
-            )
-    if figure is None:
-        return
-    if not isinstance(figure, Figure | SubFigure):
-        raise TypeError(
-            f"figure= takes a matplotlib Figure or SubFigure, not {type(figure).__name__}. To draw"
-            " in a part of a figure, pass one of fig.subfigures(1, 2) as figure=, or an Axes as"
-            " ax= where the function has that argument."
-        )
-    if figure.axes:
-        raise ValueError(
-            "figure= must be empty. Call figure.clear(), or pass an empty SubFigure of it."
-        )
-    if isinstance(figure, SubFigure):
-        for name in sorted(look.keys() & {"width", "figsize"}):
-            raise ValueError(
-                f"{name}= cannot be used with a SubFigure, whose size comes from its parent."
-                f" Size the parent figure instead, and leave out {name}=."
-            )

@@ -40,7 +40,6 @@ def start_spec(
         *shown.describe_axes(),
         tuple(matrices),
         colorings[0],
-        colorings[0],
         color=choose_shade(request, 0.75),
         title=request.get_text("title", title),
         title_asked="title" in look,

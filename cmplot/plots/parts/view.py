@@ -86,7 +86,7 @@ class MatrixView:
             self._group_of = {index: name for name, at in real.items() for index in at.tolist()}
         answers = roles[order] != "abstain"
         self.actual, self.predicted = order[answers], np.append(order[answers], order[~answers])
-        if (split := cm._classes.split) is not None:
+        if (split := cm._n_row_classes) is not None:
             self.actual = self.actual[self.actual < split]
             self.predicted = self.predicted[self.predicted >= split]
         sides = self.actual, self.predicted
