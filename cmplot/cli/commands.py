@@ -142,9 +142,9 @@ def compare(
 def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **given: Any) -> None:
     """Print the metrics of FILE: per class, averaged and overall."""
     from cmplot.cli.inputs import Inputs
-    from cmplot.cli.results import format_results
-    from cmplot.tables.results import measure
-    from cmplot.tables.text import Wording
+    from cmplot.cli.output import format_output
+    from cmplot.tables.printed import TableFormat
+    from cmplot.tables.results import compute_results
     from cmplot.utils.files import write_whole
 
     ending = output.suffix.lower() if output else ""
@@ -158,11 +158,11 @@ def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **
     found = inputs.read(file)
     matrices = found if isinstance(found, dict) else {None: found}
     groups = {
-        group: (cm, measure(cm, given["metrics"], given["ci"]))
+        group: compute_results(cm, given["metrics"], given["ci"])
         for group, cm in zip(matrices, inputs.arrange(matrices.values()), strict=True)
     }
-    wording = Wording(decimals, given["decimal"] or ".", given["words"] or {})
-    text = format_results(groups, form, wording)
+    style = TableFormat(decimals, given["decimal"] or ".", given["words"] or {})
+    text = format_output(groups, [], form, style)
     if output:
         write_whole(output, text.encode())
     else:

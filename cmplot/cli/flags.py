@@ -166,6 +166,8 @@ look = apply(
     _word("--scale", "linear|sqrt|log", "The colour scale."),
     _parsed("--vmax", "NUMBER[,NUMBER]", _numbers, "The top of the colour scale, or of each."),
     click.option("--colorbar/--no-colorbar", default=None, help="Draw the colour bar."),
+    click.option("--notes/--no-notes", default=None, help="Print the footnotes."),
+    click.option("--highlights/--no-highlights", default=None, help="Ring the worst cells."),
     _number("--text-threshold", "White text above this share of the scale."),
     _text("--title", "TEXT", "The title; '' for none."),
     _text("--xlabel", "TEXT", "The label of the columns."),

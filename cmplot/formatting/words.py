@@ -1,74 +1,134 @@
-"""Every phrase that a figure prints, and how a user's replacements and decimal mark apply."""
+"""The phrases that figures and tables print, with the user's replacements and decimal mark."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
-from cmplot.formatting.phrases import matrices, results
+from cmplot.formatting.phrases import matrices, results, tables
 from cmplot.stats.catalog import METRICS, lookup
-from cmplot.utils.messages import did_you_mean
+from cmplot.utils.messages import did_you_mean, escape_controls
 
-_PHRASES = (*matrices.PHRASES, *results.PHRASES)
+_PHRASES = (*matrices.PHRASES, *results.PHRASES, *tables.PHRASES)
 _METRIC_NAMES = (name for each in METRICS.values() for name in (each.name, *each.aliases))
 
 WORDS: dict[str, str] = {
     phrase: phrase for phrase in (*_PHRASES, *(lookup(name).label for name in _METRIC_NAMES))
 }
 
-_GAP = re.compile(r"\{(\w+)\}")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # Any beta makes an F-score, so WORDS cannot list all their labels.
 _F_SCORE = re.compile(r"(?:(?:Macro|Micro|Weighted) )?F[\d.]+")
 _DECIMAL_COMMA = str.maketrans({".": ",", ",": "\u2009"})
+_SMALLEST_P = 0.001
+
+
+def is_phrase(text: object) -> bool:
+    """Return True if `text` is a phrase that ``words=`` can replace."""
+    return isinstance(text, str) and (text in WORDS or bool(_F_SCORE.fullmatch(text)))
+
+
+def to_one_line(name: object) -> str:
+    """Return a user's name for something as one line of printable text."""
+    return " ".join(escape_controls(str(name)).split())
 
 
 class Words:
-    """The phrases and the decimal mark of one figure."""
+    """The phrases and the decimal mark of one figure or table.
+
+    Call it with an English phrase and the values of its placeholders to get the text to print.
+
+    Examples
+    --------
+    >>> words = Words({"{n} subjects": "{n} Personen"}, ",")
+    >>> words("{n} subjects", n=12), words.level(0.975)
+    ('12 Personen', '97,5%')
+    """
 
     def __init__(self, replacements: Mapping[str, str], decimal: str) -> None:
         for phrase, replacement in replacements.items():
             _check_replacement(phrase, replacement)
-        self.replacements, self._has_comma = dict(replacements), decimal == ","
+        # Control characters are not allowed in XML, so they would break an SVG file.
+        self.replacements = {
+            phrase: "\n".join(escape_controls(text).splitlines())
+            for phrase, text in replacements.items()
+        }
+        self.decimal = decimal
 
-    def __call__(self, phrase: str, **gaps: object) -> str:
-        """Give `phrase`, or its replacement, with its gaps filled."""
-        assert phrase in WORDS or _F_SCORE.fullmatch(phrase), phrase
+    def __call__(self, phrase: str, **values: object) -> str:
+        """Return `phrase`, or its replacement, with its placeholders filled in."""
+        assert is_phrase(phrase), phrase
         text = self.replacements.get(phrase, phrase)
         if text == phrase and _F_SCORE.fullmatch(phrase):
             text = self.localize(text)
-        if text == phrase and phrase.startswith(("Colours:", "Numbers:")):  # in mid-sentence
-            gaps = {name: str(gap)[:1].lower() + str(gap)[1:] for name, gap in gaps.items()}
-        return _GAP.sub(lambda gap: str(gaps.get(gap[1], gap[0])), text).strip(" ")
+        if text == phrase and phrase.startswith(("Colours:", "Numbers:")):
+            # English continues in lower case after the colon. Other languages may not.
+            values = {name: str(v)[:1].lower() + str(v)[1:] for name, v in values.items()}
+        return _PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), text).strip(" ")
 
     def localize(self, number: str) -> str:
-        """Give a spelled number with this figure's decimal mark."""
-        return number.translate(_DECIMAL_COMMA) if self._has_comma else number
+        """Convert a formatted number to the chosen decimal mark."""
+        return number.translate(_DECIMAL_COMMA) if self.decimal == "," else number
 
-    def localize_formatter(self, form: NumberFormatter) -> NumberFormatter:
-        """Give `form`, with this figure's decimal mark."""
-        return partial(self._spell, form) if self._has_comma else form
+    def localize_formatter(self, formatter: NumberFormatter) -> NumberFormatter:
+        """Wrap `formatter` so that it uses the chosen decimal mark."""
+        # A partial, unlike a closure, can be pickled with the figure.
+        return partial(self._format, formatter) if self.decimal == "," else formatter
 
     def count(self, count: int) -> str:
-        """Spell a whole number."""
+        """Format an integer."""
         return self.localize(numerals.number(count))
 
-    def _spell(self, form: NumberFormatter, value: float) -> str:
-        return self.localize(form(value))
+    def level(self, level: float) -> str:
+        """Format a confidence level, such as "95%"."""
+        return self.localize(f"{level * 100:g}%")
+
+    def p_value(self, p: float) -> str:
+        """Format a p-value as journals do, or return "" for NaN."""
+        if math.isnan(p):
+            return ""
+        if p < _SMALLEST_P:
+            return self.localize(f"<{_SMALLEST_P}")
+        return self.localize(numerals.share(p, 3 if p < 0.1 else 2, "", 1))
+
+    def interval(
+        self, low: float, high: float, formatters: NumberFormatter | Iterable[NumberFormatter]
+    ) -> str:
+        """Format an interval, such as "92.4–93.4", or return "" if an end is NaN.
+
+        With very many items, the usual decimals would make an interval look like a point. So
+        `formatters` may list several, and the first that tells the two ends apart is used.
+        """
+        if math.isnan(low) or math.isnan(high):
+            return ""
+        for formatter in [formatters] if callable(formatters) else formatters:
+            start, end = formatter(low), formatter(high)
+            if start != end:
+                break
+        if start[0] in "+−" or end[0] in "+−<>":  # a dash next to a sign would be misread
+            return self("{low} to {high}", low=start, high=end)
+        return f"{start}–{end}"
+
+    def _format(self, formatter: NumberFormatter, value: float) -> str:
+        return self.localize(formatter(value))
 
 
-def _check_replacement(phrase: object, replacement: object) -> None:
-    if not isinstance(phrase, str) or not (phrase in WORDS or _F_SCORE.fullmatch(phrase)):
+def _check_replacement(phrase: str, replacement: object) -> None:
+    """Raise an error for an unknown phrase, or a replacement with an unknown placeholder."""
+    if not is_phrase(phrase):
         raise ValueError(
             f"words= has {phrase!r}, which no figure prints.{did_you_mean(phrase, WORDS)}"
             " cmplot.WORDS lists every phrase; name the classes with classes=."
         )
     if not isinstance(replacement, str):
-        raise TypeError(f'words= gives {replacement!r} for {phrase!r}. Give text, or "" for none.')
-    gaps = _GAP.findall(phrase)
-    if unknown := [gap for gap in _GAP.findall(replacement) if gap not in gaps and len(gap) > 1]:
-        known = (
-            f"Keep its own: {', '.join(f'{{{gap}}}' for gap in gaps)}." if gaps else "It has none."
-        )
-        if "$" not in replacement:  # braces in a formula are not gaps
-            raise ValueError(f"words= gives {phrase!r} the gap {{{unknown[0]}}}. {known}")
+        raise TypeError(f'words= gives {replacement!r} for {phrase!r}. Use text, or "" for none.')
+    if "$" in replacement:  # braces in a formula are not placeholders
+        return
+    known = _PLACEHOLDER.findall(phrase)
+    for name in _PLACEHOLDER.findall(replacement):
+        if name not in known and len(name) > 1:
+            listed = ", ".join(f"{{{each}}}" for each in known)
+            advice = f"Keep its own: {listed}." if known else "It has none."
+            raise ValueError(f"words= gives {phrase!r} the placeholder {{{name}}}. {advice}")

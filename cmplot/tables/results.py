@@ -1,184 +1,292 @@
-"""A table of metrics: per class, averaged and overall."""
+"""Compute the rows of a table of metrics, for one matrix or for a dict of them."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from cmplot.core.coerce import as_matrix
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.stats.catalog import METRICS, Metric, lookup
-from cmplot.stats.intervals import confidence_level, method_name
+from cmplot.formatting.words import Words, to_one_line
+from cmplot.stats.catalog import lookup
+from cmplot.stats.intervals import confidence_level
+from cmplot.tables.metrics import Estimate, Key, Method, MetricSpec, check_method, resolve_metrics
+from cmplot.tables.notes import Notes, collect_notes
 
-if TYPE_CHECKING:
-    import pandas as pd
+RowKind = Literal["result", "class", "macro", "weighted", "overall"]
 
-_DEFAULTS = {
-    "counts": ("precision", "recall", "f1", "support", "accuracy"),
-    "all": ("precision", "recall", "f1", "accuracy"),
-    "true": ("recall",),
-    "pred": ("precision",),
-}
+_DEFAULTS = ("precision", "recall", "f1", "support", "accuracy")
+# With no positive class, these keep a table of several matrices to one row for each.
+_OVERALL_DEFAULTS = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
+_TITLES = {"macro": "macro average", "weighted": "weighted average", "overall": "Overall"}
 
 
-class Estimate(NamedTuple):
-    """A value, and its interval if one was asked for and exists."""
+@dataclass(frozen=True)
+class Row:
+    """One row of a table of metrics.
 
-    value: float
-    low: float = math.nan
-    high: float = math.nan
+    Attributes
+    ----------
+    key
+        The dict keys that lead to its matrix. Empty if only one matrix was given.
+    kind
+        "result" is the only row of its matrix, and "overall" has the overall metrics of a matrix
+        that also has a row for each "class". "macro" and "weighted" are averages of those rows.
+    estimates
+        The metrics that apply to this row, by their keys.
+    position
+        The position in `cm` of the class that the per-class metrics are for, if there is one.
+    """
+
+    key: Key
+    kind: RowKind
+    cm: ConfusionMatrix
+    estimates: dict[str, Estimate]
+    position: int | None = None
+
+    @property
+    def label(self) -> Label:
+        """The class at `position`, or None."""
+        return None if self.position is None else self.cm.classes[self.position]
+
+    @property
+    def n(self) -> float | None:
+        """The number of items in the class of a "class" row, or else in the whole matrix."""
+        if self.cm.values != "counts":
+            return None
+        if self.kind == "class":
+            return float(self.cm.actual_totals[self.position])
+        return self.cm.whole.total
+
+    def titles(self, words: Words) -> tuple[str, ...]:
+        """Return the text that identifies the row: its keys, then its class or its kind."""
+        keys = tuple(map(to_one_line, self.key))
+        if self.kind == "result":
+            return keys
+        if self.position is not None:
+            return (*keys, name_class(self.cm, self.position, words))
+        return (*keys, avoid_classes(words(_TITLES[self.kind]), self.cm))
 
 
 @dataclass(frozen=True)
 class Results:
-    """Metrics ready to be laid out. Each dict is keyed by a metric's name as it was asked for.
+    """The metrics of one or several matrices, ready to be laid out as a table or a figure.
 
     Attributes
     ----------
-    metrics
-        Every metric, per-class or overall.
-    per_class
-        For each class, its estimates.
-    averages
-        For "macro" and "weighted", the averages of the per-class rates.
-    overall
-        The overall metrics.
-    methods
-        The method behind each kind of interval shown, with the names of the metrics it served.
-    withheld
-        Why an interval is missing, for each metric that would otherwise have one.
-    left_out
-        The background and the columns for no valid answer, which have no row.
+    matrices
+        Each matrix under its key.
+    positive
+        The name of the class whose metrics the "result" rows have, if it is the same for all.
     """
 
-    metrics: dict[str, Metric]
-    per_class: dict[Label, dict[str, Estimate]]
-    averages: dict[str, dict[str, Estimate]]
-    overall: dict[str, Estimate]
+    metrics: list[MetricSpec]
+    rows: list[Row]
+    matrices: dict[Key, ConfusionMatrix]
     level: float | None
-    methods: dict[str, list[str]]
-    withheld: dict[str, str]
-    left_out: list[Label]
+    notes: Notes
+    positive: str | None = None
+    method: Method = None
 
-    def flatten(self, row: dict[str, Estimate]) -> dict[str, float]:
-        """Give a row as plain numbers, with each end of an interval under a name of its own."""
-        cells = {}
-        for name, (value, low, high) in row.items():
-            cells[name] = value
-            if self.level is not None and self.metrics[name].interval is not None:
-                cells |= {f"{name}_low": low, f"{name}_high": high}
-        return cells
-
-    def list_rows(self) -> list[tuple[Label, dict[str, Estimate]]]:
-        """Give the classes, the averages and the overall row, each under a distinct title."""
-        extra = [(f"{kind} average", row) for kind, row in self.averages.items()]
-        extra = [(self.make_title(name), row) for name, row in [*extra, ("overall", self.overall)]]
-        return [(title, row) for title, row in [*self.per_class.items(), *extra] if row]
-
-    def describe_intervals(self) -> dict[Any, Any]:
-        """Give the level of the intervals, their methods, and why any is withheld."""
-        return {"level": self.level, "methods": self.methods, "withheld": self.withheld}
-
-    def make_title(self, title: str) -> str:
-        """Bracket the title of a summary row, if a class has that name."""
-        while title in self.per_class:
-            title = f"({title})"
-        return title
-
-    def list_columns(self) -> dict[str, list[float]]:
-        """Give the rows as columns of numbers, with NaN where a metric does not apply."""
-        rows = [self.flatten(row) for _, row in self.list_rows()]
-        names = self.flatten(dict.fromkeys(self.metrics, Estimate(math.nan)))
-        return {name: [row.get(name, math.nan) for row in rows] for name in names}
+    def only(self, rows: list[Row]) -> "Results":
+        """Keep just these class and overall rows, and drop the notes that were about averages."""
+        notes = collect_notes(self.metrics, self.notes.matrices, self.level, self.method)
+        return replace(self, rows=rows, notes=notes)
 
 
-def measure(cm: ConfusionMatrix, metrics: Any = None, ci: float | bool | None = None) -> Results:
-    """Compute what `metrics_table` shows, without pandas."""
-    level, methods, withheld = confidence_level(ci), dict[str, list[str]](), dict[str, str]()
-    if metrics is None or metrics is True:
-        metrics = _DEFAULTS[cm.values]
-    if metrics is False:
-        metrics = ()
-    names = metrics if isinstance(metrics, Iterable) and not isinstance(metrics, str) else [metrics]
-    chosen = {metric.asked_as: metric for metric in map(lookup, names)}
-    if not chosen:
-        raise ValueError("metrics is empty. Name at least one, or leave it out for the usual ones.")
+def compute_results(
+    results: Any, metrics: object = None, ci: float | bool | None = None, method: object = None
+) -> Results:
+    """Compute `metrics` for a matrix, a dict of matrices, or a dict of such dicts.
 
-    def estimate(name: str) -> list[Any]:
-        if level is None or (method := method_name(name)) is None:
-            return [cm.metric(name)]
-        # With rates or weights nothing has an interval, which is an error and not a gap.
-        if cm.values == "counts" and not cm.weighted and (reason := cm.why_no_interval(name)):
-            withheld[name] = reason
-            return [cm.metric(name)]
-        methods.setdefault(method, []).append(name)
-        return [cm.metric(name), *cm.interval(name, level)]
-
-    per_class: dict[Label, dict[str, Estimate]] = {each: {} for each in cm.classes}
-    averages: dict[str, dict[str, Estimate]] = {}
-    overall = {}
-    for name, metric in chosen.items():
-        if not metric.per_class:
-            overall[name] = Estimate(*estimate(name))
-            continue
-        for each, *values in zip(cm.classes, *(p.tolist() for p in estimate(name)), strict=True):
-            per_class[each][name] = Estimate(*values)
-        for kind in ("macro", "weighted"):
-            average = METRICS.get(f"{kind}_{metric.name}")
-            if average and average.survives(cm.values):
-                averages.setdefault(kind, {})[name] = Estimate(*estimate(f"{kind}_{name}"))
-    is_covered = [role in ("class", "other") for role in cm.roles]
-    left_out = [each for each, is_in in zip(cm.classes, is_covered, strict=True) if not is_in]
-    if "support" in chosen:
-        for row in averages.values():
-            row["support"] = Estimate(cm.actual_totals[is_covered].sum().item())
-    for each in left_out:
-        del per_class[each]
-    return Results(chosen, per_class, averages, overall, level, methods, withheld, left_out)
-
-
-def metrics_table(cm: Any, metrics: Any = None, ci: float | bool | None = None) -> "pd.DataFrame":
-    """Tabulate metrics for each class, with their averages and intervals.
-
-    Parameters
-    ----------
-    cm : ConfusionMatrix or array-like
-    metrics : str or list of str, optional
-        The columns. By default precision, recall, F1, support and accuracy, or as many of them
-        as a table of rates still gives.
-    ci : float or True, optional
-        Add the columns ``<metric>_low`` and ``<metric>_high`` at this level. True is 0.95.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each class, then "macro average" and "weighted average", then "overall" for
-        metrics such as accuracy. NaN where a value is undefined or does not apply. A background
-        and a column for no valid answer have no row. With `ci`, ``attrs["methods"]`` says how each
-        interval was found, and ``attrs["withheld"]`` why any is missing.
-
-    Examples
-    --------
-    >>> from cmplot import ConfusionMatrix, metrics_table
-    >>> cm = ConfusionMatrix([[25, 15], [10, 50]], ["healthy", "ill"])
-    >>> metrics_table(cm, ["recall", "precision", "accuracy"]).round(2)
-                      recall  precision  accuracy
-    healthy             0.62       0.71       NaN
-    ill                 0.83       0.77       NaN
-    macro average       0.73       0.74       NaN
-    weighted average    0.75       0.75       NaN
-    overall              NaN        NaN      0.75
-    >>> metrics_table(cm, "recall", ci=True).loc["ill"].round(2).to_dict()
-    {'recall': 0.83, 'recall_low': 0.72, 'recall_high': 0.91}
+    A single matrix has a row for each class, the averages, and an overall row. In a dict, each
+    matrix has one row, unless it needs one for each class because it has no positive class.
     """
-    import pandas as pd
+    matrices = flatten_results(results)
+    listed = list(matrices.values())
+    has_positive = all(cm.positive is not None for cm in listed)
+    is_single = () in matrices
+    defaults = _DEFAULTS if is_single or has_positive else _OVERALL_DEFAULTS
+    specs = require_metrics(metrics, listed, defaults, list(matrices))
+    level, method = read_level(ci, specs, listed), check_method(method)
 
-    results = measure(as_matrix(cm), metrics, ci)
-    titles = pd.Index(
-        [title for title, _ in results.list_rows()], dtype=object, tupleize_cols=False
-    )
-    table = pd.DataFrame(results.list_columns(), titles)
-    if results.level is not None:
-        table.attrs = results.describe_intervals()
-    return table
+    if is_single:
+        averages = _list_averages(specs, listed[0])
+        rows = list(_make_rows(listed[0], (), specs, averages, level, method))
+        shown = [s for spec in specs for s in (spec, *averages.get(spec, {}).values())]
+        notes = collect_notes(shown, listed, level, method)
+        return Results(specs, rows, matrices, level, notes, method=method)
+
+    notes = collect_notes(specs, listed, level, method)
+    is_per_class = any(spec.per_class for spec in specs)
+    if is_per_class and not has_positive:
+        rows = [
+            row
+            for key, cm in matrices.items()
+            for row in _make_rows(cm, key, specs, {}, level, method)
+        ]
+        return Results(specs, rows, matrices, level, notes)
+    rows = [_make_result_row(cm, key, specs, level, method) for key, cm in matrices.items()]
+    positives = {row.cm.names[row.position] for row in rows if row.position is not None}
+    positive = positives.pop() if len(positives) == 1 else None
+    return Results(specs, rows, matrices, level, notes, positive)
+
+
+def flatten_results(results: Any) -> dict[Key, ConfusionMatrix]:
+    """Return each matrix in `results` under the tuple of dict keys that leads to it."""
+
+    def walk(node: Any, key: Key) -> Iterator[tuple[Key, ConfusionMatrix]]:
+        if not isinstance(node, Mapping):
+            yield key, _as_result(node, key)
+            return
+        if not node:
+            raise ValueError(f"{_describe_key(key)} is an empty dict. Put a matrix in it.")
+        for name, child in node.items():
+            # A tuple stands for nested keys, as it does in pandas.
+            yield from walk(child, (*key, *name) if isinstance(name, tuple) else (*key, name))
+
+    matrices = dict(walk(results, ()))
+    shortest, longest = min(matrices, key=len), max(matrices, key=len)
+    if len(shortest) != len(longest):
+        raise ValueError(
+            f"The dicts are nested unevenly: {_describe_key(shortest)} is a matrix, and so is "
+            f"{_describe_key(longest)}. Put every matrix at the same depth."
+        )
+    return matrices
+
+
+def require_metrics(
+    metrics: object,
+    matrices: Sequence[ConfusionMatrix],
+    defaults: Sequence[str],
+    keys: Sequence[Key] = (),
+) -> list[MetricSpec]:
+    """Resolve `metrics` for a table, where None means the defaults and none is an error."""
+    specs = resolve_metrics(True if metrics is None else metrics, matrices, defaults, keys)
+    if not specs:
+        raise ValueError("metrics is empty. Name at least one, or leave it out for the usual ones.")
+    return specs
+
+
+def read_level(
+    ci: float | bool | None, metrics: Sequence[MetricSpec], matrices: Sequence[ConfusionMatrix]
+) -> float | None:
+    """Return the confidence level, or raise ValueError if a matrix holds rates or weights."""
+    level = confidence_level(ci)
+    names = [spec.name for spec in metrics if spec.name and spec.has_interval]
+    for cm in matrices if level and names else ():
+        if (cm.values != "counts" or cm.weighted) and (reason := cm.why_no_interval(names[0])):
+            raise ValueError(f"{reason} Leave out ci=.")
+    return level
+
+
+def name_class(cm: ConfusionMatrix, position: int, words: Words) -> str:
+    """Return a class's name, or the user's word for the "other" of a focused matrix."""
+    name = cm.names[position]
+    return words("other") if name == "other" and position == cm.rest else to_one_line(name)
+
+
+def avoid_classes(title: str, cm: ConfusionMatrix) -> str:
+    """Put the title of a summary row in brackets if a class has the same name."""
+    while title in cm.classes:
+        title = f"({title})"
+    return title
+
+
+def list_non_classes(cm: ConfusionMatrix) -> list[Label]:
+    """Return the background and the columns for no valid answer, which have no row."""
+    pairs = zip(cm.classes, cm.roles, strict=True)
+    return [label for label, role in pairs if role not in ("class", "other")]
+
+
+def _as_result(node: Any, key: Key) -> ConfusionMatrix:
+    if isinstance(node, list | tuple) and any(isinstance(each, ConfusionMatrix) for each in node):
+        raise TypeError(
+            f"{_describe_key(key)} is a list of matrices, which have no names. Pass a dict, such "
+            'as {"old": a, "new": b} or dict(enumerate(matrices)).'
+        )
+    if hasattr(node, "before") and hasattr(node, "after"):
+        raise TypeError(
+            f"{_describe_key(key)} is a Comparison. Pass it alone for the paired differences, or "
+            "put its .before and .after in the dict."
+        )
+    return as_matrix(node)
+
+
+def _describe_key(key: Key) -> str:
+    return "results" + "".join(f"[{name!r}]" for name in key)
+
+
+def _list_averages(
+    metrics: Sequence[MetricSpec], cm: ConfusionMatrix
+) -> dict[MetricSpec, dict[RowKind, MetricSpec]]:
+    """Return the averages of each per-class rate, as far as `cm` can give them."""
+    averages: dict[MetricSpec, dict[RowKind, MetricSpec]] = {}
+    kinds: list[RowKind] = ["macro", "weighted"]
+    for spec in metrics:
+        if spec.metric and spec.per_class and spec.unit == "share":
+            names = {kind: f"{kind}_{spec.metric.asked_as}" for kind in kinds}
+            averages[spec] = {
+                kind: MetricSpec.from_name(name)
+                for kind, name in names.items()
+                if lookup(name).survives(cm.values)
+            }
+    return averages
+
+
+def _list_estimates(
+    spec: MetricSpec, cm: ConfusionMatrix, key: Key, level: float | None, method: Method
+) -> list[Estimate]:
+    if spec.name and spec.unit == "count":  # integers stay integers, in CSV and JSON too
+        return list(map(Estimate, cm.metric(spec.name).tolist()))
+    return list(map(Estimate._make, spec.estimates(cm, level, method, key).tolist()))
+
+
+def _make_rows(
+    cm: ConfusionMatrix,
+    key: Key,
+    metrics: Sequence[MetricSpec],
+    averages: Mapping[MetricSpec, Mapping[RowKind, MetricSpec]],
+    level: float | None,
+    method: Method,
+) -> Iterator[Row]:
+    """Yield the rows of one matrix: its classes, their averages, and the overall metrics."""
+    columns = {spec: _list_estimates(spec, cm, key, level, method) for spec in metrics}
+    per_class = {spec.key: column for spec, column in columns.items() if spec.per_class}
+    positions = [at for at, role in enumerate(cm.roles) if role in ("class", "other")]
+    for at in positions if per_class else ():
+        yield Row(key, "class", cm, {name: column[at] for name, column in per_class.items()}, at)
+
+    for kind in dict.fromkeys(kind for each in averages.values() for kind in each):
+        estimates = {}
+        for spec in metrics:
+            if average := averages.get(spec, {}).get(kind):
+                estimates[spec.key] = average.estimate(cm, level, method)
+            elif spec.name == "support":
+                estimates[spec.key] = Estimate(cm.actual_totals[positions].sum().item())
+        yield Row(key, kind, cm, estimates)
+
+    if overall := {spec.key: column[0] for spec, column in columns.items() if not spec.per_class}:
+        yield Row(key, "overall", cm, overall)
+
+
+def _make_result_row(
+    cm: ConfusionMatrix,
+    key: Key,
+    metrics: Sequence[MetricSpec],
+    level: float | None,
+    method: Method,
+) -> Row:
+    """Return one row for a matrix, in which per-class metrics are those of its positive class."""
+    at = cm.positive_index() if any(spec.per_class for spec in metrics) else None
+    estimates = {
+        spec.key: _list_estimates(spec, cm, key, level, method)[(at or 0) if spec.per_class else 0]
+        for spec in metrics
+    }
+    return Row(key, "result", cm, estimates, at)
+
+
+def __getattr__(name: str) -> Any:  # until cmplot/__init__.py points to tables.frame
+    if name != "metrics_table":
+        raise AttributeError(name)
+    return __import__("cmplot.tables.frame", fromlist=[name]).metrics_table

@@ -1,0 +1,241 @@
+"""Round the numbers of a table and word its headings, for text, Markdown and LaTeX alike."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from numbers import Integral
+from typing import NamedTuple
+
+from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
+from cmplot.formatting.words import Words, is_phrase, to_one_line
+from cmplot.tables.changes import Change, Changes
+from cmplot.tables.metrics import Estimate, MetricSpec
+from cmplot.tables.results import Results, Row, list_non_classes, name_class
+from cmplot.utils.messages import check_choice
+
+_MAX_DECIMALS = 12
+_MAX_EXTRA_DECIMALS = 3  # to tell the two ends of a very short interval apart
+
+
+class Cell(NamedTuple):
+    """A value as text. If it has an interval: its two ends, and the two joined as a range."""
+
+    value: str
+    ends: tuple[str, ...] = ()
+    interval: str = ""
+
+
+class Line(NamedTuple):
+    """A row of a printed table. All of `titles` but the last name the group that it is in."""
+
+    titles: tuple[str, ...]
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class PrintedTable:
+    """All the text of a table, not yet escaped or aligned.
+
+    Attributes
+    ----------
+    blocks
+        The lines under `heading`, in runs that belong together, such as classes and averages.
+    overall
+        A line for each metric that belongs under none of the columns, below `overall_heading`.
+    """
+
+    heading: Line
+    blocks: list[list[Line]]
+    notes: list[str]
+    overall_heading: Line | None = None
+    overall: list[Line] = field(default_factory=list)
+
+
+class TableFormat:
+    """The decimals, decimal mark and words of a table."""
+
+    def __init__(
+        self, decimals: int = 3, decimal: str = ".", words: Mapping[str, str] | None = None
+    ) -> None:
+        check_choice("decimal", decimal, (".", ","))
+        if not (isinstance(decimals, Integral) and 0 <= decimals <= _MAX_DECIMALS):
+            raise ValueError(f"decimals={decimals!r} is not an integer from 0 to {_MAX_DECIMALS}.")
+        if not isinstance(words, Mapping | None):
+            raise TypeError(f'words={words!r} is not a dict, such as {{"Class": "Klasse"}}.')
+        self.decimals = int(decimals)
+        self.words = Words({k: v for k, v in (words or {}).items() if is_phrase(k)}, decimal)
+
+    def format_value(
+        self, metric: MetricSpec, estimate: Estimate | None, signed: bool = False
+    ) -> Cell:
+        """Format a value and its interval. A `signed` value is a difference."""
+        if estimate is None:
+            return Cell("")
+        value, low, high = estimate
+        decimals = self.decimals
+        if metric.default_decimals == 0 and float(value).is_integer():
+            decimals = 0
+        elif metric.default_decimals > 3:  # the user's own values, if they are tiny
+            decimals = max(decimals, metric.default_decimals)
+        text = self._make_formatter(metric, decimals, signed)(value)
+        if math.isnan(low) or math.isnan(high):
+            return Cell(text)
+        for extra in range(_MAX_EXTRA_DECIMALS + 1):
+            formatter = self._make_formatter(metric, decimals + extra, signed)
+            if formatter(low) != formatter(high) or low == high:
+                break
+        return Cell(
+            text, (formatter(low), formatter(high)), self.words.interval(low, high, formatter)
+        )
+
+    def _make_formatter(self, metric: MetricSpec, decimals: int, signed: bool) -> NumberFormatter:
+        def format_number(value: float) -> str:
+            if signed:
+                return numerals.change(value, decimals)
+            if metric.unit == "share":
+                return numerals.share(value, decimals, "", 1)
+            return numerals.number(value, decimals)
+
+        return self.words.localize_formatter(format_number)
+
+
+def format_table(
+    table: Results | Changes, style: TableFormat, corner: object = None, for_print: bool = False
+) -> PrintedTable:
+    """Convert the numbers to text. `corner` replaces the heading of the first column.
+
+    With `for_print`, a single matrix is reduced to what a paper reports: see `_list_vertically`.
+    """
+    if isinstance(table, Changes):
+        return _format_changes(table, style, corner)
+    if () not in table.matrices:
+        return _format_several(table, style)
+    cm = table.matrices[()]
+    is_binary = cm.positive is not None and cm.roles.count("class") <= 2 and cm.rest is None
+    if for_print and (is_binary or not any(spec.per_class for spec in table.metrics)):
+        return _list_vertically(table, style, corner)
+    return _format_single(table, style, corner)
+
+
+def format_notes(table: Results | Changes, words: Words, positive: str | None = None) -> list[str]:
+    """Return the sentences that go under a table."""
+    notes = []
+    # Every label of a multilabel result has the class "present", which needs no explaining.
+    if (positive := positive or table.positive) not in (None, "present"):
+        notes.append(words("Positive class: {name}", name=to_one_line(positive)))
+    if isinstance(table, Changes) and table.comparison and not table.before.weighted:
+        notes.append(words("Items gained: {n}", n=words.count(int(table.comparison.gained))))
+        notes.append(words("Items lost: {n}", n=words.count(int(table.comparison.lost))))
+    notes += table.notes.format(words, detailed=True)
+    if isinstance(table, Results) and any(row.kind == "macro" for row in table.rows):
+        names = ", ".join(map(to_one_line, list_non_classes(table.matrices[()])))
+        notes.append(names and words("Averages leave out: {names}.", names=names))
+    return [note if note.endswith((".", "。")) else f"{note}." for note in notes if note]
+
+
+def _format_line(row: Row, metrics: list[MetricSpec], style: TableFormat) -> Line:
+    cells = [style.format_value(spec, row.estimates.get(spec.key)) for spec in metrics]
+    return Line(row.titles(style.words), cells)
+
+
+def _format_single(results: Results, style: TableFormat, corner: object) -> PrintedTable:
+    """Give each class and average a line. Overall metrics stand apart from their columns."""
+    words = style.words
+    columns = [spec for spec in results.metrics if spec.per_class]
+    classes, averages = (
+        [_format_line(row, columns, style) for row in results.rows if row.kind in kinds]
+        for kinds in (["class"], ["macro", "weighted"])
+    )
+    estimates = results.rows[-1].estimates
+    overall = [
+        Line((spec.heading(words),), [style.format_value(spec, estimates[spec.key])])
+        for spec in results.metrics
+        if not spec.per_class
+    ]
+    return PrintedTable(
+        Line((_name_corner(corner, words("Class")),), [Cell(s.heading(words)) for s in columns]),
+        [block for block in (classes, averages) if block],
+        format_notes(results, words),
+        Line((_name_corner(corner, words("Overall")),), [Cell(words("Value"))]),
+        overall,
+    )
+
+
+def _list_vertically(results: Results, style: TableFormat, corner: object) -> PrintedTable:
+    """Give each metric a line. Per-class metrics are those of the positive class.
+
+    Averages of two classes are left out because they mislead: the weighted sensitivity of a test
+    for a rare disease is little more than its specificity.
+    """
+    words, cm = style.words, results.matrices[()]
+    is_per_class = any(spec.per_class for spec in results.metrics)
+    at = cm.positive_index() if is_per_class else None
+    positive = None if at is None else cm.names[at]
+    rows = [r for r in results.rows if r.kind == "overall" or (r.kind, r.position) == ("class", at)]
+    estimates = {key: estimate for row in rows for key, estimate in row.estimates.items()}
+    lines = []
+    for spec in results.metrics:
+        title, cell = spec.heading(words), style.format_value(spec, estimates[spec.key])
+        if spec.name == "support" and not spec.has_own_heading:  # or it reads as all the items
+            title = words("{metric}, {name}", metric=title, name=to_one_line(positive))
+        lines.append(Line((title,), [Cell(cell.value), Cell(cell.interval)]))
+    level = words("{level} interval", level=words.level(results.level or 0))
+    heading = Line((_name_corner(corner, words("Metric")),), [Cell(words("Value")), Cell(level)])
+    shown = results.only(rows)
+    return _drop_empty_columns(PrintedTable(heading, [lines], format_notes(shown, words, positive)))
+
+
+def _format_several(results: Results, style: TableFormat) -> PrintedTable:
+    words = style.words
+    lines = [_format_line(row, results.metrics, style) for row in results.rows]
+    titles = [""] * len(lines[0].titles)
+    if results.rows[0].kind != "result":
+        titles[-1] = words("Class")
+    heading = Line(tuple(titles), [Cell(spec.heading(words)) for spec in results.metrics])
+    return PrintedTable(heading, _group(lines), format_notes(results, words))
+
+
+def _format_changes(changes: Changes, style: TableFormat, corner: object) -> PrintedTable:
+    words, has_classes = style.words, len(changes.rows) > len(changes.metrics)
+
+    def format_line(row: Change) -> Line:
+        titles = [row.metric.heading(words)]
+        if has_classes and row.position is not None:
+            titles.append(name_class(changes.before, row.position, words))
+        cells = [
+            style.format_value(row.metric, Estimate(row.before)),
+            style.format_value(row.metric, Estimate(row.after)),
+            style.format_value(row.metric, Estimate(row.change, row.low, row.high), signed=True),
+            Cell(words.p_value(row.p)),
+        ]
+        return Line(tuple(titles), cells)
+
+    first = _name_corner(corner, words("Metric"))
+    heading = Line(
+        (first, words("Class")) if has_classes else (first,),
+        [Cell(words(phrase)) for phrase in ("Before", "After", "Change", "p")],
+    )
+    blocks = _group(list(map(format_line, changes.rows)))
+    return _drop_empty_columns(PrintedTable(heading, blocks, format_notes(changes, words)))
+
+
+def _group(lines: list[Line]) -> list[list[Line]]:
+    return [list(block) for _, block in groupby(lines, lambda line: line.titles[:-1])]
+
+
+def _drop_empty_columns(table: PrintedTable) -> PrintedTable:
+    lines = [line for block in table.blocks for line in block]
+    columns = range(len(table.heading.cells))
+    kept = [at for at in columns if any(line.cells[at].value for line in lines)]
+
+    def select(line: Line) -> Line:
+        return Line(line.titles, [line.cells[at] for at in kept])
+
+    blocks = [list(map(select, block)) for block in table.blocks]
+    return PrintedTable(select(table.heading), blocks, table.notes)
+
+
+def _name_corner(corner: object, default: str) -> str:
+    return default if corner is None else to_one_line(corner)
