@@ -1,229 +1,216 @@
 """The commands. Each imports what it needs when it runs, so that --help answers at once."""
 
-import os
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import cmplot
 from cmplot.cli import flags
-from cmplot.cli.console import plain_messages
+from cmplot.cli.console import inform, plain_messages, write_stdout
+from cmplot.cli.parsing import StrictCommand
+
+if TYPE_CHECKING:
+    from cmplot.cli.inputs import Inputs
 
 _FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex"}
-_NOT_FOR_FOLDS = ("difference", "ncols", "metrics", "ci")
-_file = click.argument("file", type=flags.PATH)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="cmplot-matrix", prog_name="cmplot")
+@click.version_option(cmplot.__version__, prog_name="cmplot")
 def main() -> None:
     """Confusion-matrix figures and metrics from a file.
 
-    The file holds predictions (a column of actual labels and one of predicted) or a ready
+    The file holds predictions (a column of actual labels and one of predicted labels) or a
     matrix, as CSV, TSV, text, a workbook, Parquet, JSON or .npy.
 
     \b
-        cmplot plot predictions.csv -o matrix.pdf --normalize true --metrics true
+        cmplot plot predictions.csv -o matrix.pdf --metrics true
         cmplot metrics predictions.csv --ci true
+        cmplot metrics old.csv new.csv --difference
     """
 
 
+main.command_class = StrictCommand
+
+
 @main.command()
-@flags.apply(_file, flags.figure, flags.normalize, flags.metrics, flags.ci, flags.groups)
-@flags.apply(flags.arranging, flags.look, flags.predicted, flags.by, flags.reading)
+@flags.combine(flags.one_model, flags.by, flags.figure_file, flags.normalize, flags.statistics)
+@flags.combine(flags.groups, flags.arranging, flags.look, flags.matrix_look, flags.reading)
 @plain_messages()
-def plot(file: Path, output: Path, dpi: float, **given: Any) -> None:
+def plot(output: Path, dpi: float, **given: Any) -> None:
     """Draw the confusion matrix of FILE, or with --by a grid of them."""
-    from cmplot.cli.inputs import Inputs
-
+    if given["by"] is not None:
+        _reject_options(given, "--by", "groups")
+    inputs, options = _prepare_figure(given, output)
     if given["by"] is None:
-        _save(cmplot.plot_confusion_matrix, [_read_one(file, given, output)], given, output, dpi)
-        return
-    _check_unused(given, "--by", "groups")
-    inputs = Inputs(given, [file], _check_figure_path(output))
-    groups = inputs.read(file)
-    grid = dict(zip(groups, inputs.arrange(groups.values()), strict=True))
-    _save(cmplot.plot_grid, [grid], given, output, dpi)
+        _draw(cmplot.plot_confusion_matrix, [_read_one(inputs, options)], options, output, dpi)
+    else:
+        _draw(cmplot.plot_grid, [_read_titled(inputs)], options, output, dpi)
 
 
 @main.command()
-@flags.apply(_file, flags.figure, flags.normalize, flags.ci, flags.groups)
-@flags.apply(flags.arranging, flags.look, flags.predicted, flags.reading)
+@flags.combine(flags.one_model, flags.figure_file, flags.normalize, flags.statistics)
+@flags.combine(flags.groups, flags.arranging, flags.look, flags.matrix_look, flags.reading)
 @plain_messages()
-def report(file: Path, output: Path, dpi: float, **given: Any) -> None:
+def report(output: Path, dpi: float, **given: Any) -> None:
     """Draw a one-page report on FILE: the matrix, metrics and top confusions."""
-    asked = given["positive"] is not None
-    cm = _read_one(file, given, output)
-    given["positive"] = cm.whole.positive if asked else None
-    _save(cmplot.plot_report, [cm], given, output, dpi)
+    inputs, options = _prepare_figure(given, output)
+    cm = _read_one(inputs, options)
+    if given["positive"] is not None:
+        options["positive"] = cm.whole.positive
+    _draw(cmplot.plot_report, [cm], options, output, dpi)
 
 
 @main.command()
-@click.argument("files", type=flags.PATH, nargs=-1, required=True)
-@flags.figure
-@click.option(
-    "--predicted", "columns", metavar="COLUMN", multiple=True, help="One model's column; repeat it."
-)
-@click.option(
-    "--name", "names", metavar="TEXT", multiple=True, help="Each model's title, in order."
-)
-@click.option("--difference", is_flag=True, help="Draw the second minus the first.")
+@flags.combine(flags.several_models, flags.by, flags.figure_file, flags.difference)
 @click.option("--folds", is_flag=True, help="Draw each cell's mean and standard deviation.")
 @click.option("--ncols", type=int, help="How many matrices go side by side.")
-@flags.apply(flags.normalize, flags.metrics, flags.ci, flags.arranging, flags.look)
-@flags.apply(flags.by, flags.reading)
+@flags.combine(flags.normalize, flags.statistics, flags.arranging)
+@flags.combine(flags.look, flags.matrix_look, flags.reading)
 @plain_messages()
-def compare(
-    files: Sequence[Path],
-    output: Path,
-    dpi: float,
-    columns: Sequence[str],
-    names: Sequence[str],
-    difference: bool,
-    folds: bool,
-    **given: Any,
-) -> None:
+def compare(output: Path, dpi: float, folds: bool, **given: Any) -> None:
     """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
 
     With --difference, two columns of one file are paired item by item and tested, unless their
-    classes are merged, focused or reordered.
+    classes are merged, reweighted, focused or reordered.
     """
-    from cmplot.cli.inputs import Inputs
-
     if folds:
-        _check_unused(given | {"difference": difference or None}, "--folds", *_NOT_FOR_FOLDS)
-    if difference:
-        _check_unused(given, "--difference", "ncols")
-    is_grouped = given["by"] is not None
-    models = [(file, {"predicted": column}) for file in files for column in columns]
-    models = models or [(file, {}) for file in files]
-    if is_grouped and len(models) > 1:
-        raise ValueError("--by compares the groups of one model. Give one file and one column.")
-    inputs = Inputs(given, files, _check_figure_path(output))
-    groups = inputs.read(files[0], **models[0][1]) if is_grouped else {}
-    titles = list(names or groups or _make_titles(files, columns))
-    _check_titles(titles, len(groups or models), difference)
-    if difference and len(files) == 1 and not (is_grouped or inputs.rearranges):
-        data = [inputs.read(files[0], predicted=columns[0], after=columns[1])]
-    else:
-        data = inputs.arrange(groups.values() or [inputs.read(f, **column) for f, column in models])
-    if difference:
-        if given["title"] is None:
-            given["title"] = f"{titles[1]} − {titles[0]}"
-        _save(cmplot.plot_difference, data, given, output, dpi)
-    elif folds:
-        _save(cmplot.plot_folds, [data], given, output, dpi)
-    else:
-        _save(cmplot.plot_grid, [dict(zip(titles, data, strict=True))], given, output, dpi)
+        _reject_options(given, "--folds", "difference", "ncols", "ci", "method")
+    if is_difference := given.pop("difference"):
+        _reject_options(given, "--difference", "ncols")
+    inputs, options = _prepare_figure(given, output)
+    if len(inputs.key_names) > 1:
+        raise ValueError(
+            "compare --by draws the groups of one model. Give one file and one column, or use "
+            "cmplot forest or cmplot metrics."
+        )
+    if is_difference:
+        paired = inputs.can_pair and not inputs.arrangement.selects_classes
+        titles, models = inputs.read_differences(paired)[None]
+        options.setdefault("title", f"{titles[1]} − {titles[0]}")
+        _draw(cmplot.plot_difference, models, options, output, dpi)
+        return
+    matrices = _read_titled(inputs) if inputs.key_names else {}
+    if len(matrices) < 2:
+        raise ValueError(
+            "compare takes two or more models or groups, not 1. Give a file for each, or a "
+            "--predicted column for each."
+        )
+    _draw(cmplot.plot_folds if folds else cmplot.plot_grid, [matrices], options, output, dpi)
 
 
 @main.command()
-@_file
+@flags.combine(flags.several_models, flags.by, flags.figure_file, flags.statistics)
+@flags.combine(flags.arranging, flags.look, flags.reading)
+@plain_messages()
+def forest(output: Path, dpi: float, **given: Any) -> None:
+    """Draw metrics as a forest plot: a row for each model or group, or for each class of one."""
+    inputs, options = _prepare_figure(given, output)
+    matrices = inputs.read_matrices()
+    _draw(cmplot.plot_metrics, [matrices.get((), matrices)], options, output, dpi)
+
+
+@main.command()
+@flags.combine(flags.several_models, flags.by, flags.difference)
+@click.option("--one-table", is_flag=True, default=None, help="Put all --by groups in one table.")
 @click.option("-o", "--output", type=flags.PATH, metavar="FILE", help="Write here, not to stdout.")
 @click.option(
     "--format",
     "form",
     type=click.Choice(list(_FORMATS), case_sensitive=False),
-    help="By default, as the output's ending says, or text.",
+    help="By default, the output's extension decides, or else it is text.",
 )
 @click.option(
     "--decimals",
     type=click.IntRange(0, 12),
     default=3,
     show_default=True,
-    help="Of text, Markdown and LaTeX. CSV and JSON are never rounded.",
+    help="For text, Markdown and LaTeX. CSV and JSON are never rounded.",
 )
-@flags.apply(flags.metrics, flags.ci, flags.language, flags.arranging)
-@flags.apply(flags.predicted, flags.by, flags.reading)
+@flags.combine(flags.statistics, flags.language, flags.arranging, flags.reading)
 @plain_messages()
-def metrics(file: Path, output: Path | None, form: str | None, decimals: int, **given: Any) -> None:
-    """Print the metrics of FILE: per class, averaged and overall."""
-    from cmplot.cli.inputs import Inputs
-    from cmplot.cli.output import format_output
+def metrics(output: Path | None, form: str | None, **given: Any) -> None:
+    """Print the metrics of one model, of several side by side, or their --difference.
+
+    Each of FILES, and each --predicted column, is a model.
+    """
+    from cmplot.cli.inputs import split_flags
+    from cmplot.cli.output import format_output, list_notes
+    from cmplot.cli.tabulating import tabulate_differences, tabulate_results
     from cmplot.tables.printed import TableFormat
-    from cmplot.tables.results import compute_results
     from cmplot.utils.files import write_whole
 
-    ending = output.suffix.lower() if output else ""
-    form = form or {"": "text", **{end: name for name, end in _FORMATS.items()}}.get(ending)
-    if form is None:
-        raise ValueError(
-            f"A table cannot be written as {ending}. End the name in one of "
-            f"{', '.join(_FORMATS.values())}, or pass --format."
-        )
-    inputs = Inputs(given, [file], output)
-    found = inputs.read(file)
-    matrices = found if isinstance(found, dict) else {None: found}
-    groups = {
-        group: compute_results(cm, given["metrics"], given["ci"])
-        for group, cm in zip(matrices, inputs.arrange(matrices.values()), strict=True)
-    }
-    style = TableFormat(decimals, given["decimal"] or ".", given["words"] or {})
-    text = format_output(groups, [], form, style)
-    if output:
-        write_whole(output, text.encode())
+    form = form or _choose_format(output)
+    if is_difference := given.pop("difference"):
+        _reject_options(given, "--difference", "one_table", "reorder")
+    inputs, options = split_flags(given, output)
+    style = TableFormat(options["decimals"], options.get("decimal", "."), options.get("words"))
+    statistics = options.get("metrics"), options.get("ci"), options.get("method")
+    if is_difference:
+        tables = tabulate_differences(inputs, *statistics)
     else:
-        # Windows gives a pipe a code page that has no κ, so all but a terminal get UTF-8.
-        click.echo(text if sys.stdout.isatty() else text.encode(), nl=False)
+        tables = tabulate_results(inputs, "one_table" in options, *statistics)
+    text = format_output(tables, inputs.key_names, form, style)
+    if output is None:
+        write_stdout(text)
+    else:
+        write_whole(output, text.encode())
+    if form == "csv" and not inputs.quiet:  # CSV has no place for notes
+        for note in list_notes(tables, style):
+            inform(note)
 
 
-def _read_one(file: Path, given: dict[str, Any], output: Path) -> "cmplot.ConfusionMatrix":
-    """Read the matrix for a figure, and leave in `given` the figure's own arguments."""
-    from cmplot.cli.inputs import Inputs
+def _choose_format(output: Path | None) -> str:
+    extension = output.suffix.lower() if output else ""
+    for name, each in _FORMATS.items():
+        if each == (extension or ".txt"):
+            return name
+    raise ValueError(
+        f"A table cannot be written as {extension}. End the name in one of "
+        f"{', '.join(_FORMATS.values())}, or pass --format. For a figure, use cmplot forest."
+    )
 
-    inputs = Inputs(given, [file], _check_figure_path(output))
-    (cm,) = inputs.arrange([inputs.read(file)])
-    given["groups"] = inputs.read_groups(cm)
+
+def _reject_options(given: Mapping[str, Any], cause: str, *names: str) -> None:
+    """Raise ValueError if any of these options is given, since `cause` makes it meaningless."""
+    for name in names:
+        if given[name] is not None:
+            raise ValueError(f"--{name.replace('_', '-')} does not apply to {cause}. Leave it out.")
+
+
+def _prepare_figure(given: Mapping[str, Any], output: Path) -> tuple["Inputs", dict[str, Any]]:
+    from cmplot.cli.inputs import split_flags
+
+    if not output.suffix:
+        raise ValueError(f"{output} does not say which format to write. Add .png, .svg or .pdf.")
+    return split_flags(given, output)
+
+
+def _read_one(inputs: "Inputs", options: dict[str, Any]) -> "cmplot.ConfusionMatrix":
+    """Read a single matrix, and replace the path in ``options["groups"]`` by its groups."""
+    from cmplot.cli.option_files import read_groups
+
+    cm = inputs.read_matrices()[()]
+    if "groups" in options:
+        options["groups"] = read_groups(options["groups"], cm.whole)
     return cm
 
 
-def _check_figure_path(output: Path) -> Path:
-    if not output.suffix:
-        raise ValueError(f"{output} does not say which format to write. Add .png, .svg or .pdf.")
-    return output
+def _read_titled(inputs: "Inputs") -> dict[Any, "cmplot.ConfusionMatrix"]:
+    """Read the models, or the groups of one model, by their titles."""
+    return {title: cm for (title,), cm in inputs.read_matrices().items()}
 
 
-def _check_unused(given: dict[str, Any], option: str, *names: str) -> None:
-    if extra := [name for name in names if given[name] is not None]:
-        raise ValueError(f"--{extra[0]} does not apply to {option}. Leave it out.")
-
-
-def _check_titles(titles: list[Any], count: int, is_difference: bool) -> None:
-    """Refuse too few or too many matrices to compare, or titles that do not tell them apart."""
-    if count < 2 or (is_difference and count > 2):
-        raise ValueError(
-            f"{'--difference takes two' if is_difference else 'compare takes two or more'} models "
-            f"or groups, not {count}. Give a file for each, or a --predicted column for each."
-        )
-    if not count == len(titles) == len(set(titles)):
-        raise ValueError(f"The {count} matrices need different titles. Give a --name for each.")
-
-
-def _make_titles(files: Sequence[Path], columns: Sequence[str]) -> list[str]:
-    """Name each model by as little of its file's path and its column as tells it apart."""
-    if len(files) == 1:
-        return list(columns)
-    spellings = [
-        [file.stem for file in files],
-        [file.absolute().parent.name for file in files],
-        list(map(os.fspath, files)),
-    ]
-    names = next((each for each in spellings if len(set(each)) == len(files)), spellings[-1])
-    return [f"{n}: {column}" for n in names for column in columns] if len(columns) > 1 else names
-
-
-def _save(
-    draw: Callable[..., "cmplot.Plot"],
+def _draw(
+    function: Callable[..., "cmplot.Plot"],
     data: list[Any],
-    given: dict[str, Any],
+    options: Mapping[str, Any],
     path: Path,
     dpi: float,
 ) -> None:
     from matplotlib.figure import Figure
 
-    # A bare figure spares the start of pyplot, and needs no display.
-    stated = {name: value for name, value in given.items() if value is not None}
-    draw(*data, **stated, figure=Figure()).save(path, dpi)
+    # A bare Figure avoids importing pyplot, and needs no display.
+    function(*data, **options, figure=Figure()).save(path, dpi)

@@ -1,138 +1,227 @@
-"""From a command's options to its matrices."""
+"""Read the matrices that a command line asks for, from its files, columns and groups."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import click
-
-from cmplot.cli.console import Progress
-from cmplot.cli.flags import split
-from cmplot.cli.lists import parse_class, read_classes, read_groups, read_strings, read_words
-from cmplot.core.coerce import align
-from cmplot.core.crosstab.headings import parse_labels
+from cmplot.cli.arranging import Arrangement
+from cmplot.cli.console import Progress, inform
+from cmplot.cli.option_files import read_annot, read_classes, read_words
+from cmplot.core.crosstab.names import parse_labels
+from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.io.options import Options
-from cmplot.io.reading import read_file
+from cmplot.io.options import ReadOptions
+from cmplot.io.reading import read_file, read_models
 from cmplot.stats.normalization import MEANINGS
+from cmplot.utils.messages import preview
+
+Column = str | list[str]  # one column of predictions, or a probability column for each class
 
 
+class Difference(NamedTuple):
+    """The titles of two results, and the results: one Comparison, or two matrices."""
+
+    titles: Sequence[Label]
+    models: list[Any]
+
+
+@dataclass(frozen=True)
 class Inputs:
-    """The options on reading and arranging, taken out of `given`, which keeps the others."""
+    """What a command reads. Each pair of a file and a column is one model."""
 
-    def __init__(self, given: dict[str, Any], files: Iterable[Path], output: Path | None) -> None:
-        self._quiet = given.pop("quiet")
-        self._merge, self._reorder, self._focus, self._groups = (
-            given.pop(name, None) for name in ("merge", "reorder", "focus", "groups")
-        )
-        for name in ("count", "background"):
-            if given.pop(f"no_{name}"):
-                if given[name] is not None:
-                    raise ValueError(f"--{name} and --no-{name} contradict each other. Give one.")
-                given[name] = False
-        given["header"] = not given.pop("no_header")
-        names = _file_or_list(given["classes"])
-        words, annot = given["words"], given.get("annot")
-        _check_output(output, [*files, names, self._merge, self._groups, words, annot])
-        given["words"] = words and read_words(words)
-        if isinstance(annot, Path):
-            given["annot"] = read_strings(annot)
-        if names is not None:
-            given["classes"] = read_classes(names) if isinstance(names, Path) else names
-        # A threshold needs the positive class while counting. Otherwise it may be a merged one.
-        self._positive = given["positive"]
-        if self._merge and given["threshold"] is None:
-            del given["positive"]
-        stated = {each.name: given.pop(each.name, None) for each in fields(Options)}
-        self._options = Options(**{key: each for key, each in stated.items() if each is not None})
-        given["decimal"] = given.pop("output_decimal")  # now that the file's own has been taken
+    files: Sequence[Path]
+    columns: Sequence[Column]
+    names: Sequence[str]
+    options: ReadOptions
+    arrangement: Arrangement
+    quiet: bool
 
     @property
-    def rearranges(self) -> bool:
-        """Whether the classes are to be merged, focused or reordered."""
-        return any(each is not None for each in (self._merge, self._focus, self._reorder))
+    def n_models(self) -> int:
+        """The number of models."""
+        return len(self.files) * max(len(self.columns), 1)
 
-    def read(self, path: Path, **columns: str) -> Any:
-        """Read a file as `read` does, and say how. `columns` name those of one model, or two."""
-        options = replace(self._options, **columns)  # type: ignore[arg-type]
-        with closing(Progress(path.name)) as progress:
-            result, how = read_file(path, options, None if self._quiet else progress)
-        if not self._quiet:
-            click.echo(f"{path}: {how}; {_describe_size(result)}", err=True)
-        return result
+    @property
+    def key_names(self) -> list[str]:
+        """What the keys of `read_matrices` are: "group", "model", both or neither."""
+        return ["group"] * (self.options.by is not None) + ["model"] * (self.n_models > 1)
 
-    def arrange(self, matrices: Iterable[ConfusionMatrix]) -> list[ConfusionMatrix]:
-        """Merge, focus and reorder. The first matrix decides, so that the cells correspond."""
-        first, *rest = align(list(map(self._merge_classes, matrices)))
-        if self._focus is None and self._reorder is None:
-            return [first, *rest]
-        first = self._focus_and_reorder(first)
-        shown = [c for c, role in zip(first.classes, first.roles, strict=True) if role != "other"]
-        return [first, *(cm.focus(shown) for cm in rest)]
+    @property
+    def can_pair(self) -> bool:
+        """True if two models' predictions for each item are in the same row."""
+        has_two_columns = len(self.files) == 1 and len(self.columns) == 2
+        return has_two_columns and not self.arrangement.changes_counts
 
-    def _merge_classes(self, cm: ConfusionMatrix) -> ConfusionMatrix:
-        if not self._merge:
-            return cm
-        cm = cm.merge(read_groups(self._merge, cm))
-        if self._positive is None or self._options.positive is not None:
-            return cm
-        return ConfusionMatrix(cm, positive=parse_class(cm, self._positive))
+    def read_matrices(self) -> dict[tuple[Label, ...], ConfusionMatrix]:
+        """Read and arrange every matrix. Its key has a part for each of `key_names`."""
+        matrices = self._read_unarranged()
+        return dict(zip(matrices, self.arrangement.apply(matrices.values()), strict=True))
 
-    def _focus_and_reorder(self, cm: ConfusionMatrix) -> ConfusionMatrix:
-        if self._focus is not None:
-            number = self._focus.isdecimal()
-            cm = cm.focus(int(self._focus) if number else _parse_classes(cm, self._focus))
-        if self._reorder is not None:
-            listed = len(split(self._reorder)) > 1
-            cm = cm.reorder(_parse_classes(cm, self._reorder) if listed else self._reorder)
-        return cm
+    def read_differences(self, paired: bool) -> dict[Label, Difference]:
+        """Read two models, or two groups of one model.
 
-    def read_groups(self, cm: ConfusionMatrix) -> Mapping[Any, Any] | None:
-        """Read the groups to draw as blocks, if any."""
-        return read_groups(self._groups, cm.whole) if self._groups else None
+        With two models and --by, there is a difference for each group. Otherwise the key is None.
+        """
+        if paired:
+            titles = self._name_models()
+            found = self._read(self.files[0], paired=True)
+            comparisons = found if self.options.by is not None else {None: found}
+            return {group: Difference(titles, [each]) for group, each in comparisons.items()}
+
+        pairs: dict[Label, dict[Label, ConfusionMatrix]] = {}
+        for key, cm in self._read_unarranged().items():
+            pairs.setdefault(key[0] if len(key) == 2 else None, {})[key[-1:] and key[-1]] = cm
+        differences = {}
+        for group, pair in pairs.items():
+            if len(pair) != 2:
+                where = "" if group is None else f" for the group {group!r}"
+                raise ValueError(
+                    f"--difference takes two models or groups, not {len(pair)}{where}. Give a file "
+                    "for each, or a --predicted column for each."
+                )
+            matrices = self.arrangement.apply(pair.values(), is_difference=True)
+            differences[group] = Difference(list(pair), matrices)
+        return differences
+
+    def _read_unarranged(self) -> dict[tuple[Label, ...], ConfusionMatrix]:
+        is_grouped = self.options.by is not None
+        if self.n_models == 1:
+            (found,) = self._read(self.files[0]).values()
+            groups = found if is_grouped else {None: found}
+            titles = self._check_titles(self.names or list(groups), len(groups))
+            keys = [(title,) if is_grouped else () for title in titles]
+            return dict(zip(keys, groups.values(), strict=True))
+
+        titles = self._name_models()
+        models = [model for file in self.files for model in self._read(file).values()]
+        if not is_grouped:
+            return {(title,): cm for title, cm in zip(titles, models, strict=True)}
+        return {
+            (group, title): model[group]
+            for group in dict.fromkeys(group for model in models for group in model)
+            for title, model in zip(titles, models, strict=True)
+            if group in model
+        }
+
+    def _read(self, path: Path, paired: bool = False) -> Any:
+        """Read a file, and say how. Return a result for each column, or with `paired` just one."""
+        with closing(Progress(path.name)) as reporter:
+            progress = None if self.quiet else reporter
+            if len(self.columns) > 1:
+                if len(set(map(str, self.columns))) < len(self.columns):
+                    raise ValueError("--predicted names a column twice. Give each model once.")
+                found, description = read_models(
+                    path, self.options, self.columns, paired=paired, progress=progress
+                )
+            else:
+                options = replace(self.options, predicted=next(iter(self.columns), None))
+                result, description = read_file(path, options, progress)
+                found = {None: result}
+        if not self.quiet:
+            first = found if paired else next(iter(found.values()))
+            inform(f"{path}: {description}; {_describe_size(first)}")
+        return found
+
+    def _name_models(self) -> Sequence[Label]:
+        titles = self.names or _make_titles(self.files, self.columns)
+        return self._check_titles(titles, self.n_models)
+
+    def _check_titles(self, titles: Sequence[Label], count: int) -> Sequence[Label]:
+        if not count == len(titles) == len(set(titles)):
+            raise ValueError(
+                f"The {count} matrices need different titles, but have {preview(titles)}. "
+                "Give one --name for each."
+            )
+        return titles
 
 
-def _parse_classes(cm: ConfusionMatrix, text: str) -> list[Any]:
-    return [parse_class(cm, each) for each in split(text)]
+def split_flags(flags: Mapping[str, Any], output: Path | None) -> tuple[Inputs, dict[str, Any]]:
+    """Divide a command's options into its inputs and the arguments of its figure or table.
+
+    Options that were not given are left out, so that the library's defaults apply.
+    """
+    given = {name: value for name, value in flags.items() if value is not None}
+    files = given.pop("files")
+    _check_output(output, [*files, *(each for each in given.values() if isinstance(each, Path))])
+    for name in ("count", "background", "header"):
+        if given.pop(f"no_{name}", False):
+            if name in given:
+                raise ValueError(f"--{name} and --no-{name} contradict each other. Give one.")
+            given[name] = False
+    for name, read in (("classes", read_classes), ("words", read_words), ("annot", read_annot)):
+        if isinstance(given.get(name), Path):
+            given[name] = read(given[name])
+        elif name == "classes" and name in given:
+            given[name] = parse_labels(given[name])
+    # A threshold needs the positive class while counting. Otherwise it may be a merged group.
+    if "merge" in given and "positive" in given and "threshold" not in given:
+        given["merged_positive"] = given.pop("positive")
+
+    columns, names, quiet = given.pop("predicted", ()), given.pop("name", ()), given.pop("quiet")
+    options, arrangement = _take(ReadOptions, given), _take(Arrangement, given)
+    if "output_decimal" in given:  # --decimal, the mark in the file, has been taken by now
+        given["decimal"] = given.pop("output_decimal")
+    return Inputs(files, columns, names, options, arrangement, quiet), given
 
 
-def _file_or_list(text: str | None) -> Path | list[Any] | None:
-    if text is None:
-        return None
-    # One word is a file's name, so that a misspelt one is not taken for a class.
-    names = split(text)
-    return parse_labels(names) if len(names) > 1 and not os.path.exists(text) else Path(text)
+def _take(record: Any, given: dict[str, Any]) -> Any:
+    """Build a dataclass from its fields in `given`, and remove them from there."""
+    return record(**{f.name: given.pop(f.name) for f in fields(record) if f.name in given})
 
 
-def _check_output(output: Path | None, inputs: list[Any]) -> None:
-    """Refuse, before any work is done, an output that would fail or would replace an input."""
+def _check_output(output: Path | None, inputs: Iterable[Path]) -> None:
+    """Raise an error, before any work is done, if writing would fail or replace an input."""
     if output is None:
         return
-    output = output.expanduser()
     if not output.parent.is_dir():
         raise FileNotFoundError(f"The folder {output.parent} does not exist. Create it first.")
-    for each in (path.expanduser() for path in inputs if isinstance(path, Path)):
-        if output.exists() and each.exists() and output.samefile(each):
-            raise ValueError(f"Writing {output} would replace the input {each}. Name another file.")
+    for path in inputs:
+        if output.exists() and path.exists() and output.samefile(path):
+            raise ValueError(f"Writing {output} would replace the input {path}. Name another file.")
+
+
+def _make_titles(files: Sequence[Path], columns: Sequence[Column]) -> list[str]:
+    """Name each model by as little of its file's path and its column as tells it apart."""
+    column_names = [each if isinstance(each, str) else ", ".join(each) for each in columns]
+    if len(files) == 1:
+        return column_names
+    candidates = [
+        [file.stem for file in files],
+        [file.absolute().parent.name for file in files],
+        list(map(os.fspath, files)),
+    ]
+    file_names = next((each for each in candidates if len(set(each)) == len(files)), candidates[-1])
+    if len(columns) <= 1:
+        return file_names
+    return [f"{file}: {column}" for file in file_names for column in column_names]
 
 
 def _describe_size(result: Any) -> str:
+    """Describe a matrix, a Comparison or a dict of either, such as "14 items, 3 classes"."""
+    parts = []
     if isinstance(result, dict):
-        groups = f"{len(result):,} group{'s' * (len(result) != 1)}"
-        first, *rest = result.values()
-        return f"{_describe_size(sum(rest, first))}, {groups}"
+        first, *others = (getattr(each, "before", each) for each in result.values())
+        parts.append(_pluralize(len(result), "group"))
+        result = sum(others, first)
     cm = getattr(result, "before", result)
-    count = cm.roles.count("class")
-    classes = f"{count:,} class{'es' * (count != 1)}"
-    if cm.disjoint:
-        classes += ", none of them both a row and a column"
-    for role in ("background", "abstain"):
-        classes += "" if getattr(cm, role) is None else f", {role} {getattr(cm, role)!r}"
     if cm.values != "counts":
-        return f"rates ({MEANINGS[cm.values]}), {classes}"
-    if cm.weighted:
-        return f"total weight {cm.total:,.6g}, {classes}"
-    return f"{cm.total:,} item{'s' * (cm.total != 1)}, {classes}"
+        size = f"rates ({MEANINGS[cm.values]})"
+    else:
+        size = f"total weight {cm.total:,.6g}" if cm.weighted else _pluralize(cm.total, "item")
+    if cm.n_subjects is not None:
+        size += f" of {_pluralize(cm.n_subjects, 'subject')}"
+    details = [_pluralize(cm.roles.count("class"), "class")]
+    if cm.disjoint:
+        details.append("none of them both a row and a column")
+    for role in ("background", "abstain"):
+        if getattr(cm, role) is not None:
+            details.append(f"{role} {getattr(cm, role)!r}")
+    return ", ".join([size, *details, *parts])
+
+
+def _pluralize(count: int, noun: str) -> str:
+    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}{ending}"

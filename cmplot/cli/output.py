@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from cmplot.cli.tabulating import Tables
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting.words import Words
@@ -20,12 +21,11 @@ from cmplot.tables.results import Results, Row, list_non_classes
 from cmplot.tables.text import format_text
 from cmplot.utils.messages import escape_controls
 
-# One table for each group. If there is a single table, its key is None.
-Tables = Mapping[Label, Results | Changes]
-
 
 def format_output(tables: Tables, key_names: Sequence[str], form: str, style: TableFormat) -> str:
     """Return the whole output. `key_names` says what the keys of the rows are, such as "model"."""
+    if None not in tables:  # the groups are then the tables, and not keys within one
+        key_names = []
     if form == "csv":
         return _format_csv(tables, key_names)
     if form == "json":
@@ -38,6 +38,15 @@ def format_output(tables: Tables, key_names: Sequence[str], form: str, style: Ta
         else:
             parts.append(format_text(printed, style.words, markdown=form == "markdown"))
     return "\n".join(parts)
+
+
+def list_notes(tables: Tables, style: TableFormat) -> list[str]:
+    """Return the notes of all the tables, each after the name of its group."""
+    return [
+        note if group is None else f"{group}: {note}"
+        for group, table in tables.items()
+        for note in format_notes(table, style.words)
+    ]
 
 
 def _format_csv(tables: Tables, key_names: Sequence[str]) -> str:
@@ -133,6 +142,8 @@ def _describe_changes(changes: Changes) -> dict[str, Any]:
 
 def _describe_size(cm: ConfusionMatrix) -> dict[str, Any]:
     size: dict[str, Any] = {"total": cm.total if cm.values == "counts" else None}
+    if cm.n_subjects is not None:
+        size["subjects"] = cm.n_subjects
     return size
 
 

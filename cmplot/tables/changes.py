@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,16 @@ class Changes:
     level: float | None
     notes: Notes
     positive: str | None = None
+
+    def only(self, classes: Sequence[Label]) -> "Changes":
+        """Keep the overall rows and those of these classes. The p-values stay as they were."""
+        kept = {None, *map(self.before.index, classes)}
+        return replace(self, rows=[row for row in self.rows if row.position in kept])
+
+    @property
+    def lists_classes(self) -> bool:
+        """True if a metric has a row for each class, and not only for the positive one."""
+        return self.positive is None and any(spec.per_class for spec in self.metrics)
 
 
 def compute_changes(

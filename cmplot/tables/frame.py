@@ -177,7 +177,7 @@ def _list_results(results: Results) -> NumberTable:
 def _list_changes(changes: Changes) -> NumberTable:
     rows = changes.rows
     columns = {name: [getattr(row, name) for row in rows] for name in list_change_columns(changes)}
-    if len(rows) == len(changes.metrics):
+    if not changes.lists_classes:
         return NumberTable(["metric"], [(row.metric.key,) for row in rows], columns)
     index = [(row.metric.key, "overall" if row.position is None else row.label) for row in rows]
     return NumberTable(["metric", "class"], index, columns)

@@ -198,7 +198,7 @@ def _format_several(results: Results, style: TableFormat) -> PrintedTable:
 
 
 def _format_changes(changes: Changes, style: TableFormat, corner: object) -> PrintedTable:
-    words, has_classes = style.words, len(changes.rows) > len(changes.metrics)
+    words, has_classes = style.words, changes.lists_classes
 
     def format_line(row: Change) -> Line:
         titles = [row.metric.heading(words)]

@@ -132,6 +132,13 @@ def compute_results(
     return Results(specs, rows, matrices, level, notes, positive)
 
 
+def compute_each(
+    matrices: Sequence[ConfusionMatrix], metrics: object, ci: float | bool | None, method: object
+) -> list[Results]:
+    """Compute a separate full table for each matrix, with averages that can be compared."""
+    return [compute_results(cm, metrics, ci, method) for cm in matrices]
+
+
 def flatten_results(results: Any) -> dict[Key, ConfusionMatrix]:
     """Return each matrix in `results` under the tuple of dict keys that leads to it."""
 

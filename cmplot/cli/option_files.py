@@ -1,52 +1,33 @@
-"""Read the files that go with a matrix: class names, groups, phrases and cell text."""
+"""Read the small files that options name: class names, groups, shares, phrases and cell text."""
 
 from collections.abc import Mapping
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from cmplot.core.crosstab.headings import parse_label, parse_labels, squash_name
+from cmplot.core.crosstab.names import name_key, parse_label, parse_labels
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.io.cells import to_text
-from cmplot.io.delimited import open_delimited
-from cmplot.io.formats import naming_file, open_sources
-from cmplot.io.options import Options
-from cmplot.io.records import parse_json
-from cmplot.io.source import is_filler
-from cmplot.io.text import TextFile
+from cmplot.io.formats import naming_file, read_json, read_rows, read_text
 from cmplot.utils.messages import preview
+
+_NAME_HEADINGS = ("name", "class", "label", "classname")
 
 
 def parse_class(cm: ConfusionMatrix, text: str) -> Label:
-    """Read a class that was typed as text, by its name or by its id."""
+    """Return the class that `text` stands for, which may be its name or its id."""
     return parse_label(text) if cm.find(text) is None else text
 
 
-def _table(path: Path) -> list[list[str]]:
-    # In a single column of names, spaces would be taken to part the cells.
-    plain = path.suffix.lower() == ".csv" and set(";\t").isdisjoint(TextFile(path).read())
-    source = next(iter(open_sources(path, Options(delimiter="," if plain else None)).values()))
-    rows = [list(map(to_text, row)) for row in source.read_rows() if not is_filler(row)]
-    if not rows or len(set(map(len, rows))) > 1:
-        raise ValueError("It is not a table with the same number of cells in each row.")
-    return rows
-
-
 def read_classes(path: Path) -> list[Label] | dict[Label, Label]:
-    """Read `classes`: a name a line, a JSON list or mapping, or a table of ids and names."""
+    """Read --classes: a name per line, a JSON list or object, or a table of ids and names."""
     with naming_file(path):
         suffix = path.suffix.lower()
         if suffix == ".json":
-            found = parse_json(TextFile(path).read())
-            if isinstance(found, dict) and all(isinstance(name, str) for name in found.values()):
-                # JSON writes the ids of {id: name} as text.
-                return dict(zip(parse_labels(found), found.values(), strict=True))
-            if not isinstance(found, dict | list):
-                raise ValueError("It must hold a list of names, or an object of ids and names.")
-            return found
+            return _parse_json_classes(read_json(path))
         if suffix in (".csv", ".tsv", ".xlsx"):
-            return _classes_in(_table(path))
-        lines = [to_text(line) for line in TextFile(path).read().strip().splitlines()]
+            return _parse_table_classes(_read_table(path))
+        lines = [line.strip() for line in read_text(path).strip().splitlines()]
         if "" in lines:
             raise ValueError(
                 f"Line {lines.index('') + 1} is blank, which leaves it unclear which id each "
@@ -55,18 +36,29 @@ def read_classes(path: Path) -> list[Label] | dict[Label, Label]:
         return parse_labels(lines)
 
 
-def _classes_in(rows: list[list[str]]) -> list[Label] | dict[Label, Label]:
-    if len(rows[0]) == 1 and squash_name(rows[0][0]) in ("name", "class", "label", "classname"):
+def _parse_json_classes(document: Any) -> list[Label] | dict[Label, Label]:
+    if not isinstance(document, dict | list):
+        raise ValueError("It must hold a list of names, or an object of ids and names.")
+    if isinstance(document, dict) and all(isinstance(name, str) for name in document.values()):
+        # The keys of a JSON object are always text, even if they were written as ids.
+        return dict(zip(parse_labels(document), document.values(), strict=True))
+    return document
+
+
+def _parse_table_classes(rows: list[list[str]]) -> list[Label] | dict[Label, Label]:
+    """Return the names in a single row or column, or ``{id: name}`` from two columns."""
+    if len(rows[0]) == 1 and name_key(rows[0][0]) in _NAME_HEADINGS:
         rows = rows[1:]
-    if len(rows) == 1 or len(rows[0]) == 1:
+    if len(rows) <= 1 or len(rows[0]) == 1:
         return parse_labels([cell for row in rows for cell in row])
-    ids = [at for at in range(len(rows[0])) if all(row[at].isdecimal() for row in rows[1:])]
-    if len(rows[0]) != 2 or len(ids) != 1:
+    numeric = [at for at in range(len(rows[0])) if all(row[at].isdecimal() for row in rows[1:])]
+    if len(rows[0]) != 2 or len(numeric) != 1:
         raise ValueError(
             f"Its columns ({preview(rows[0])}) are not one of ids and one of names. "
-            "Keep just those two, or save the names as a .txt file, one a line."
+            "Keep just those two, or save the names as a .txt file, one per line."
         )
-    pairs = [(int(row[ids[0]]), row[1 - ids[0]]) for row in rows if row[ids[0]].isdecimal()]
+    (at,) = numeric
+    pairs = [(int(row[at]), row[1 - at]) for row in rows if row[at].isdecimal()]
     if len(dict(pairs)) < len(pairs):
         raise ValueError("It has an id twice. Give each id one name.")
     return dict(pairs)
@@ -76,13 +68,13 @@ def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
     """Read `groups`: a JSON mapping, or a table with a column of classes and one of groups."""
     with naming_file(path):
         if path.suffix.lower() == ".json":
-            found = parse_json(TextFile(path).read())
+            found = read_json(path)
             if not isinstance(found, dict):
                 raise ValueError('It must hold {"class": "group"} or {"group": ["class", ...]}.')
             if any(isinstance(group, list) for group in found.values()):
                 return found
             return {parse_class(cm, name): group for name, group in found.items()}
-        rows = _table(path)
+        rows = _read_table(path)
         at = max(range(len(rows[0])), key=lambda at: len({_find(cm, row[at]) for row in rows}))
         titles, rows = (rows[0], rows[1:]) if _find(cm, rows[0][at]) is None else (None, rows)
         columns = list(zip(*rows, strict=True))
@@ -109,24 +101,38 @@ def _find(cm: ConfusionMatrix, text: str) -> int | None:
     return cm.find(parse_class(cm, text))
 
 
+def read_shares(path: Path) -> dict[str, float]:
+    """Read --reweight: a JSON object of classes and their shares of the population."""
+    return _read_object(path, Real, 'classes and their shares, such as {"ill": 0.1, "well": 0.9}')
+
+
 def read_words(path: Path) -> dict[str, str]:
-    """Read `words`: a JSON object of phrases and what replaces each."""
-    with naming_file(path):
-        found = parse_json(TextFile(path).read())
-        if not (isinstance(found, dict) and all(isinstance(each, str) for each in found.values())):
-            raise ValueError('It must hold phrases and texts, such as {"Recall": "Trefferquote"}.')
-        return found
+    """Read --words: a JSON object of phrases and their replacements."""
+    return _read_object(path, str, 'phrases and texts, such as {"Recall": "Trefferquote"}')
 
 
-def read_strings(path: Path) -> list[list[str]]:
-    """Read `annot`: a text for each cell, as JSON rows, CSV or TSV, with no header or index."""
+def read_annot(path: Path) -> list[list[str]]:
+    """Read --annot: the text of each cell, as JSON rows, CSV or TSV, with no header or index."""
     with naming_file(path):
-        file = TextFile(path)
-        if file.suffix == ".json":
-            rows = parse_json(file.read())
-        else:
-            source = open_delimited(file, None, None)
-            rows = [row for row in source.read_rows() if row not in ([], [""])]
+        rows = read_json(path) if path.suffix.lower() == ".json" else read_rows(path)
         if not (isinstance(rows, list) and all(isinstance(row, list) for row in rows)):
             raise ValueError('It must hold a list of rows, such as [["a", "b"], ["c", "d"]].')
         return [["" if cell is None else str(cell) for cell in row] for row in rows]
+
+
+def _read_object(path: Path, kind: type, expected: str) -> dict[str, Any]:
+    """Read a JSON object whose values are all of one kind."""
+    with naming_file(path):
+        document = read_json(path)
+        if not (isinstance(document, dict) and all(isinstance(v, kind) for v in document.values())):
+            raise ValueError(f"It must hold {expected}.")
+        return document
+
+
+def _read_table(path: Path) -> list[list[str]]:
+    # Without this, the spaces in a single column of names would be taken for delimiters.
+    is_plain_csv = path.suffix.lower() == ".csv" and set(";\t").isdisjoint(read_text(path))
+    rows = [row for row in read_rows(path, "," if is_plain_csv else None) if any(row)]
+    if not rows or len(set(map(len, rows))) > 1:
+        raise ValueError("It is not a table with the same number of cells in each row.")
+    return rows
