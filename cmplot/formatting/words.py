@@ -21,7 +21,6 @@ WORDS: dict[str, str] = {
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # Any beta makes an F-score, so WORDS cannot list all their labels.
 _F_SCORE = re.compile(r"(?:(?:Macro|Micro|Weighted) )?F[\d.]+")
-_DECIMAL_COMMA = str.maketrans({".": ",", ",": "\u2009"})
 _SMALLEST_P = 0.001
 
 
@@ -70,7 +69,7 @@ class Words:
 
     def localize(self, number: str) -> str:
         """Convert a formatted number to the chosen decimal mark."""
-        return number.translate(_DECIMAL_COMMA) if self.decimal == "," else number
+        return numerals.with_decimal_comma(number) if self.decimal == "," else number
 
     def localize_formatter(self, formatter: NumberFormatter) -> NumberFormatter:
         """Wrap `formatter` so that it uses the chosen decimal mark."""
@@ -85,13 +84,13 @@ class Words:
         """Format a confidence level, such as "95%"."""
         return self.localize(f"{level * 100:g}%")
 
-    def p_value(self, p: float) -> str:
-        """Format a p-value as journals do, or return "" for NaN."""
+    def p_value(self, p: float, aligned: bool = False) -> str:
+        """Format a p-value, or return "" for NaN. With `aligned`, it always has three decimals."""
         if math.isnan(p):
             return ""
         if p < _SMALLEST_P:
             return self.localize(f"<{_SMALLEST_P}")
-        return self.localize(numerals.share(p, 3 if p < 0.1 else 2, "", 1))
+        return self.localize(numerals.share(p, 3 if aligned or p < 0.1 else 2, "", 1))
 
     def interval(
         self, low: float, high: float, formatters: NumberFormatter | Iterable[NumberFormatter]

@@ -1,8 +1,10 @@
 """Lay out a printed table as a booktabs tabular that fits one column of a paper."""
 
+import math
 import re
 from collections.abc import Mapping
 from functools import cache
+from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
 from cmplot.formatting.tex import escape_tex
@@ -12,25 +14,26 @@ from cmplot.tables.printed import Cell, Line, PrintedTable, TableFormat, format_
 
 # All lengths are in em. TeX sets the table later, so text widths are estimates, on the wide side.
 _MAX_WIDTH = 25.0  # IEEEtran's column of 252 pt, at 10 pt
-_GAP, _WIDE_GAP = 0.7, 1.2  # between columns
-_INDENT = 1.0  # of the rows in a group, and of a wrapped name's later lines
-_MIN_TITLE_WIDTH = 6.0
+_MIN_GAP, _MAX_GAP = 0.7, 1.2  # between columns
+_INDENT = 1.0  # of the rows in a group
+_MIN_TITLE_WIDTH = 5.8
+_MIN_PARAGRAPH_WIDTH = 12.0
 _CHARACTER_WIDTHS = {
     r"[.,;:'()\[\] \u2009ijl]": 0.29,
     r"[frtsI-]": 0.4,
-    r"[\da-ln-vx-z–]": 0.53,
+    r"[\da-ln-vx-z–_]": 0.53,
     r"[^MWmw]": 0.8,
 }
 _WIDEST_CHARACTER = 1.0
 _SCRIPTSIZE = 0.76  # relative to the normal size
-_LONGEST_UNBROKEN = 8  # characters of a name that is wrapped
+_MAX_UNBROKEN = 8  # characters of a name that is wrapped
 
 
 class _Layout(NamedTuple):
     """How the columns share the width."""
 
     columns: int  # of numbers, side by side. The others continue further down.
-    stacks_headings: bool  # breaks a heading that is wider than its numbers into lines
+    headings: list[list[str]]  # the lines of each
     title_width: float
     wraps_titles: bool
     gap: float
@@ -91,17 +94,17 @@ def latex_table(
 def format_latex(table: PrintedTable) -> str:
     """Return the source of the tabular."""
     layout = _choose_layout(table)
-    starts = range(0, len(table.heading.cells), layout.columns)
+    starts = range(0, len(layout.headings), layout.columns)
     body = "\\midrule\n".join(_format_part(table, start, layout) for start in starts)
     if table.overall:
         # These span the columns, so that no value stands under another metric's heading.
-        body += "\\addlinespace\n"
-        body += "".join(_span(_format_overall(line), layout) + " \\\\\n" for line in table.overall)
+        body += "\\addlinespace\n" + "".join(_format_overall(line, layout) for line in table.overall)
     notes = ""
     if table.notes:
-        notes = _span(r"\scriptsize " + escape_tex(" ".join(table.notes)), layout) + "\n"
+        paragraph = _wrap(r"\scriptsize " + escape_tex(" ".join(table.notes)), layout)
+        notes = f"\\addlinespace[2pt]\n{_span(paragraph, layout)}"
     first = f"p{{{layout.title_width:.1f}em}}" if layout.wraps_titles else "l"
-    columns = rf"@{{\hspace{{{layout.gap}em}}}}r" * layout.columns
+    columns = rf"@{{\hspace{{{layout.gap:.2g}em}}}}r" * layout.columns
     return (
         f"\\begin{{tabular}}{{@{{}}{first}{columns}@{{}}}}\n"
         f"\\toprule\n{body}\\bottomrule\n{notes}\\end{{tabular}}\n"
@@ -110,52 +113,52 @@ def format_latex(table: PrintedTable) -> str:
 
 def _choose_layout(table: PrintedTable) -> _Layout:
     """Put as many columns side by side as leave room for the titles of the rows."""
-    lines = [line for block in table.blocks for line in block]
+    lines = table.lines
     titles = max(
-        _estimate_width(table.heading.titles[-1]),
+        _estimate_width(_choose_corner(table)),
         *(_estimate_width(line.titles[-1]) + _INDENT * (len(line.titles) > 1) for line in lines),
     )
     count = len(table.heading.cells)
     values = [max(_estimate_cell_width(line.cells[at]) for line in lines) for at in range(count)]
-    headings = [cell.value for cell in table.heading.cells]
+    one_line = [[cell.value] for cell in table.heading.cells]
+    broken = [_break_heading(text, width) for (text,), width in zip(one_line, values, strict=True)]
 
-    def lay_out(columns: int, stacks: bool) -> _Layout:
-        widths = [
-            max(value, *map(_estimate_width, _stack(heading, value) if stacks else [heading]))
-            for heading, value in zip(headings, values, strict=True)
-        ]
-        # Columns that continue further down share their width with those above.
+    def lay_out(columns: int, headings: list[list[str]]) -> _Layout:
+        widths = [max(v, *map(_estimate_width, h)) for h, v in zip(headings, values, strict=True)]
+        # Columns that continue further down share their width with those above them.
         numbers = sum(max(widths[at::columns]) for at in range(columns))
-        gap = _WIDE_GAP if titles + numbers + columns * _WIDE_GAP <= _MAX_WIDTH else _GAP
+        spare = math.floor((_MAX_WIDTH - titles - numbers) / columns * 10) / 10
+        gap = min(max(spare, _MIN_GAP), _MAX_GAP)
         numbers += columns * gap
         room = min(titles, max(_MAX_WIDTH - numbers, _MIN_TITLE_WIDTH))
-        return _Layout(columns, stacks, room, room < titles, gap, room + numbers)
+        return _Layout(columns, headings, room, room < titles, gap, round(room + numbers, 6))
 
-    # Parts of equal length look better than a full part and a lone column.
-    for columns in dict.fromkeys(-(-count // parts) for parts in range(1, count + 1)):
-        plain, stacked = lay_out(columns, False), lay_out(columns, True)
-        if plain.width <= _MAX_WIDTH and plain.title_width >= stacked.title_width:
+    # Parts of equal length look better than a full part followed by a single column.
+    for columns in dict.fromkeys(math.ceil(count / parts) for parts in range(1, count + 1)):
+        plain, narrow = lay_out(columns, one_line), lay_out(columns, broken)
+        if plain.width <= _MAX_WIDTH and plain.title_width >= narrow.title_width:
             return plain
-        if stacked.width <= _MAX_WIDTH:
+        if narrow.width <= _MAX_WIDTH:
             break
-    return stacked
+    return narrow
+
+
+def _choose_corner(table: PrintedTable) -> str:
+    """Return the heading of the first column, which holds the last title of each line."""
+    # In a table of changes, that column has overall metrics as well as classes.
+    is_mixed = len({len(line.titles) for line in table.lines}) > 1
+    return table.heading.titles[0 if is_mixed else -1]
 
 
 def _format_part(table: PrintedTable, start: int, layout: _Layout) -> str:
     """Return the heading and the rows for the columns from `start` on."""
     columns = slice(start, start + layout.columns)
-    lines = [line for block in table.blocks for line in block]
-    headings = []
-    for at, cell in list(enumerate(table.heading.cells))[columns]:
-        width = max(_estimate_cell_width(line.cells[at]) for line in lines)
-        pieces = _stack(cell.value, width) if layout.stacks_headings else [cell.value]
-        stack = r"\cr ".join(rf"\strut {escape_tex(piece)}" for piece in pieces)
-        bottom_aligned = rf"\raisebox{{-\dp\strutbox}}{{\shortstack[r]{{{stack}}}}}"
-        headings.append(bottom_aligned if len(pieces) > 1 else escape_tex(cell.value))
-
-    # In a table of changes, overall metrics and classes share the first column.
-    depths = {len(line.titles) for line in lines}
-    corner = table.heading.titles[-1 if len(depths) == 1 else 0]
+    # The lines of the headings are aligned at the bottom.
+    headings = [[_choose_corner(table)], *layout.headings[columns]]
+    heading_rows = [
+        _format_row((corner,), list(map(escape_tex, cells)), layout)
+        for corner, *cells in zip_longest(*map(reversed, headings), fillvalue="")
+    ]
     blocks = []
     for block in table.blocks:
         rows = [
@@ -164,19 +167,19 @@ def _format_part(table: PrintedTable, start: int, layout: _Layout) -> str:
             if any(cell.value for cell in line.cells[columns])
         ]
         if rows and (group := ", ".join(block[0].titles[:-1])):
-            rows.insert(0, _span(rf"\itshape {_allow_breaks(group)}", layout) + " \\\\\n")
+            rows.insert(0, _format_group_title(group, layout))
         blocks.append("".join(rows))
     body = "\\addlinespace\n".join(filter(None, blocks))
-    return f"{_format_row((corner,), headings, layout)}\\midrule\n{body}"
+    return f"{''.join(reversed(heading_rows))}\\midrule\n{body}"
 
 
 def _format_row(titles: tuple[str, ...], cells: list[str], layout: _Layout) -> str:
-    is_grouped = len(titles) > 1
+    is_in_group = len(titles) > 1
     if layout.wraps_titles:
-        indent = rf"\leftskip={_INDENT:g}em " * is_grouped
+        indent = rf"\leftskip={_INDENT:g}em " if is_in_group else ""
         title = rf"\raggedright {indent}\hangindent=0.5em {_allow_breaks(titles[-1])}"
     else:
-        title = r"\quad " * is_grouped + escape_tex(titles[-1])
+        title = (r"\quad " if is_in_group else "") + escape_tex(titles[-1])
     return " & ".join([title, *cells, *[""] * (layout.columns - len(cells))]) + " \\\\\n"
 
 
@@ -188,41 +191,59 @@ def _format_cell(cell: Cell) -> str:
     return rf"\oalign{{\hfil {value}\cr\hfil\scriptsize\strut {interval}\cr\noalign{{\kern2pt}}}}"
 
 
-def _format_overall(line: Line) -> str:
+def _format_group_title(title: str, layout: _Layout) -> str:
+    if _estimate_width(title) <= layout.width:
+        return _span(rf"\itshape {escape_tex(title)}", layout)
+    return _span(_wrap(rf"\itshape {_allow_breaks(title)}\strut", layout), layout)
+
+
+def _format_overall(line: Line, layout: _Layout) -> str:
     (cell,) = line.cells
+    text = f"{line.titles[0]}: {cell.value}"
     interval = rf" {{\scriptsize({escape_tex(cell.interval)})}}" if cell.interval else ""
-    return f"{escape_tex(line.titles[0])}: {escape_tex(cell.value)}{interval}"
+    if _estimate_width(f"{text} ({cell.interval})") <= _MAX_WIDTH:
+        return _span(escape_tex(text) + interval, layout)
+    return _span(_wrap(rf"{_allow_breaks(text)}{interval}\strut", layout), layout)
 
 
 def _span(source: str, layout: _Layout) -> str:
-    """Return a paragraph across all the columns."""
-    # The estimated width is generous, and a paragraph wider than the table would stretch it.
-    width = max(0.85 * layout.width, 12)
-    column = rf"@{{}}p{{{width:.1f}em}}@{{}}"
-    return rf"\multicolumn{{{layout.columns + 1}}}{{{column}}}{{\raggedright {source}\par}}"
+    """Return a row with one cell across all the columns."""
+    return rf"\multicolumn{{{layout.columns + 1}}}{{@{{}}l@{{}}}}{{{source}}}" + " \\\\\n"
 
 
-def _stack(heading: str, width: float) -> list[str]:
+def _wrap(source: str, layout: _Layout) -> str:
+    """Return a paragraph that is about as wide as the table."""
+    # The table's estimated width is generous, and a wider paragraph would stretch it.
+    width = max(0.88 * layout.width, _MIN_PARAGRAPH_WIDTH)
+    return rf"\parbox[t]{{{width:.1f}em}}{{\raggedright {source}}}"
+
+
+def _break_heading(heading: str, width: float) -> list[str]:
     """Break a heading at spaces into lines of at most `width`, as far as its words allow."""
-    pieces = heading.split(" ")
-    width = max(width, *map(_estimate_width, pieces))
-    lines = pieces[:1]
-    for piece in pieces[1:]:
-        if _estimate_width(f"{lines[-1]} {piece}") <= width:
-            lines[-1] += f" {piece}"
+    words = heading.split(" ")
+    width = max(width, *map(_estimate_width, words))
+    lines = words[:1]
+    for word in words[1:]:
+        if _estimate_width(f"{lines[-1]} {word}") <= width:
+            lines[-1] += f" {word}"
         else:
-            lines.append(piece)
+            lines.append(word)
     return lines
 
 
 def _allow_breaks(name: str) -> str:
-    """Escape a name, and let a word that is too long for its column break after punctuation."""
-    longest = _LONGEST_UNBROKEN
-    pieces = re.findall(rf"\S{{1,{longest}}}(?:\s+|$)|[^\s._/]{{0,{longest}}}\S\s*", name)
-    return "".join(
-        escape_tex(piece) + ("" if piece[-1] == " " or at == len(pieces) else r"\allowbreak{}")
-        for at, piece in enumerate(pieces, 1)
-    )
+    """Escape a name, and let its long words break after punctuation or, failing that, anywhere."""
+
+    def format_word(word: str) -> str:
+        if len(word) <= _MAX_UNBROKEN:
+            return escape_tex(word)
+        parts = re.split(r"(?<=[._/-])(?=.)", word)
+        return r"\allowbreak{}".join(
+            r"\penalty9999{}".join(map(escape_tex, re.findall(f".{{1,{_MAX_UNBROKEN}}}", part)))
+            for part in parts
+        )
+
+    return " ".join(map(format_word, name.split()))
 
 
 def _estimate_cell_width(cell: Cell) -> float:

@@ -52,6 +52,11 @@ class PrintedTable:
     overall_heading: Line | None = None
     overall: list[Line] = field(default_factory=list)
 
+    @property
+    def lines(self) -> list[Line]:
+        """The lines of all the blocks."""
+        return [line for block in self.blocks for line in block]
+
 
 class TableFormat:
     """The decimals, decimal mark and words of a table."""
@@ -208,7 +213,7 @@ def _format_changes(changes: Changes, style: TableFormat, corner: object) -> Pri
             style.format_value(row.metric, Estimate(row.before)),
             style.format_value(row.metric, Estimate(row.after)),
             style.format_value(row.metric, Estimate(row.change, row.low, row.high), signed=True),
-            Cell(words.p_value(row.p)),
+            Cell(words.p_value(row.p, aligned=True)),
         ]
         return Line(tuple(titles), cells)
 
@@ -226,7 +231,7 @@ def _group(lines: list[Line]) -> list[list[Line]]:
 
 
 def _drop_empty_columns(table: PrintedTable) -> PrintedTable:
-    lines = [line for block in table.blocks for line in block]
+    lines = table.lines
     columns = range(len(table.heading.cells))
     kept = [at for at in columns if any(line.cells[at].value for line in lines)]
 

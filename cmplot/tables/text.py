@@ -33,7 +33,7 @@ def format_text(table: PrintedTable, words: Words, *, markdown: bool) -> str:
 
     parts = []
     if table.blocks:
-        parts.append(format_part(table.heading, [line for block in table.blocks for line in block]))
+        parts.append(format_part(table.heading, table.lines))
     if table.overall and table.overall_heading:
         parts.append(format_part(table.overall_heading, table.overall))
     if table.notes:
