@@ -1,4 +1,4 @@
-"""Escaping text for TeX, so that it prints as typed and runs no command."""
+"""Escape text for TeX, so that it prints as typed and runs no command."""
 
 import re
 
@@ -19,8 +19,8 @@ _NAMED = {
     "\u2009": r"\,",
     "\u200e": "",
 }
-# pdfTeX has these signs and letters only in maths.
-_MATHS = dict(
+# pdfTeX has these signs and letters only in math mode.
+_MATH_SYMBOLS = dict(
     zip(
         "→←±≥≤∞×≈αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
         "rightarrow leftarrow pm geq leq infty times approx alpha beta gamma delta epsilon zeta"
@@ -34,13 +34,14 @@ _ESCAPES = str.maketrans(
     | _BRACED
     | _NAMED
     | {"−": r"\ensuremath{-}"}
-    | {sign: rf"\ensuremath{{\{name}}}" for sign, name in _MATHS.items()}
+    | {sign: rf"\ensuremath{{\{name}}}" for sign, name in _MATH_SYMBOLS.items()}
 )
+# TeX would join pairs such as -- and ?` into one glyph, unless {} comes between them.
 _BEFORE_LIGATURE = re.compile(r"(?<=[-!?`'])(?=[-`'–])")
 
 
 def escape_tex(text: str) -> str:
-    r"""Give the TeX source that prints `text` literally.
+    r"""Return the TeX source that prints `text` literally.
 
     Examples
     --------

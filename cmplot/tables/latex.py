@@ -98,7 +98,9 @@ def format_latex(table: PrintedTable) -> str:
     body = "\\midrule\n".join(_format_part(table, start, layout) for start in starts)
     if table.overall:
         # These span the columns, so that no value stands under another metric's heading.
-        body += "\\addlinespace\n" + "".join(_format_overall(line, layout) for line in table.overall)
+        body += "\\addlinespace\n" + "".join(
+            _format_overall(line, layout) for line in table.overall
+        )
     notes = ""
     if table.notes:
         paragraph = _wrap(r"\scriptsize " + escape_tex(" ".join(table.notes)), layout)

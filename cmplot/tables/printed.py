@@ -84,24 +84,26 @@ class TableFormat:
             decimals = 0
         elif metric.default_decimals > 3:  # the user's own values, if they are tiny
             decimals = max(decimals, metric.default_decimals)
-        text = self._make_formatter(metric, decimals, signed)(value)
+        text = self._make_formatter(metric, decimals, signed, plain=False)(value)
         if math.isnan(low) or math.isnan(high):
             return Cell(text)
         for extra in range(_MAX_EXTRA_DECIMALS + 1):
-            formatter = self._make_formatter(metric, decimals + extra, signed)
+            # An end that rounds to 1.000 claims nothing, and ">0.999" would widen its column.
+            formatter = self._make_formatter(metric, decimals + extra, signed, plain=True)
             if formatter(low) != formatter(high) or low == high:
                 break
-        return Cell(
-            text, (formatter(low), formatter(high)), self.words.interval(low, high, formatter)
-        )
+        ends = formatter(low), formatter(high)
+        return Cell(text, ends, self.words.interval(low, high, formatter))
 
-    def _make_formatter(self, metric: MetricSpec, decimals: int, signed: bool) -> NumberFormatter:
+    def _make_formatter(
+        self, metric: MetricSpec, decimals: int, signed: bool, plain: bool
+    ) -> NumberFormatter:
         def format_number(value: float) -> str:
-            if signed:
+            if signed and value:
                 return numerals.change(value, decimals)
             if metric.unit == "share":
-                return numerals.share(value, decimals, "", 1)
-            return numerals.number(value, decimals)
+                return numerals.share(value, decimals, "", 1, plain=plain)
+            return numerals.number(value, decimals, plain=plain)
 
         return self.words.localize_formatter(format_number)
 
