@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from cmplot.plots.options import Look
     from cmplot.plots.outcomes import plot_outcomes
     from cmplot.plots.report import plot_report
+    from cmplot.tables.frame import metrics_table
     from cmplot.tables.latex import latex_table
-    from cmplot.tables.results import metrics_table
 
 __version__ = "0.3.0"
 
@@ -39,7 +39,7 @@ _MODULES = {
     "confusion_matrix": "core.count",
     "from_frame": "io.frames",
     "latex_table": "tables.latex",
-    "metrics_table": "tables.results",
+    "metrics_table": "tables.frame",
     "multilabel_confusion_matrices": "core.multilabel",
     "plot_confusion_matrix": "plots.matrix",
     "plot_difference": "plots.difference",

@@ -9,9 +9,9 @@ RGB = tuple[float, float, float]
 
 BLACK: RGB = (0.0, 0.0, 0.0)
 WHITE: RGB = (1.0, 1.0, 1.0)
-ENOUGH = 4.65  # 4.5:1, and a little for rounding to 8 bits
+MIN_CONTRAST = 4.65  # 4.5:1, and a little for rounding to 8 bits
 # Black above this luminance and white below it always give at least 4.58:1.
-MIDDLE = 0.179
+MID_LUMINANCE = 0.179
 
 
 def luminance(rgb: ArrayLike) -> Floats:
@@ -35,6 +35,6 @@ def mix(a: ArrayLike, b: ArrayLike, share: float) -> RGB:
 
 def make_readable(color: RGB, background: RGB) -> RGB:
     """Move `color` towards black or white, only as far as `background` demands."""
-    extreme = BLACK if luminance(background) > MIDDLE else WHITE
+    extreme = BLACK if luminance(background) > MID_LUMINANCE else WHITE
     steps = (mix(color, extreme, step / 20) for step in range(20))
-    return next((step for step in steps if contrast(step, background) >= ENOUGH), extreme)
+    return next((step for step in steps if contrast(step, background) >= MIN_CONTRAST), extreme)

@@ -51,7 +51,7 @@ class CellFormat:
     lost: str = ""  # what it leaves out that was asked for
     _spelled: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
 
-    def spell(self, window: Window) -> list[list[str]]:
+    def format_cells(self, window: Window) -> list[list[str]]:
         """Give the text of each cell in `window`."""
         if window not in self._spelled:
             self._spelled.clear()
@@ -81,7 +81,7 @@ class ColorScale:
     vmax: float
     largest: float = 0.0  # of the values; if it is over the top, the last tick says so
     label: str = ""
-    spell: NumberFormatter = str
+    formatter: NumberFormatter = str
     kind: Literal["linear", "sqrt", "log"] = "linear"
     least: float = 1.0  # where a log scale starts
     whole: bool = False  # the values are whole numbers, and so are the ticks

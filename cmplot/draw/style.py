@@ -12,7 +12,7 @@ from matplotlib.figure import FigureBase
 from matplotlib.font_manager import FontProperties
 from matplotlib.typing import ColorType
 
-from cmplot.draw.contrast import BLACK, MIDDLE, RGB, WHITE, luminance, make_readable, mix
+from cmplot.draw.contrast import BLACK, MID_LUMINANCE, RGB, WHITE, luminance, make_readable, mix
 from cmplot.draw.table_spec import Align
 from cmplot.draw.text.families import choose_families
 from cmplot.draw.text.fonts import Font, FontKey, load_font, measure_tex_scale
@@ -59,7 +59,7 @@ class Style:
     @property
     def is_dark(self) -> bool:
         """Whether the background is dark."""
-        return bool(luminance(self.background) < MIDDLE)
+        return bool(luminance(self.background) < MID_LUMINANCE)
 
     def limit_size(self, size: float) -> float:
         """Round a text size down to a quarter point, within those that the figure may use."""

@@ -41,7 +41,7 @@ class Values:
     masked: tuple[Cell, ...] = ()  # cells that read as NaN
 
     @property
-    def everything(self) -> Window:
+    def full_window(self) -> Window:
         """The window that holds every cell."""
         columns = self.table.shape[1] if self.columns is None else len(self.columns)
         return Window(range(len(self.diagonal)), range(columns))
@@ -97,9 +97,9 @@ class Values:
     @cached_property
     def extent(self) -> Extent:
         """The sizes that a colour scale must cover."""
-        correct = np.abs(self.read_correct(self.everything)[2])
+        correct = np.abs(self.read_correct(self.full_window)[2])
         correct = correct[correct > 0]
         errors, least = 0.0, correct.min(initial=np.inf)
-        for _, _, values in self.read_errors(self.everything):
+        for _, _, values in self.read_errors(self.full_window):
             errors, least = np.abs(values).max(initial=errors), np.abs(values).min(initial=least)
         return Extent(float(correct.max(initial=0)), float(errors), float(least))

@@ -9,7 +9,7 @@ from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.table_spec import Column
 from cmplot.plots.options import Look
-from cmplot.plots.parts.cells import find_kind, list_share_spellings
+from cmplot.plots.parts.cells import list_share_formatters, resolve_annot
 from cmplot.plots.parts.tables import choose_confusions_title, list_amounts, make_confusions_table
 from cmplot.plots.request import read_request
 
@@ -49,7 +49,7 @@ def plot_top_confusions(
     """
     cm = as_matrix(cm)
     request = read_request(look, ax, cm.names, refused=_REFUSED)
-    confusions, kind = cm.top_confusions(n), find_kind(request, None)
+    confusions, kind = cm.top_confusions(n), resolve_annot(request, None)
     if len(confusions) > _MOST:
         raise ValueError(f"n={n} is more than a figure can list. Use cm.top_confusions({n}).")
     if kind == "strings":
@@ -63,7 +63,7 @@ def plot_top_confusions(
     if kind in ("count", "both") or (kind != "none" and cm.values != "counts"):
         amounts.append(list_amounts(request, cm, confusions))
     if kind not in ("none", "count") and cm.values == "counts":
-        form = list_share_spellings(request, "true", cm)[0].form
+        form = list_share_formatters(request, "true", cm)[0].form
         amounts.append(Column(request.words("Of actual"), tuple(form(c.share) for c in confusions)))
     headers = request.get_text("ylabel", "Actual"), request.get_text("xlabel", "Predicted")
     table = make_confusions_table(request, cm, confusions, headers, amounts)

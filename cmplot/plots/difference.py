@@ -16,16 +16,16 @@ from cmplot.draw.values import Values
 from cmplot.formatting import numerals
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import (
+    apply_cell_options,
     describe_cell,
-    find_kind,
-    finish_formats,
     list_count_decimals,
-    list_count_forms,
+    list_count_formatters,
     list_percent_decimals,
+    resolve_annot,
 )
 from cmplot.plots.parts.changes import choose_change_form, make_changes_table
 from cmplot.plots.parts.colors import Quantity, make_change_coloring
-from cmplot.plots.parts.matrices import measure_classes, note_off_scale, start_spec
+from cmplot.plots.parts.matrices import get_class_sizes, make_base_spec, note_off_scale
 from cmplot.plots.parts.metrics import (
     Metrics,
     choose_form,
@@ -106,7 +106,7 @@ def plot_difference(
     sizes = " → ".join(dict.fromkeys(filter(None, (describe_size(request, cm) for cm in pair))))
     summary = [sizes]
     if comparison is not None:
-        count = list_count_forms(request, *pair)[0]
+        count = list_count_formatters(request, *pair)[0]
         summary.append(request.words("Items gained: {n}", n=count(comparison.gained)))
         summary.append(request.words("Items lost: {n}", n=count(comparison.lost)))
     if comparison is None and (is_default or metrics is True) and request.annot != "fraction":
@@ -156,20 +156,20 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
     gain = change.table
     if not pair[0].disjoint:
         gain = 0 - gain
-        gain[change.find_correct(change.everything)] *= -1
-    values = Values(gain, change.diagonal, masked=shown[0].list_off_scale(by))
+        gain[change.find_correct(change.full_window)] *= -1
+    values = Values(gain, change.diagonal, masked=shown[0].find_off_scale_cells(by))
     is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in pair)
     form = partial(numerals.change, decimals=0 if is_whole else 2, factor=100 if by else 1)
-    formats = finish_formats(request, shown[0], _make_formats(request, shown, change, by))
+    formats = apply_cell_options(request, shown[0], _make_formats(request, shown, change, by))
     matrix = Matrix(values, formats, partial(describe_cell, shown[0], [(change, form)]))
 
     phrase = "{quantity}, after − before"
     if _is_in_points(request, by):
         phrase = "{quantity}, change in points"
     label = words(phrase, quantity=name_quantity(words, by, *pair))
-    size = 1.0 if by in ("true", "pred") else float(np.median(measure_classes(shown[0], by)))
+    size = 1.0 if by in ("true", "pred") else float(np.median(get_class_sizes(shown[0], by)))
     coloring = make_change_coloring(request, values, size, Quantity(label, by, is_whole))
-    spec = start_spec(
+    spec = make_base_spec(
         request, shown[0], [matrix], (coloring, coloring), "Change in confusion matrix"
     )
     return replace(spec, notes=note_off_scale(request, shown[0], by), outline_diagonal=True)
@@ -181,8 +181,8 @@ def _is_in_points(request: Request, by: By | None) -> bool:
 
 def _subtract(shown: list[MatrixView], by: By | None) -> Values:
     before, after = (each.normalize(by) for each in shown)
-    change = after.read(after.everything)
-    change -= before.read(before.everything)
+    change = after.read(after.full_window)
+    change -= before.read(before.full_window)
     if by:  # equal shares of different totals must come to exactly 0
         np.round(change, 14, out=change)
     return Values(change, after.diagonal)
@@ -191,7 +191,7 @@ def _subtract(shown: list[MatrixView], by: By | None) -> Values:
 def _make_formats(
     request: Request, shown: list[MatrixView], change: Values, by: By | None
 ) -> list[CellFormat]:
-    kind, pair, words = find_kind(request, by), [each.cm for each in shown], request.words
+    kind, pair, words = resolve_annot(request, by), [each.cm for each in shown], request.words
     if kind in ("none", "strings"):
         return []
     if kind == "both":

@@ -18,13 +18,18 @@ from cmplot.draw.values import Floats, Values
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.options import Look
-from cmplot.plots.parts.cells import describe_cell, find_kind, finish_formats, list_count_decimals
+from cmplot.plots.parts.cells import (
+    apply_cell_options,
+    describe_cell,
+    list_count_decimals,
+    resolve_annot,
+)
 from cmplot.plots.parts.colors import make_colorings
 from cmplot.plots.parts.matrices import (
     describe_quantity,
-    measure_classes,
+    get_class_sizes,
+    make_base_spec,
     note_off_scale,
-    start_spec,
 )
 from cmplot.plots.parts.metrics import choose_form, keep_computable, list_summary_metrics
 from cmplot.plots.parts.view import MatrixView, Normalize, name_quantity, read_normalize
@@ -73,17 +78,17 @@ def plot_folds(
     shown, words = MatrixView(folds[0], request), request.words
 
     both = _arrange(shown, mean, sd)
-    formats = finish_formats(request, shown, _make_formats(request, shown, folds, both, by))
+    formats = apply_cell_options(request, shown, _make_formats(request, shown, folds, both, by))
     cursor = partial(
         describe_cell, shown, _make_lines(request, both, "percent" if by else "count", 1)
     )
-    matrix = Matrix(replace(both[0], masked=shown.list_off_scale(by)), formats, cursor)
+    matrix = Matrix(replace(both[0], masked=shown.find_off_scale_cells(by)), formats, cursor)
     label = words("{quantity}, mean", quantity=name_quantity(words, by, *folds))
-    sizes = np.mean([measure_classes(MatrixView(cm, request), by) for cm in folds], axis=0)
+    sizes = np.mean([get_class_sizes(MatrixView(cm, request), by) for cm in folds], axis=0)
     colorings = make_colorings(
         request, [matrix.values], sizes, describe_quantity(request, by, label, False)
     )
-    spec = start_spec(request, shown, [matrix], colorings, "Confusion matrix")
+    spec = make_base_spec(request, shown, [matrix], colorings, "Confusion matrix")
     notes = (
         *note_off_scale(request, shown, by),
         _note_fewer_folds(request, shown, len(folds), counted, by),
@@ -124,7 +129,7 @@ def _make_formats(
     both: tuple[Values, Values],
     by: By | None,
 ) -> list[CellFormat]:
-    kind, decimals, words = find_kind(request, by), request.look.get("decimals"), request.words
+    kind, decimals, words = resolve_annot(request, by), request.look.get("decimals"), request.words
     if kind in ("none", "strings"):
         return []
     if kind == "both":

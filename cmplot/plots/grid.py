@@ -10,7 +10,7 @@ from cmplot.core.coerce import align, as_matrix
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.plot import Plot
 from cmplot.plots.options import Look
-from cmplot.plots.parts.matrices import make_counted_spec
+from cmplot.plots.parts.matrices import make_matrix_spec
 from cmplot.plots.parts.metrics import (
     TOTALS,
     Metrics,
@@ -93,7 +93,7 @@ def plot_grid(
     strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
     phrased = [metric for metric in wanted if metric not in strips]
 
-    spec = make_counted_spec(
+    spec = make_matrix_spec(
         request, [MatrixView(cm, request) for cm in aligned], by, "", strips, level
     )
     sizes = [describe_size(request, cm) for cm in aligned]

@@ -11,7 +11,7 @@ from cmplot.core.coerce import as_matrix
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.plot import Plot
 from cmplot.plots.options import Look
-from cmplot.plots.parts.matrices import find_highlights, make_counted_spec
+from cmplot.plots.parts.matrices import find_highlights, make_matrix_spec
 from cmplot.plots.parts.metrics import (
     Metrics,
     choose_metrics,
@@ -81,7 +81,7 @@ def plot_confusion_matrix(
 
     shown, per_class = MatrixView(cm, request, groups), [m for m in wanted if m.per_class]
     optional = ["support"] if metrics is True else []
-    spec = make_counted_spec(request, [shown], by, "Confusion matrix", per_class, level, optional)
+    spec = make_matrix_spec(request, [shown], by, "Confusion matrix", per_class, level, optional)
     overall = [summarize(request, cm, metric, level) for metric in wanted if not metric.per_class]
     return request.draw(
         replace(

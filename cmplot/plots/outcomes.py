@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from cmplot.core.coerce import as_matrix
 from cmplot.draw.plot import Plot
 from cmplot.plots.options import Look
-from cmplot.plots.parts.matrices import make_matrix, start_spec
+from cmplot.plots.parts.matrices import make_base_spec, make_matrix
 from cmplot.plots.parts.metrics import (
     Metrics,
     choose_metrics,
@@ -97,9 +97,9 @@ def plot_outcomes(
     if wanted:
         tables[-1], notes = replace(tables[-1], notes=tuple(notes)), []
     matrix = caption_outcomes(request, shown, matrix, at) if is_two else matrix
-    spec = start_spec(request, shown, [matrix], colorings, "Confusion matrix")
+    spec = make_base_spec(request, shown, [matrix], colorings, "Confusion matrix")
     aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
-    rows, columns = shown.describe_axes(pinned=(at,))
+    rows, columns = shown.make_axis_specs(pinned=(at,))
     return request.draw(
         replace(
             spec,

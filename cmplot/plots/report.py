@@ -13,7 +13,7 @@ from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.table_spec import Column, Table
 from cmplot.plots.options import Look
-from cmplot.plots.parts.matrices import find_highlights, make_counted_spec
+from cmplot.plots.parts.matrices import find_highlights, make_matrix_spec
 from cmplot.plots.parts.metrics import (
     choose_metrics,
     describe_size,
@@ -93,7 +93,7 @@ def plot_report(
     names = _OVERALL if cm.background is None else _OVERALL_WITH_BACKGROUND
     overall, per_class = choose_metrics(True, lambda: names, cm), keep_computable(_PER_CLASS, cm)
 
-    spec = make_counted_spec(request, [shown], by, "Classification report")
+    spec = make_matrix_spec(request, [shown], by, "Classification report")
     tables, count = [], cm.whole.roles.count("class")
     is_small = len(cm.names) <= _MOST_BESIDE
     facts = [

@@ -54,18 +54,18 @@ class CellImage(ErrorImage):
     def __init__(
         self, ax: Axes, values: Values, colorizers: list[Colorizer], backdrop: Backdrop
     ) -> None:
-        rows, columns = map(len, values.everything)
+        rows, columns = map(len, values.full_window)
         options: dict[str, Any] = {"interpolation": "nearest", "origin": "upper"}
         options["extent"] = (-0.5, columns - 0.5, rows - 0.5, -0.5)
         super().__init__(ax, colorizer=colorizers[0], **options)
         self.values, self.backdrop = values, backdrop
         self.has_gaps = False  # lines part the cells, so they need not overlap
         if max(rows, columns) <= _LARGEST_ARRAY:
-            array = values.read(values.everything)
-            correct = values.find_correct(values.everything)
+            array = values.read(values.full_window)
+            correct = values.find_correct(values.full_window)
         else:
             shape = min(rows, _LARGEST_ARRAY // 2), min(columns, _LARGEST_ARRAY // 2)
-            array, correct = _pool(values, values.everything, shape)
+            array, correct = _pool(values, values.full_window, shape)
         self.set_data(array)
         self.errors = None
         if len(colorizers) > 1:
@@ -76,7 +76,7 @@ class CellImage(ErrorImage):
     def set_data(self, A: Any) -> None:
         super().set_data(A)
         array = np.asarray(self.get_array())
-        if array.shape == tuple(map(len, self.values.everything)):
+        if array.shape == tuple(map(len, self.values.full_window)):
             self.values = Values(array, self.values.diagonal, masked=self.values.masked)
         self.changed()
 
@@ -119,7 +119,7 @@ class CellImage(ErrorImage):
     def draw(self, renderer: RendererBase) -> None:
         self.stale = False
         assert isinstance(self.axes, Axes)
-        rows, columns = self.values.everything
+        rows, columns = self.values.full_window
         window = Window(
             _find_in_view(rows, self.axes.get_ybound()),
             _find_in_view(columns, self.axes.get_xbound()),

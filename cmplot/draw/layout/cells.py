@@ -91,7 +91,7 @@ def measure_format(context: Context, index: int) -> tuple[float, float, float]:
     window, font, measured = find_window(context.edits), context.style.font, context.style.measured
     if (key := ("cells", index, window)) not in measured:
         formats = [matrix.formats[index] for matrix in context.spec.matrices]
-        texts = set().union(*(row for each in formats for row in each.spell(window)))
+        texts = set().union(*(row for each in formats for row in each.format_cells(window)))
         height = (
             max(font.height(texts), _DIGIT_HEIGHT) + max(t.count("\n") for t in texts) * font.line
         )

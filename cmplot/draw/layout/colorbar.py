@@ -38,7 +38,7 @@ class ColorbarLayout(NamedTuple):
         return self._replace(rect=rect, bounds=bounds, label=self.label.move(x, y))
 
 
-def lay_out_side_colorbars(
+def lay_out_vertical_colorbars(
     context: Context, scales: tuple[ColorScale, ...], beside: Rect
 ) -> list[ColorbarLayout]:
     """Stack a bar for each scale right of `beside`. Give none if they would be too short."""
@@ -80,7 +80,7 @@ def lay_out_side_colorbars(
     return bars
 
 
-def lay_out_level_colorbars(
+def lay_out_horizontal_colorbars(
     context: Context, scales: tuple[ColorScale, ...], width: float, stacked: bool
 ) -> tuple[list[ColorbarLayout], Rect]:
     """Lay out a small bar for each scale, after its label, from (0, 0). Give their bounds too."""
@@ -144,7 +144,7 @@ def choose_ticks(
         if value in ends or all(abs(place - other) * (most or 3) >= 0.7 for other in kept.values()):
             kept[value] = place
     return tuple(
-        (value, ("≥" if is_clipped and abs(value) == vmax else "") + scale.spell(value))
+        (value, ("≥" if is_clipped and abs(value) == vmax else "") + scale.formatter(value))
         for value in sorted(kept)
     )
 

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Choices, Context
-from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_side_colorbars
+from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_vertical_colorbars
 from cmplot.draw.layout.footer import lay_out_footer
 from cmplot.draw.layout.geometry import Label, Rect, enclose
 from cmplot.draw.layout.heading import Heading, lay_out_heading
@@ -65,7 +65,7 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
     bars = []
     if is_vertical:
         beside = enclose(matrices.rects)._replace(right=matrices.bounds.right)
-        bars = lay_out_side_colorbars(context, coloring.scales, beside)
+        bars = lay_out_vertical_colorbars(context, coloring.scales, beside)
     level_scales = coloring.scales if is_level and not bars else ()
     block = enclose([matrices.bounds, *(bar.bounds for bar in bars)])
 

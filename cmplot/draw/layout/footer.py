@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
-from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_level_colorbars
+from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_horizontal_colorbars
 from cmplot.draw.layout.geometry import Label, Rect, enclose, overlap
 from cmplot.draw.layout.highlights import list_highlights
 from cmplot.draw.layout.matrices import Matrices
@@ -47,7 +47,7 @@ def lay_out_footer(
                 return rect
         return None
 
-    bars, stack = lay_out_level_colorbars(context, scales, width, stacked=True)
+    bars, stack = lay_out_horizontal_colorbars(context, scales, width, stacked=True)
     beside = stack.width + 2 * gap if bars else 0
     if is_listed:  # beside the colour bars, unless that would cut its names
         labels, block, is_whole = list_highlights(context, width - beside)
@@ -64,7 +64,7 @@ def lay_out_footer(
                 right - stack.width, taken[0].top + max(taken[0].height - stack.height, 0) / 2
             )
         if place is None:
-            in_line, line = lay_out_level_colorbars(context, scales, width, stacked=False)
+            in_line, line = lay_out_horizontal_colorbars(context, scales, width, stacked=False)
             bars, place = (
                 (in_line, put_below(line)) if line.width <= width else (bars, put_below(stack))
             )

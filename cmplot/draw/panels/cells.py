@@ -23,7 +23,7 @@ class CellPanel:
         self, ax: Axes, spec: FigureSpec, matrix: Matrix, colorizers: list[Colorizer], style: Style
     ) -> None:
         self._ax, self._matrix = ax, matrix
-        rows, columns = map(len, matrix.values.everything)
+        rows, columns = map(len, matrix.values.full_window)
         empty = style.tint(0.035 if max(rows, columns) <= MOST_WITH_GAPS else 0)
         backdrop = Backdrop(style.background, empty, style.tint(0.11))
         self.image = CellImage(ax, matrix.values, colorizers, backdrop)
@@ -63,7 +63,7 @@ class CellPanel:
         set_defaults(self._ax.patch, linewidth=0.0 if gap else 2 * _FRAME_WIDTH)
 
     def _describe(self, x: float, y: float) -> str:
-        rows, columns = self._matrix.values.everything
+        rows, columns = self._matrix.values.full_window
         is_inside = round(y) in rows and round(x) in columns
         return self._matrix.describe(round(y), round(x)) if is_inside else ""
 

@@ -40,8 +40,8 @@ class SpellingFormatter(Formatter):
 
 def adopt_colorbar(bar: Colorbar, scale: ColorScale, style: Style) -> None:
     """Make a colour bar that the user has added explain the cells as cmplot's own would."""
-    if type(bar.formatter) is ScalarFormatter and scale.spell(0.5) != "0.5":
-        bar.formatter = SpellingFormatter(scale.spell, style)
+    if type(bar.formatter) is ScalarFormatter and scale.formatter(0.5) != "0.5":
+        bar.formatter = SpellingFormatter(scale.formatter, style)
 
 
 class ColorbarPanel(Inset):
@@ -56,7 +56,7 @@ class ColorbarPanel(Inset):
         style: Style,
     ) -> None:
         super().__init__(parent, "<colorbar>")
-        self._style, self._parent, self._spell = style, parent, scale.spell
+        self._style, self._parent, self._spell = style, parent, scale.formatter
         self.colorbar = Colorbar(
             self.ax,
             image,

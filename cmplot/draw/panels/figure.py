@@ -126,7 +126,7 @@ class FigurePanels:
 
     def _adopt_users_colorbar(self) -> bool:
         """Tell whether the user has made a colour bar, and give its plain ticks the cells' unit."""
-        bar, spell = self.matrices[0].image.colorbar, self.spec.coloring.scales[0].spell
+        bar, spell = self.matrices[0].image.colorbar, self.spec.coloring.scales[0].formatter
         if bar is None or bar in (panel.colorbar for panel in self.colorbars):
             return False
         if type(bar.formatter) is ScalarFormatter and spell(0.5) != "0.5":

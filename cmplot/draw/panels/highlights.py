@@ -7,7 +7,7 @@ from matplotlib.lines import Line2D
 
 from cmplot.draw.artists.group import Group
 from cmplot.draw.artists.image import CellImage
-from cmplot.draw.contrast import BLACK, ENOUGH, RGB, WHITE, contrast
+from cmplot.draw.contrast import BLACK, MIN_CONTRAST, RGB, WHITE, contrast
 from cmplot.draw.layout.geometry import Rect
 from cmplot.draw.layout.highlights import Mark
 from cmplot.draw.panels.defaults import set_defaults
@@ -51,4 +51,4 @@ class HighlightPanel:
         if all(mark.covered):
             under = self._image.paint(mark.covered)[..., :3] / 255
         inks = (self._style.color, BLACK, WHITE)
-        return next((ink for ink in inks if contrast(ink, under).min() >= ENOUGH), None)
+        return next((ink for ink in inks if contrast(ink, under).min() >= MIN_CONTRAST), None)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from cmplot.draw.artists.group import Group
 from cmplot.draw.artists.image import CellImage
 from cmplot.draw.artists.text import CellTexts, FastText
-from cmplot.draw.contrast import BLACK, ENOUGH, MIDDLE, RGB, WHITE, contrast, luminance
+from cmplot.draw.contrast import BLACK, MID_LUMINANCE, MIN_CONTRAST, RGB, WHITE, contrast, luminance
 from cmplot.draw.layout.cells import Cells
 from cmplot.draw.layout.geometry import Label
 from cmplot.draw.panels.defaults import copy_artist, set_defaults
@@ -32,7 +32,7 @@ class NumberPanel:
         self._ax, self._image, self._spec, self._style = ax, image, spec, style
         self._captions = Labels(group, ax.transData, style)
         self._shown: tuple[Cells, CellFormat | None, float] | None = None
-        rows, columns = image.values.everything
+        rows, columns = image.values.full_window
         model = make_text(style, ax.transData, horizontalalignment="center", in_layout=False)
         model.set_figure(ax.figure)
         self.texts: dict[Cell, FastText] | CellTexts = {}
@@ -55,7 +55,7 @@ class NumberPanel:
         assert self._shown is not None
         (cells, format, row_height), shown = self._shown, {}
         if format:
-            strings = list(chain(*format.spell(cells.window)))
+            strings = list(chain(*format.format_cells(cells.window)))
             colors = self._choose_colors(cells.window, strings)
             shown = dict(
                 zip(product(*cells.window), zip(strings, colors, strict=True), strict=True)
@@ -71,8 +71,8 @@ class NumberPanel:
             depths = np.abs(2 * depths - 1) if self._spec.coloring.scales[0].signed else depths
             return [WHITE if depth > threshold else BLACK for depth in depths.ravel()]
         under = self._image.paint(window)[..., :3] / 255
-        is_light = (luminance(under) > MIDDLE).ravel().tolist()
-        is_calm = (contrast(under, quiet) >= ENOUGH).ravel().tolist()
+        is_light = (luminance(under) > MID_LUMINANCE).ravel().tolist()
+        is_calm = (contrast(under, quiet) >= MIN_CONTRAST).ravel().tolist()
         return [
             quiet if calm and string == "0" else BLACK if light else WHITE
             for light, calm, string in zip(is_light, is_calm, strings, strict=True)

@@ -29,7 +29,7 @@ class Spelling(NamedTuple):
     is_bare: bool = False  # percentages without their sign
 
 
-def find_kind(request: Request, by: By | None) -> str:
+def resolve_annot(request: Request, by: By | None) -> str:
     """Give what the cells print, with "auto" settled as what the colours show."""
     if request.annot != "auto":
         return request.annot
@@ -57,7 +57,7 @@ def list_percent_decimals(
     return [0] if coarse else [1, 0]
 
 
-def list_count_forms(request: Request, *matrices: ConfusionMatrix) -> list[NumberFormatter]:
+def list_count_formatters(request: Request, *matrices: ConfusionMatrix) -> list[NumberFormatter]:
     """Give the ways to spell the counts of `matrices`."""
     tried = list_count_decimals(matrices, request.look.get("decimals"))
     forms = [partial(numerals.number, decimals=places) for places in tried]
@@ -65,7 +65,7 @@ def list_count_forms(request: Request, *matrices: ConfusionMatrix) -> list[Numbe
     return [request.words.localize_formatter(partial(numerals.terse, form)) for form in forms]
 
 
-def list_share_spellings(request: Request, by: By, *matrices: ConfusionMatrix) -> list[Spelling]:
+def list_share_formatters(request: Request, by: By, *matrices: ConfusionMatrix) -> list[Spelling]:
     """Give the ways to spell the shares of `matrices`."""
     decimals = request.look.get("decimals")
     spellings: list[tuple[NumberFormatter, bool]]
@@ -93,7 +93,7 @@ def make_formats(
     request: Request, shown: MatrixView, by: By | None, matrices: Sequence[ConfusionMatrix]
 ) -> list[CellFormat]:
     """Give the formats of one matrix's counts or shares, spelled like all of `matrices`."""
-    kind, share_by, words = find_kind(request, by), by or "true", request.words
+    kind, share_by, words = resolve_annot(request, by), by or "true", request.words
     counted, shared = (name_quantity(words, each, *matrices) for each in (None, share_by))
     counts, shares = [], []
     if kind in ("count", "both"):
@@ -101,11 +101,11 @@ def make_formats(
         values = shown.normalize(None)
         counts = [
             CellFormat(((values, form),), note=note)
-            for form in list_count_forms(request, *matrices)
+            for form in list_count_formatters(request, *matrices)
         ]
     if kind in ("percent", "fraction", "both"):
         values = shown.normalize(share_by)
-        for form, is_bare in list_share_spellings(request, share_by, *matrices):
+        for form, is_bare in list_share_formatters(request, share_by, *matrices):
             note = words("{quantity}, in %", quantity=shared) if is_bare else "" if by else shared
             note = note if by else words("Numbers: {quantity}", quantity=note)
             shares.append(CellFormat(((values, form),), note=note))
@@ -127,7 +127,7 @@ def _sign_zero(form: NumberFormatter, value: float) -> str:
     return "0%" if value == 0 else form(value)
 
 
-def finish_formats(
+def apply_cell_options(
     request: Request, shown: MatrixView, formats: Sequence[CellFormat]
 ) -> tuple[CellFormat, ...]:
     """Blank the cells that print nothing; or give the user's own strings, if there are any."""

@@ -160,7 +160,7 @@ def make_change_coloring(
         top if largest > top else math.inf,
     )
     return Coloring(
-        (replace(scale, signed=True, spell=spell, largest=0),),
+        (replace(scale, signed=True, formatter=spell, largest=0),),
         _note_scale(request),
         (quantity.label, *_note_scale(request)),
     )

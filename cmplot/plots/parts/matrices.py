@@ -9,11 +9,11 @@ import numpy as np
 from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
 from cmplot.formatting import numerals
 from cmplot.plots.parts.cells import (
+    apply_cell_options,
     describe_cell,
-    find_kind,
-    finish_formats,
-    list_count_forms,
+    list_count_formatters,
     make_formats,
+    resolve_annot,
 )
 from cmplot.plots.parts.colors import Quantity, choose_shade, make_colorings
 from cmplot.plots.parts.strips import make_strips
@@ -27,7 +27,7 @@ _HIGHLIGHTS = 5
 _MOST_SEEN_SINGLY = 30  # classes
 
 
-def start_spec(
+def make_base_spec(
     request: Request,
     shown: MatrixView,
     matrices: Sequence[Matrix],
@@ -37,7 +37,7 @@ def start_spec(
     """Give the spec of `matrices` under the options that every figure with cells honours alike."""
     look, aspect = request.look, request.look.get("aspect")
     return FigureSpec(
-        *shown.describe_axes(),
+        *shown.make_axis_specs(),
         tuple(matrices),
         colorings[0],
         color=choose_shade(request, 0.75),
@@ -52,7 +52,7 @@ def start_spec(
 
 def describe_quantity(request: Request, by: By | None, label: str, is_whole: bool) -> Quantity:
     """Describe what the colours show, with a note for when no colour bar says it."""
-    kind, words = find_kind(request, by), request.words
+    kind, words = resolve_annot(request, by), request.words
     if kind in ("strings", "both") or (kind != "none" and (kind == "count") == bool(by)):
         return Quantity(label, by, is_whole, words("Colours: {quantity}", quantity=label))
     return Quantity(label, by, is_whole, "" if label == words("Count") else label)
@@ -66,18 +66,18 @@ def make_matrix(
     formats = make_formats(request, shown, by, [each.cm for each in everyone or [shown]])
     lines = [(shown.normalize(by or "true"), numerals.share)]
     if cm.values == "counts":
-        lines.insert(0, (shown.normalize(None), list_count_forms(request, cm)[0]))  # type: ignore[arg-type]
-    values = replace(shown.normalize(by), masked=shown.list_off_scale(by))
-    total = list_count_forms(request, cm)[0](cm.total)
+        lines.insert(0, (shown.normalize(None), list_count_formatters(request, cm)[0]))  # type: ignore[arg-type]
+    values = replace(shown.normalize(by), masked=shown.find_off_scale_cells(by))
+    total = list_count_formatters(request, cm)[0](cm.total)
     return Matrix(
         values,
-        finish_formats(request, shown, formats),
+        apply_cell_options(request, shown, formats),
         partial(describe_cell, shown, lines),
         grand_total=total,
     )
 
 
-def make_counted_spec(
+def make_matrix_spec(
     request: Request,
     shown: Sequence[MatrixView],
     by: By | None,
@@ -95,13 +95,13 @@ def make_counted_spec(
     cms = [each.cm for each in shown]
     is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in cms)
     quantity = describe_quantity(request, by, name_quantity(request.words, by, *cms), is_whole)
-    sizes = np.concatenate([measure_classes(each, by) for each in shown])
+    sizes = np.concatenate([get_class_sizes(each, by) for each in shown])
     colorings = make_colorings(request, [matrix.values for matrix in matrices], sizes, quantity)
-    spec = start_spec(request, shown[0], matrices, colorings, title)
+    spec = make_base_spec(request, shown[0], matrices, colorings, title)
     return replace(spec, notes=note_off_scale(request, shown[0], by))
 
 
-def measure_classes(shown: MatrixView, by: By | None) -> np.ndarray:
+def get_class_sizes(shown: MatrixView, by: By | None) -> np.ndarray:
     """Give the size of each class, as a count or, for `by` "all", as a share."""
     cm = shown.cm
     sizes = cm.actual_totals[np.equal(cm.roles, "class")].astype(float)
@@ -110,8 +110,8 @@ def measure_classes(shown: MatrixView, by: By | None) -> np.ndarray:
 
 def note_off_scale(request: Request, shown: MatrixView, by: By | None) -> tuple[str, ...]:
     """Explain the grey cells, unless the only one is a detector's, which holds nothing."""
-    is_empty = is_detector(shown.cm) and len(shown.list_off_scale(by)) == 1
-    is_plain = is_empty or not shown.list_off_scale(by)
+    is_empty = is_detector(shown.cm) and len(shown.find_off_scale_cells(by)) == 1
+    is_plain = is_empty or not shown.find_off_scale_cells(by)
     return () if is_plain else (request.words("Grey cells are outside the colour scale"),)
 
 

@@ -11,7 +11,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.values import Floats
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
-from cmplot.plots.parts.cells import list_count_forms
+from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.request import Request
 from cmplot.stats.catalog import Metric, lookup
 from cmplot.stats.intervals import confidence_level, method_name
@@ -117,7 +117,7 @@ def choose_form(
     """Give how to spell a metric, with `extra` decimals unless the user has fixed them."""
     decimals = request.look.get("decimals")
     if metric.unit == "count":
-        return list_count_forms(request, cm)[0]
+        return list_count_formatters(request, cm)[0]
     if metric.unit != "share":
         form = partial(numerals.number, decimals=(3 if metric.unit == "coefficient" else 2) + extra)
     elif request.annot == "fraction":
@@ -166,7 +166,7 @@ def describe_size(request: Request, cm: ConfusionMatrix) -> str:
     """Give "n = ...", or nothing for a table of rates."""
     if cm.values != "counts":
         return ""
-    total = list_count_forms(request, cm)[0](cm.whole.total)
+    total = list_count_formatters(request, cm)[0](cm.whole.total)
     return request.words("Total weight {n}" if cm.weighted else "n = {n}", n=total)
 
 

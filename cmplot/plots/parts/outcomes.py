@@ -11,7 +11,7 @@ from cmplot.draw.contrast import RGB, mix
 from cmplot.draw.spec import CellFormat, Coloring, ColorScale, Matrix
 from cmplot.draw.table_spec import Column, Table
 from cmplot.draw.values import Floats, Indices, Values, Window
-from cmplot.plots.parts.cells import list_count_forms
+from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
@@ -147,7 +147,7 @@ def make_sums_table(request: Request, cm: ConfusionMatrix, at: int) -> Table:
         sums[Outcome.TN] = np.nan
     if opposed.abstain is not None:
         sums[Outcome.NO_ANSWER] = opposed.predicted_totals[2]
-    tints, form = _choose_tints(request, False), list_count_forms(request, cm)[0]
+    tints, form = _choose_tints(request, False), list_count_formatters(request, cm)[0]
     columns = (
         Column("", tuple(request.words(names[kind]) for kind in sums), "left"),
         Column("", tuple(map(form, sums.values()))),

@@ -8,7 +8,7 @@ import numpy as np
 from cmplot.draw.table_spec import Strip, StripFormat
 from cmplot.draw.values import Floats
 from cmplot.formatting.numerals import NumberFormatter
-from cmplot.plots.parts.cells import list_count_forms
+from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.metrics import (
     TOTALS,
     choose_form,
@@ -94,7 +94,9 @@ def _list_forms(
     """Give each header and way to spell the values, from the fullest to the leanest."""
     label, cm = request.words(metric.label), shown[0].cm
     if metric.unit == "count":
-        return [(label, form) for form in list_count_forms(request, *(each.cm for each in shown))]
+        return [
+            (label, form) for form in list_count_formatters(request, *(each.cm for each in shown))
+        ]
     forms = [(label, choose_form(request, metric, cm, extra)) for extra in (0, -1)]
     if metric.unit == "share" and request.annot != "fraction":
         header = request.words("{metric} %", metric=label)

@@ -10,7 +10,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.table_spec import Column, Graph, Marks, Table
 from cmplot.draw.values import Floats
 from cmplot.formatting import numerals
-from cmplot.plots.parts.cells import list_count_forms, list_share_spellings
+from cmplot.plots.parts.cells import list_count_formatters, list_share_formatters
 from cmplot.plots.parts.colors import choose_shade
 from cmplot.plots.parts.metrics import (
     choose_form,
@@ -29,9 +29,9 @@ def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Con
     """Give how often each confusion occurs, such as "78 of 1,000"; or, of rates, the rate."""
     words = request.words
     if cm.values != "counts":
-        form = list_share_spellings(request, cm.values, cm)[0].form
+        form = list_share_formatters(request, cm.values, cm)[0].form
         return Column(name_quantity(words, cm.values), tuple(form(c.count) for c in confusions))
-    form = list_count_forms(request, cm)[0]
+    form = list_count_formatters(request, cm)[0]
     texts = (
         words(
             "{count} of {total}",
@@ -167,7 +167,9 @@ def _spell_fraction(request: Request, cm: ConfusionMatrix, metric: Metric, at: i
         parts = 2 * cm.tp, cm.actual_totals + cm.predicted_totals
     numbers = [float(np.ravel(part)[at if metric.per_class else 0]) for part in parts or ()]
     return (
-        "" if np.isnan(numbers).any() else "/".join(map(list_count_forms(request, cm)[0], numbers))
+        ""
+        if np.isnan(numbers).any()
+        else "/".join(map(list_count_formatters(request, cm)[0], numbers))
     )
 
 

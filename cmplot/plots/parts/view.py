@@ -102,7 +102,7 @@ class MatrixView:
             self.locate(at, at) for at in np.flatnonzero(np.isin(roles, unprinted)).tolist()
         )
 
-    def list_off_scale(self, by: By | None) -> tuple[Cell, ...]:
+    def find_off_scale_cells(self, by: By | None) -> tuple[Cell, ...]:
         """Give the cells that the colour scale leaves out, when normalised `by` this.
 
         "other" against itself mixes right and wrong, and a background's own cell dwarfs the rest.
@@ -142,7 +142,7 @@ class MatrixView:
             )
         return self.arrange(self.cm.counts, None if by is None else self.cm.totals(by))
 
-    def describe_axes(self, pinned: tuple[int, ...] = ()) -> tuple[AxisSpec, AxisSpec]:
+    def make_axis_specs(self, pinned: tuple[int, ...] = ()) -> tuple[AxisSpec, AxisSpec]:
         """Give the rows and the columns. The `pinned` classes stay named, whatever the size."""
         phrases = ("Predicted", "Actual") if self.is_transposed else ("Actual", "Predicted")
         rows = self._describe_axis(self.rows.tolist(), "ylabel", phrases[0], pinned)
