@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cmplot.core.multilabel import multilabel_confusion_matrices
     from cmplot.draw.plot import Plot
     from cmplot.draw.sizing.advice import FitWarning
+    from cmplot.formatting.tex import escape_tex
     from cmplot.formatting.words import WORDS
     from cmplot.io.frames import from_frame
     from cmplot.io.reading import read
@@ -33,10 +34,11 @@ _MODULES = {
     "ConfusionMatrix": "core.matrix",
     "FitWarning": "draw.sizing.advice",
     "Look": "plots.options",
-    "WORDS": "formatting.words",
     "Plot": "draw.plot",
+    "WORDS": "formatting.words",
     "compare": "core.count_paired",
     "confusion_matrix": "core.count",
+    "escape_tex": "formatting.tex",
     "from_frame": "io.frames",
     "latex_table": "tables.latex",
     "metrics_table": "tables.frame",
@@ -60,6 +62,7 @@ __all__ = [
     "Plot",
     "compare",
     "confusion_matrix",
+    "escape_tex",
     "from_frame",
     "latex_table",
     "metrics_table",
