@@ -1,6 +1,7 @@
-"""Frozen records of what a figure shows. They know nothing of fonts, sizes or artists.
+"""Immutable descriptions of what a figure shows, with no fonts, sizes or artists.
 
-Every string here is ready to print: translated, and with its numbers spelled.
+`plots` builds a `FigureSpec`, and `draw` lays it out. Every string in it is ready to print: it is
+translated, and its numbers are formatted.
 """
 
 from collections.abc import Callable, Mapping
@@ -17,9 +18,11 @@ from cmplot.formatting.numerals import NumberFormatter
 if TYPE_CHECKING:
     from matplotlib.colors import Colormap
 
+ScaleKind = Literal["linear", "sqrt", "log"]
+
 
 class Group(NamedTuple):
-    """A named run of classes."""
+    """A named range of classes."""
 
     name: str
     start: int
@@ -28,41 +31,41 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class AxisSpec:
-    """The rows or the columns."""
+    """The rows or the columns of a matrix."""
 
     names: tuple[str, ...] = ()
     label: str = ""
-    label_asked: bool = False  # so it replaces a label that the user's Axes already has
+    label_asked: bool = False  # the user passed it, so it replaces one that their Axes has
     groups: tuple[Group, ...] = ()
-    pinned: tuple[int, ...] = ()  # classes that stay named when the others cannot
-    positions_note: str = ""  # for when the ticks are positions
-    groups_note: str = ""  # for when the ticks are groups
+    pinned: tuple[int, ...] = ()  # classes that keep their names when the others have no room
+    positions_note: str = ""  # the footnote for when the ticks are positions
+    groups_note: str = ""  # the footnote for when the ticks are groups
 
 
 @dataclass(frozen=True, eq=False)
 class CellFormat:
-    """One way to print the cells. A matrix offers several, from the fullest to the leanest."""
+    """One way to print the cells. A matrix offers several, and the first that fits is used."""
 
-    lines: tuple[tuple[Values, NumberFormatter], ...]
-    zeros: bool = True
+    lines: tuple[tuple[Values, NumberFormatter], ...]  # the first is the most prominent
+    zeros: bool = True  # whether empty cells print 0
     blank: tuple[Cell, ...] = ()
     captions: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)  # above and below
-    note: str = ""  # says what the numbers are, if that is not plain
-    lost: str = ""  # what it leaves out that was asked for
-    _spelled: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
+    note: str = ""  # the footnote that says what the numbers are, if that is not obvious
+    lost: str = ""  # what it leaves out that the user asked for, for a FitWarning
+    _cache: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
 
     def format_cells(self, window: Window) -> list[list[str]]:
-        """Give the text of each cell in `window`."""
-        if window not in self._spelled:
-            self._spelled.clear()
-            self._spelled[window] = self._spell(window)
-        return self._spelled[window]
+        """Return the text of each cell in `window`."""
+        if window not in self._cache:
+            self._cache.clear()
+            self._cache[window] = self._format_cells(window)
+        return self._cache[window]
 
-    def _spell(self, window: Window) -> list[list[str]]:
+    def _format_cells(self, window: Window) -> list[list[str]]:
         texts = np.full((len(window.rows), len(window.columns)), "", dtype=object)
-        for index, (values, form) in enumerate(self.lines):
+        for index, (values, formatter) in enumerate(self.lines):
             distinct, which = np.unique(values.read(window), return_inverse=True)
-            lines = [form(value) for value in distinct.tolist()]
+            lines = [formatter(value) for value in distinct.tolist()]
             lines = [f"\n{line}" if index and line else line for line in lines]
             texts += np.array(lines, dtype=object)[which].reshape(texts.shape)
         if self.lines and not self.zeros:
@@ -75,22 +78,29 @@ class CellFormat:
 
 @dataclass(frozen=True, eq=False)
 class ColorScale:
-    """A colormap over the values from 0 to `vmax`, or from `-vmax` if it is `signed`."""
+    """A mapping from values to colours, which one colour bar explains."""
 
     cmap: "Colormap"
     vmax: float
-    largest: float = 0.0  # of the values; if it is over the top, the last tick says so
+    largest: float = 0.0  # the largest value; if it is above vmax, the last tick reads "≥"
     label: str = ""
-    formatter: NumberFormatter = str
-    kind: Literal["linear", "sqrt", "log"] = "linear"
-    least: float = 1.0  # where a log scale starts
-    whole: bool = False  # the values are whole numbers, and so are the ticks
-    signed: bool = False
+    formatter: NumberFormatter = str  # for the ticks
+    kind: ScaleKind = "linear"
+    log_start: float = 1.0  # the smallest value that a log scale tells from 0
+    is_integer: bool = False  # the values are whole numbers, so the ticks are too
+    signed: bool = False  # it runs from -vmax to vmax, with worse below 0
+    min_depth: float = 0.0  # how far into the colormap any value above 0 lies, at least
+    error_cmap: "Colormap | None" = None  # a second hue, for the cells off the diagonal
+    hue_names: tuple[str, ...] = ()  # of `cmap` and `error_cmap`, for the key
+
+    @property
+    def vmin(self) -> float:
+        return -self.vmax if self.signed else 0.0
 
 
 @dataclass(frozen=True, eq=False)
 class Coloring:
-    """One scale for every cell, or one for the correct cells and a second for the errors."""
+    """The colour scale of a figure. With a pair for ``vmax``, errors have a second one."""
 
     scales: tuple[ColorScale, ...]
     notes_with_colorbar: tuple[str, ...] = ()
@@ -99,11 +109,11 @@ class Coloring:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """One matrix of a figure. In a grid it has a name, a title and a summary of its own."""
+    """One matrix of a figure. In a grid it has its own name, title and summary."""
 
     values: Values  # what the colours show
     formats: tuple[CellFormat, ...]
-    describe: Callable[[int, int], str]  # what the cursor says of a row and column
+    describe: Callable[[int, int], str]  # the cursor readout for a row and a column
     strips: tuple[Strip, ...] = ()
     grand_total: str = ""
     name: str = ""
@@ -112,7 +122,7 @@ class Matrix:
 
 
 class Highlight(NamedTuple):
-    """A cell to mark, and how to put it in a list, given the names of its row and column."""
+    """A cell to ring, and a function from its row's and column's names to its line in a list."""
 
     row: int
     column: int
@@ -121,27 +131,28 @@ class Highlight(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FigureSpec:
-    """Matrices on the same classes and colours, with their tables; or one table alone."""
+    """Matrices that share their classes and colours, with any tables; or one table alone."""
 
     rows: AxisSpec = AxisSpec()
     columns: AxisSpec = AxisSpec()
     matrices: tuple[Matrix, ...] = ()
     coloring: Coloring = Coloring(())
-    color: RGB = (0.0, 0.0, 0.0)  # of the strips
+    color: RGB = (0.0, 0.0, 0.0)  # of the bars in strips
     title: str = ""
     title_asked: bool = False
     summary: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     tables: tuple[Table, ...] = ()
     highlights: tuple[Highlight, ...] = ()
-    highlights_header: str = ""  # without one, a table lists them
+    highlights_header: str = ""  # empty if one of the tables lists the highlights
     numbers_asked: bool = False
-    colorbar: bool | None = None  # None: where there is room, or no numbers say the same
+    colorbar: bool | None = None  # None: if there is room, or if the cells have no numbers
     text_threshold: float | None = None
     aspect: float | Literal["auto"] | None = None
     ncols: int | None = None
     outline_diagonal: bool = False
-    is_report: bool = False  # a report, headed at the left
+    outlines: tuple[Window, ...] = ()  # blocks of cells to frame
+    is_report: bool = False  # a page of several parts, with its title on the left
 
     @property
     def is_grid(self) -> bool:

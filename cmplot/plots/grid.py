@@ -21,11 +21,10 @@ from cmplot.plots.parts.metrics import (
     read_level,
     summarize,
 )
-from cmplot.plots.parts.view import MatrixView, Normalize, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize
 from cmplot.plots.request import read_request
 
 _MOST = 400
-_UNEQUAL = 3  # the items of the largest matrix over those of the smallest
 
 
 def plot_grid(
@@ -81,20 +80,12 @@ def plot_grid(
     positive = _find_shared_positive(aligned)
     defaults = partial(_list_default_metrics, aligned, positive)
     wanted = choose_metrics(bool(ci) if metrics is None else metrics, defaults, *aligned)
-    by, level = read_normalize(normalize, *aligned), read_level(ci, wanted, *aligned)
-    totals = [cm.total for cm in aligned]
-    if (
-        normalize is None
-        and by is None
-        and "vmax" not in look
-        and max(totals) > _UNEQUAL * min(totals)
-    ):
-        by, request = "true", replace(request, auto="count")
+    level = read_level(ci, wanted, *aligned)
     strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
     phrased = [metric for metric in wanted if metric not in strips]
 
     spec = make_matrix_spec(
-        request, [MatrixView(cm, request) for cm in aligned], by, "", strips, level
+        request, [MatrixView(cm, request) for cm in aligned], normalize, "", strips, level
     )
     sizes = [describe_size(request, cm) for cm in aligned]
     headed = []

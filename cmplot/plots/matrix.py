@@ -22,14 +22,14 @@ from cmplot.plots.parts.metrics import (
     read_level,
     summarize,
 )
-from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names
 from cmplot.plots.request import read_request
 
 
 def plot_confusion_matrix(
     cm: Any,
     classes: Any = None,
-    normalize: Normalize = False,
+    normalize: Normalize = None,
     *,
     metrics: Metrics = None,
     ci: float | bool | None = None,
@@ -77,11 +77,13 @@ def plot_confusion_matrix(
     request = read_request(look, ax, cm.names, list_group_names(cm, groups))
     metrics = bool(ci) if metrics is None else metrics
     wanted = choose_metrics(metrics, partial(_list_default_metrics, cm), cm)
-    by, level = read_normalize(normalize, cm), read_level(ci, wanted, cm)
+    level = read_level(ci, wanted, cm)
 
     shown, per_class = MatrixView(cm, request, groups), [m for m in wanted if m.per_class]
     optional = ["support"] if metrics is True else []
-    spec = make_matrix_spec(request, [shown], by, "Confusion matrix", per_class, level, optional)
+    spec = make_matrix_spec(
+        request, [shown], normalize, "Confusion matrix", per_class, level, optional
+    )
     overall = [summarize(request, cm, metric, level) for metric in wanted if not metric.per_class]
     return request.draw(
         replace(

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from cmplot.core.coerce import as_matrix
 from cmplot.draw.plot import Plot
 from cmplot.plots.options import Look
-from cmplot.plots.parts.matrices import make_base_spec, make_matrix
+from cmplot.plots.parts.matrices import make_matrix_spec
 from cmplot.plots.parts.metrics import (
     Metrics,
     choose_metrics,
@@ -22,16 +22,12 @@ from cmplot.plots.parts.outcomes import (
     is_two_class,
     list_outcome_metrics,
     make_sums_table,
-    tint_outcomes,
+    outline_outcomes,
 )
 from cmplot.plots.parts.tables import make_estimates_table
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import read_request
 
-_REFUSED = dict.fromkeys(
-    ["split", "scale", "vmax", "text_threshold", "colorbar"],
-    "the colours name the outcomes, and measure nothing",
-)
 _ASPECT, _VENUE_ASPECT = 0.46, 0.36  # of two classes' cells; a venue keeps their counts small
 
 
@@ -70,7 +66,7 @@ def plot_outcomes(
     >>> plot_outcomes(cm, "cancer", width="nature").save("screening.pdf")
     """
     cm = as_matrix(cm)
-    request = read_request(look, ax, cm.names, refused=_REFUSED)
+    request = read_request(look, ax, cm.names)
     at, level, words = cm.positive_index(positive), read_default_level(ci, cm), request.words
     if cm.values != "counts":
         raise ValueError("Outcomes are counts, which a table of rates has lost. Pass the counts.")
@@ -79,9 +75,9 @@ def plot_outcomes(
         raise ValueError("ci= sets the intervals of the metrics, but none is shown. Leave it out.")
 
     shown, is_two = MatrixView(cm, request), is_two_class(cm)
-    kinds, colorings = tint_outcomes(request, shown, at)
-    matrix = replace(make_matrix(request, shown, None), values=kinds)
-    tables = [] if is_two else [make_sums_table(request, cm, at)]
+    spec = make_matrix_spec(request, [shown], None, "Confusion matrix")
+    matrix = spec.matrices[0]
+    tables = [] if is_two else [make_sums_table(request, shown, at)]
     if wanted:
         labels = [words(metric.label) for metric in wanted]
         for index, metric in enumerate(wanted):
@@ -96,8 +92,8 @@ def plot_outcomes(
 
     if wanted:
         tables[-1], notes = replace(tables[-1], notes=tuple(notes)), []
-    matrix = caption_outcomes(request, shown, matrix, at) if is_two else matrix
-    spec = make_base_spec(request, shown, [matrix], colorings, "Confusion matrix")
+    matrix = caption_outcomes(request, shown, matrix, at)
+    spec = replace(spec, matrices=(matrix,), outlines=() if is_two else outline_outcomes(shown, at))
     aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
     rows, columns = shown.make_axis_specs(pinned=(at,))
     return request.draw(
@@ -111,7 +107,6 @@ def plot_outcomes(
             ),
             notes=tuple(notes),
             tables=tuple(tables),
-            colorbar=False,
             aspect=spec.aspect or (aspect if is_two else None),
         )
     )

@@ -1,7 +1,6 @@
-"""The image of a matrix: sharp at any size, and it loses no cell when pixels are too few."""
+"""The image of a matrix. It is sharp at any size, and loses no cell when pixels are too few."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import allow_rasterization
@@ -9,111 +8,226 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colorizer import Colorizer
 from matplotlib.image import AxesImage
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox
-from numpy.typing import NDArray
+from matplotlib.transforms import Bbox
 
+from cmplot.draw.artists.image_output import (
+    Pixels,
+    draw_raster,
+    draw_vector,
+    make_segments_path,
+    to_pixels,
+)
+from cmplot.draw.artists.image_pooling import pool_cells
 from cmplot.draw.contrast import RGB
-from cmplot.draw.values import Floats, Indices, Values, Window
+from cmplot.draw.values import Floats, Values, Window
 
-Pixels = NDArray[np.uint8]
-_MOST_AS_SHAPES = 50  # classes along a side, in a vector format
-_LARGEST_ARRAY = 1024  # along a side; the array of a larger matrix is a pooled overview
+_MAX_ARRAY_SIDE = 1024  # `get_array` of a larger matrix returns a pooled overview
 _VECTOR_DPI = 600  # what a printer resolves
-_SEAM = 0.2  # points by which shapes overlap, so that no viewer shows a line between them
+# Two diagonal stripes for each cell, which miss its centre and continue into its neighbours.
+_STRIPES = np.array([[(-0.5, 0.0), (0.0, -0.5)], [(0.0, 0.5), (0.5, 0.0)]])
 
 
-class Backdrop(NamedTuple):
-    """The colours that do not come from a colormap."""
+class MatrixImage(AxesImage):
+    """An AxesImage that is fixed to the cells of a matrix, and rejects edits that would move it."""
 
-    background: RGB
-    empty: RGB  # of a cell that is 0, where errors have a scale of their own
-    undefined: RGB
+    def __init__(self, ax: Axes, shape: tuple[int, int], colorizer: Colorizer) -> None:
+        self._cell_extent = (-0.5, shape[1] - 0.5, shape[0] - 0.5, -0.5)
+        super().__init__(
+            ax,
+            colorizer=colorizer,
+            interpolation="nearest",
+            origin="upper",
+            extent=self._cell_extent,
+        )
 
+    def set_extent(self, extent: Any, **kwargs: Any) -> None:
+        if tuple(extent) != self._cell_extent:
+            raise ValueError(
+                "The extent of a confusion matrix cannot be changed, because its names and numbers"
+                " are placed by cell. Zoom or flip it with set_xlim and set_ylim, and rename the"
+                " classes with set_xticklabels."
+            )
+        super().set_extent(extent, **kwargs)
 
-class ErrorImage(AxesImage):
-    """The errors, where they have a scale of their own. Their `CellImage` paints them."""
+    def set_transform(self, t: Any) -> None:
+        if self.axes is not None and t is not self.axes.transData:
+            raise ValueError(
+                "The cells of a confusion matrix cannot be transformed, because its names and"
+                " numbers would not follow. Use set_xlim and set_ylim, or transpose=True."
+            )
+        super().set_transform(t)
+
+    def set_interpolation(self, s: Any) -> None:
+        if s not in ("nearest", "none"):
+            raise ValueError(
+                f"interpolation={s!r} would blend the cells of unrelated classes. Only 'nearest'"
+                " and 'none' are supported. For a smoothed picture, pass image.get_array() to"
+                " imshow."
+            )
+        super().set_interpolation(s)
+
+    def set_alpha(self, alpha: Any) -> None:
+        if np.ndim(alpha):
+            raise ValueError(
+                "A confusion matrix takes one alpha for all its cells. To hide some, pass a masked"
+                " array to set_data."
+            )
+        super().set_alpha(alpha)
+        self.changed()
 
     def can_composite(self) -> bool:
         return False
 
     def get_cursor_data(self, event: Any) -> None:
-        """Say nothing, as the Axes names the cell and gives its count."""
+        """Return nothing, because ``format_coord`` already names the cell and its count."""
+
+    def to_rgb(self, values: Floats, background: RGB) -> Floats:
+        """Return the colour of each of `values`, as it looks on `background`."""
+        rgba = np.asarray(self.to_rgba(values))
+        opacity = self.get_alpha()
+        alpha = rgba[..., 3:] * (1.0 if opacity is None else opacity) * self.get_visible()
+        return np.asarray(rgba[..., :3] * alpha + np.multiply(background, 1 - alpha))
+
+
+class ErrorImage(MatrixImage):
+    """The off-diagonal cells, as a handle on their colormap. The `CellImage` draws them."""
+
+    def set_data(self, A: Any) -> None:
+        raise ValueError(
+            "This image only holds the colours of the errors. Set the data of the whole matrix"
+            " with plot.image.set_data."
+        )
 
     @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: RendererBase) -> None:
         self.stale = False
 
 
-class CellImage(ErrorImage):
-    """The cells of a matrix.
+class CellImage(MatrixImage):
+    """The cells of a matrix. Where several fall on one pixel, the largest is shown.
 
-    Where several cells fall on one pixel, it shows the largest, so a lone error stays visible.
+    Attributes
+    ----------
+    errors : ErrorImage or None
+        The colours of the off-diagonal cells, if they have a colorizer of their own.
+    has_gaps : bool
+        Whether lines are drawn between the cells, which then need not overlap.
+    stripe_width : float
+        If not 0, negative cells get stripes of this width in points, so that their sign can be
+        read in greyscale.
     """
 
     def __init__(
-        self, ax: Axes, values: Values, colorizers: list[Colorizer], backdrop: Backdrop
+        self,
+        ax: Axes,
+        values: Values,
+        colorizers: list[Colorizer],
+        background: RGB,
+        undefined_color: RGB,
     ) -> None:
+        self.values = self._original_values = values
+        self.background, self._undefined_color = background, undefined_color
+        self.has_gaps, self.stripe_width = False, 0.0
         rows, columns = map(len, values.full_window)
-        options: dict[str, Any] = {"interpolation": "nearest", "origin": "upper"}
-        options["extent"] = (-0.5, columns - 0.5, rows - 0.5, -0.5)
-        super().__init__(ax, colorizer=colorizers[0], **options)
-        self.values, self.backdrop = values, backdrop
-        self.has_gaps = False  # lines part the cells, so they need not overlap
-        if max(rows, columns) <= _LARGEST_ARRAY:
-            array = values.read(values.full_window)
-            correct = values.find_correct(values.full_window)
+        super().__init__(ax, (rows, columns), colorizers[0])
+        self.errors = ErrorImage(ax, (rows, columns), colorizers[1]) if colorizers[1:] else None
+        if max(rows, columns) > _MAX_ARRAY_SIDE:
+            side = _MAX_ARRAY_SIDE // 2
+            shape = min(rows, side), min(columns, side)
+            self._store_array(*pool_cells(values, values.full_window, shape))
         else:
-            shape = min(rows, _LARGEST_ARRAY // 2), min(columns, _LARGEST_ARRAY // 2)
-            array, correct = _pool(values, values.full_window, shape)
-        self.set_data(array)
-        self.errors = None
-        if len(colorizers) > 1:
-            self.errors = ErrorImage(ax, colorizer=colorizers[1], **options)
-            array[correct] = np.nan
-            self.errors.set_data(array)
+            self._use_array(values.read(values.full_window))
+        if self.errors is not None:
+            self.errors.callbacks.connect("changed", self._on_errors_changed)
+
+    @property
+    def has_two_hues(self) -> bool:
+        """Whether errors are drawn with another colormap than correct cells."""
+        return self.errors is not None and self.errors.cmap is not self.cmap
 
     def set_data(self, A: Any) -> None:
-        super().set_data(A)
-        array = np.asarray(self.get_array())
-        if array.shape == tuple(map(len, self.values.full_window)):
-            self.values = Values(array, self.values.diagonal, masked=self.values.masked)
+        shape = tuple(map(len, self.values.full_window))
+        if np.shape(A) != shape:
+            raise ValueError(
+                f"The new data has shape {np.shape(A)}, but the matrix has {shape[0]} rows and"
+                f" {shape[1]} columns. For other classes, call ax.clear() and draw again."
+            )
+        self._use_array(A)
         self.changed()
 
-    def set_alpha(self, alpha: Any) -> None:
-        super().set_alpha(alpha)
-        self.changed()
+    def _use_array(self, array: Any) -> None:
+        values = self._original_values
+        self._store_array(array, values.find_correct(values.full_window))
+        # Reading from the image's own array honours edits in place, such as masking a cell.
+        stored: Any = self.get_array()
+        self.values = Values(stored, values.diagonal, masked=values.masked)
+
+    def _store_array(self, array: Any, correct: Any) -> None:
+        super().set_data(array)
+        if self.errors is not None:
+            errors: Any = np.ma.array(self.get_array(), copy=True)
+            errors[correct] = np.ma.masked
+            AxesImage.set_data(self.errors, errors)
+
+    def changed(self) -> None:
+        # A new norm has no limits yet. Give it those of the data before any listener uses it.
+        for image in (self, getattr(self, "errors", None)):
+            if image is not None and image.get_array() is not None and not image.norm.scaled():
+                with image.norm.callbacks.blocked():
+                    image.autoscale_None()
+        super().changed()
+
+    def _on_errors_changed(self, errors: ErrorImage) -> None:
+        if not errors.norm.scaled():
+            self.changed()
+
+    def autoscale(self) -> None:
+        self.norm.autoscale(self._collect_limits())
+
+    def autoscale_None(self) -> None:
+        if not self.norm.scaled():
+            self.norm.autoscale_None(self._collect_limits())
+
+    def _collect_limits(self) -> Any:
+        """Return the extreme values of all the matrices on this colour scale, as in a grid."""
+        images = self.figure.findobj(CellImage) if self.figure is not None else []
+        limits = []
+        for image in {self, *(each for each in images if each.colorizer is self.colorizer)}:
+            array = np.ma.compressed(image.get_array())  # type: ignore[arg-type]
+            if array.size:
+                limits += [array.min(), array.max()]
+                # A log norm needs the smallest positive value, which pooling may have hidden.
+                limits += [image.values.extent.smallest] if array.max() > 0 else []
+        return np.array(limits or [0.0, 1.0], dtype=float)
 
     def paint(self, window: Window, shape: tuple[int, int] | None = None) -> Pixels:
-        """Give the RGBA colour of each cell in `window`, pooled into `shape` if that is smaller."""
+        """Return the RGBA colour of each cell in `window`, pooled into `shape` if given."""
         size = len(window.rows), len(window.columns)
-        values, correct = _pool(self.values, window, shape or size)
-        errors = self.errors or self
+        values, correct = pool_cells(self.values, window, shape or size)
+        empty = self.background if self.has_two_hues else self.to_rgb(np.zeros(1), self.background)
         pixels = np.empty((*values.shape, 4), np.uint8)
-        empty = _to_bytes(self.backdrop.empty) if self.errors else self._map(self, np.zeros(1))
-        pixels.view(np.uint32)[:] = empty.view(np.uint32)
+        pixels.view(np.uint32)[:] = to_pixels(empty).view(np.uint32)
+
+        # Most cells of a large matrix are empty, so only the others go through the colormaps.
         filled = np.nonzero(values)
-        pixels[filled] = self._map(errors, values[filled])
-        if self.errors:
+        pixels[filled] = to_pixels((self.errors or self).to_rgb(values[filled], self.background))
+        if self.errors is not None:
             filled = tuple(index[values[correct] != 0] for index in correct)
-            pixels[filled] = self._map(self, values[filled])
+            pixels[filled] = to_pixels(self.to_rgb(values[filled], self.background))
+        if (is_bad := np.isnan(values)).any():
+            # The colormap's "bad" colour is usually transparent. Under it, a cell that the user
+            # has masked shows the page, as in imshow, and one that has no value shows grey.
+            is_undefined = np.isnan(self._original_values.read(window))
+            for cells, under in ((is_bad, self.background), (is_undefined, self._undefined_color)):
+                pixels[cells & is_bad] = to_pixels(self.to_rgb(np.ma.masked_all(1), under))
         return pixels
 
     def normalize(self, window: Window) -> Floats:
-        """Give how far along its own scale each cell in `window` lies, from 0 to 1."""
+        """Return how far along its colour scale each cell in `window` lies, from 0 to 1."""
         values, correct = np.nan_to_num(self.values.read(window)), self.values.find_correct(window)
-        depths = np.asarray((self.errors or self).norm(values))
-        depths[correct] = self.norm(values[correct])
-        return depths
-
-    def _map(self, image: AxesImage, values: Floats) -> Pixels:
-        """Colour `values` as `image` does, on the page."""
-        rgba = np.asarray(image.cmap(image.norm(np.where(np.isnan(values), 0, values))))
-        alpha = image.get_alpha()
-        alpha = rgba[:, 3:] * (1.0 if alpha is None else alpha) * image.get_visible()
-        rgb = rgba[:, :3] * alpha + np.multiply(self.backdrop.background, 1 - alpha)
-        rgb[np.isnan(values)] = self.backdrop.undefined
-        return _to_bytes(rgb)
+        depths = np.ma.filled((self.errors or self).norm(values), 0)
+        depths[correct] = np.ma.filled(self.norm(values[correct]), 0)
+        return np.asarray(depths)
 
     @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: RendererBase) -> None:
@@ -121,8 +235,8 @@ class CellImage(ErrorImage):
         assert isinstance(self.axes, Axes)
         rows, columns = self.values.full_window
         window = Window(
-            _find_in_view(rows, self.axes.get_ybound()),
-            _find_in_view(columns, self.axes.get_xbound()),
+            _find_visible(rows, self.axes.get_ybound()),
+            _find_visible(columns, self.axes.get_xbound()),
         )
         if not (self.get_visible() and all(window)):
             return
@@ -130,113 +244,44 @@ class CellImage(ErrorImage):
             [(window.columns.start, window.rows.start), (window.columns.stop, window.rows.stop)]
         )
         box = Bbox(self.axes.transData.transform(corners - 0.5))
-        is_vector = renderer.option_scale_image()
         gc = renderer.new_gc()
         gc.set_clip_rectangle(self.axes.bbox)
+        gc.set_clip_path(self.get_clip_path())  # type: ignore[arg-type]
         renderer.open_group("cells", self.get_gid())
-        if is_vector and max(map(len, window)) <= _MOST_AS_SHAPES:
-            self._draw_shapes(renderer, gc, window)
-        elif is_vector:
-            self._draw_image(renderer, gc, window, box)
+        if renderer.option_scale_image():
+            density = max(_VECTOR_DPI / 72, renderer.get_image_magnification())
+            pixels = self._paint_for_display(window, box, density)
+            draw_vector(renderer, gc, pixels, box, overlap=not self.has_gaps)
         else:
-            self._draw_pixels(renderer, gc, window, box)
+            pixels = self._paint_for_display(window, box, 1.0)
+            draw_raster(renderer, gc, pixels, box, self.axes.bbox.padded(1))
+        if self.stripe_width:
+            self._draw_stripes(renderer, gc, window)
         renderer.close_group("cells")
         gc.restore()
 
-    def _draw_shapes(self, renderer: RendererBase, gc: GraphicsContextBase, window: Window) -> None:
-        assert self.axes is not None
-        gc.set_linewidth(0 if self.has_gaps else _SEAM)
-        gc.set_joinstyle("miter")
-        for color, path in _outline_colors(self.paint(window), window):
-            gc.set_foreground(color, isRGBA=True)
-            renderer.draw_path(gc, path, self.axes.transData, color)
+    def _paint_for_display(self, window: Window, box: Bbox, density: float) -> Pixels:
+        """Paint `window` with the bottom row first, at up to `density` pixels a display unit."""
+        width, height = (max(int(each), 1) for each in np.abs(box.size) * density)
+        shape = min(height, len(window.rows)), min(width, len(window.columns))
+        return self.paint(window, shape)[
+            :: -1 if box.height < 0 else 1, :: -1 if box.width < 0 else 1
+        ]
 
-    def _draw_image(
-        self, renderer: RendererBase, gc: GraphicsContextBase, window: Window, box: Bbox
+    def _draw_stripes(
+        self, renderer: RendererBase, gc: GraphicsContextBase, window: Window
     ) -> None:
-        """Embed one pixel a cell, for a vector format to stretch."""
-        density = max(_VECTOR_DPI / 72, renderer.get_image_magnification())
-        pixels = self._paint_upwards(window, box, np.abs(box.size) * density)
-        stretch = Affine2D().scale(*np.abs(box.size))
-        renderer.draw_image(gc, box.xmin, box.ymin, pixels, stretch)
-
-    def _draw_pixels(
-        self, renderer: RendererBase, gc: GraphicsContextBase, window: Window, box: Bbox
-    ) -> None:
-        """Give each pixel the colour of the cell under its centre, with no blending."""
         assert self.axes is not None
-        packed = self._paint_upwards(window, box, np.abs(box.size)).view(np.uint32)[..., 0]
-        # After a far zoom the cells reach well beyond the Axes.
-        inside = Bbox.intersection(box, self.axes.bbox.padded(1)) or box
-        corner = np.floor(np.add(inside.min, 0.5)).astype(int)
-        for axis in (0, 1):
-            centres = np.arange(corner[axis] + 0.5, inside.max[axis])
-            shares = (centres - box.min[axis]) / abs(box.size[axis])
-            packed = packed.take(
-                (shares * packed.shape[1 - axis]).astype(int), 1 - axis, mode="clip"
-            )
-        if packed.size:
-            renderer.draw_image(gc, corner[0], corner[1], packed[..., None].view(np.uint8))
-
-    def _paint_upwards(self, window: Window, box: Bbox, dots: Floats) -> Pixels:
-        """Paint `window` in no more than `dots` across and up, with the bottom row first."""
-        width, height = (max(int(each), 1) for each in dots)
-        pixels = self.paint(
-            window, (min(height, len(window.rows)), min(width, len(window.columns)))
-        )
-        return np.ascontiguousarray(
-            pixels[:: -1 if box.height < 0 else 1, :: -1 if box.width < 0 else 1]
-        )
+        corner = window.columns.start, window.rows.start
+        cells = np.argwhere(self.values.read(window).T < 0) + corner
+        if len(cells):
+            gc.set_foreground(self.background)
+            gc.set_linewidth(self.stripe_width)
+            stripes = make_segments_path((cells[:, None, None] + _STRIPES).reshape(-1, 2, 2))
+            renderer.draw_path(gc, stripes, self.axes.transData)
 
 
-def _find_in_view(cells: range, bounds: tuple[float, float]) -> range:
+def _find_visible(cells: range, bounds: tuple[float, float]) -> range:
+    """Return those of `cells` that lie at least partly between the limits of an axis."""
     first, last = np.floor(bounds[0] + 0.5 + 1e-6), np.ceil(bounds[1] + 0.5 - 1e-6)
     return cells[max(int(first), 0) : max(int(last), 0)]
-
-
-def _to_bytes(rgb: Any) -> Pixels:
-    pixels = np.full((*np.shape(rgb)[:-1], 4), 255, np.uint8)
-    pixels[..., :3] = np.multiply(rgb, 255) + 0.5
-    return pixels
-
-
-def _pool(
-    values: Values, window: Window, shape: tuple[int, int]
-) -> tuple[Floats, tuple[Indices, Indices]]:
-    """Give the largest value in each dot of `shape`, and which dots hold correct cells."""
-    if shape == (len(window.rows), len(window.columns)):
-        return values.read(window), values.find_correct(window)
-    down, across = (
-        ((np.arange(len(cells)) + 0.5) * dots / len(cells)).astype(np.intp)
-        for cells, dots in zip(window, shape, strict=True)
-    )
-    pool, sizes = np.zeros(shape), np.zeros(shape)
-
-    def keep_largest(rows: Indices, columns: Indices, found: Floats) -> None:
-        np.maximum.at(sizes.reshape(-1), rows * shape[1] + columns, np.abs(found))
-        largest = np.abs(found) == sizes[rows, columns]
-        pool[rows[largest], columns[largest]] = found[largest]
-
-    for rows, columns, found in values.read_errors(window):
-        keep_largest(down[rows], across[columns], found)
-    rows, columns, found = values.read_correct(window)
-    rows, columns = down[rows], across[columns]
-    # An error that shares a dot with the diagonal moves one dot aside, so that both show.
-    aside = np.where(columns + 1 < shape[1], columns + 1, np.maximum(columns - 1, 0))
-    keep_largest(rows, aside, pool[rows, columns])
-    pool[rows, columns] = sizes[rows, columns] = 0
-    keep_largest(rows, columns, np.nan_to_num(found))
-    return pool, (rows, columns)
-
-
-def _outline_colors(pixels: Pixels, window: Window) -> Iterator[tuple[Any, Path]]:
-    """Yield each colour with the outline of its cells. The commonest comes first, under all."""
-    packed = pixels.view(np.uint32)[..., 0]
-    colors, counts = np.unique(packed, return_counts=True)
-    corner = np.array([window.columns.start, window.rows.start]) - 0.5
-    square = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
-    for place, color in enumerate(colors[np.argsort(-counts, kind="stable")]):
-        cells = np.argwhere(color == packed.T)[:, None]
-        polygons = cells + square if place else square[None] * packed.shape[::-1]
-        rgba = tuple((np.frombuffer(color, np.uint8) / 255).tolist())
-        yield rgba, Path.make_compound_path_from_polys((polygons + corner)[:, :4])

@@ -1,11 +1,14 @@
-"""Colour bars: upright beside the matrices, or small and level for a corner."""
+"""Lay out colour bars: vertical beside the matrices, or small and horizontal under them.
+
+A figure has one bar for each colour scale, so two only when ``vmax`` is a pair. A scale with two
+hues shows them side by side in its bar, with a key that names them.
+"""
 
 import math
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
-from cmplot.draw.colormaps import make_norm
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Label, Rect, enclose
@@ -15,146 +18,211 @@ from cmplot.draw.text.wrapping import wrap_evenly
 
 # Lengths in ems.
 TICK_MARK, TICK_PAD = 0.25, 0.2
-_GAP, _THICKNESS, _LEVEL_THICKNESS = 1.1, 0.95, 0.6
-_STACK_GAP, _LABEL_GAP, _LEVEL_DROP = 2.0, 0.3, 0.25
-_LONGEST, _LEVEL_LENGTH, _TICK_SPACING = 52.0, 5.0, 3.2
-_SHORTEST_LABEL, _LONGEST_LABEL = 4.5, 32.0
-_MOST_LABEL_LINES = 2  # beside an upright bar
+_GAP, _STACK_GAP, _LABEL_GAP = 1.1, 2.0, 0.3
+_THICKNESS, _TWO_HUE_THICKNESS = 0.9, 1.3
+_MAX_LENGTH, _HORIZONTAL_LENGTH, _TICK_SPACING = 52.0, 6.0, 2.6
+_MIN_LABEL_WIDTH, _MAX_LABEL_WIDTH = 4.5, 32.0
+_SWATCH, _KEY_GAP = _TWO_HUE_THICKNESS / 2, 0.95
+_MAX_LABEL_LINES = 2  # beside a vertical bar
+_MAX_INTERVALS = 4  # between ticks
+
+Ticks = tuple[tuple[float, str], ...]
+
+
+class _Key(NamedTuple):
+    names: tuple[Label, ...]
+    swatches: tuple[Rect, ...]
+    bounds: Rect
 
 
 class ColorbarLayout(NamedTuple):
-    """One colour bar."""
+    """The position of one colour bar and of its text."""
 
     rect: Rect
     is_vertical: bool
-    ticks: tuple[tuple[float, str], ...]
+    ticks: Ticks
     size: float
     label: Label
     bounds: Rect
+    key: tuple[Label, ...] = ()  # the names of the two hues
+    swatches: tuple[Rect, ...] = ()
 
     def move(self, x: float, y: float) -> "ColorbarLayout":
-        """Give this colour bar, moved right and down."""
-        rect, bounds = self.rect.move(x, y), self.bounds.move(x, y)
-        return self._replace(rect=rect, bounds=bounds, label=self.label.move(x, y))
+        """Return this layout, moved right and down."""
+        return self._replace(
+            rect=self.rect.move(x, y),
+            label=self.label.move(x, y),
+            bounds=self.bounds.move(x, y),
+            key=tuple(label.move(x, y) for label in self.key),
+            swatches=tuple(rect.move(x, y) for rect in self.swatches),
+        )
 
 
 def lay_out_vertical_colorbars(
     context: Context, scales: tuple[ColorScale, ...], beside: Rect
 ) -> list[ColorbarLayout]:
-    """Stack a bar for each scale right of `beside`. Give none if they would be too short."""
-    font, small, count = context.style.font, context.small, len(scales)
-    gap = _STACK_GAP * small
-    length = min((beside.height - gap * (count - 1)) / count, _LONGEST * small / count)
-    if length < _TICK_SPACING * small:
-        return []
-    edits = [_get_edits(context, index, scale) for index, scale in enumerate(scales)]
-    size = max(each.tick_size or small for each in edits)
-    most = int(length / size / _TICK_SPACING) or 1
-    ticks = [
-        choose_ticks(scale, *each.limits, most) for scale, each in zip(scales, edits, strict=True)
-    ]
-    texts = [
-        text
-        for own, each in zip(ticks, edits, strict=True)
-        for text in each.ticks or dict(own).values()
-    ]
-    rect = Rect(0, 0, _THICKNESS * small, length)
-    rect = rect.move(
-        beside.right + _GAP * small, beside.middle[1] - (length * count + gap * (count - 1)) / 2
-    )
-    x = rect.right + size * (TICK_MARK + TICK_PAD + font.widest(texts) * SLACK) + _LABEL_GAP * small
+    """Stack a bar for each scale to the right of `beside`. Return none if they do not fit."""
+    gap = _STACK_GAP * context.small
+    height = (beside.height - gap * (len(scales) - 1)) / len(scales)
+    height = min(height, _MAX_LENGTH * context.small)
     bars = []
-    for scale, each, own in zip(scales, edits, ticks, strict=True):
-        label_size, text = each.label.size or small, each.label.text
-        if text is None:
-            text = "\n".join(
-                wrap_evenly(scale.label, font, max(length / label_size / SLACK, _SHORTEST_LABEL))
-            )
-        if len(text.splitlines()) > _MOST_LABEL_LINES and not context.edits.colorbars:
+    for index, scale in enumerate(scales):
+        bar = _lay_out_vertical(context, scale, _get_edits(context, index, scale), height)
+        if bar is None:
             return []
-        height = label_size * font.line * len(text.splitlines())
-        label = Label(text, x + height / 2, rect.middle[1], label_size, "center", "muted", 90)
-        bounds = Rect(rect.left, rect.top - size / 2, x + height, rect.bottom + size / 2)
-        bars.append(ColorbarLayout(rect, True, own, size, label, bounds))
-        rect = rect.move(0, length + gap)
-    return bars
+        bars.append(
+            bar.move(beside.right + _GAP * context.small, beside.top + index * (height + gap))
+        )
+    # The labels of stacked bars line up, whatever the width of their ticks.
+    x = max(bar.label.x for bar in bars)
+    return [bar._replace(label=bar.label._replace(x=x)) for bar in bars]
+
+
+def _lay_out_vertical(
+    context: Context, scale: ColorScale, edits: ColorbarEdits, height: float
+) -> ColorbarLayout | None:
+    """Lay out one bar under its key, from (0, 0). Return None if `height` is too small."""
+    font, em = context.style.font, context.small
+    key = _lay_out_key(context, scale, 0, 0)
+    top = key.bounds.bottom + _KEY_GAP * em if key.names else 0.0
+    rect = Rect(0, top, _get_thickness(scale) * em, height)
+
+    size = edits.tick_size or em
+    if rect.height < _TICK_SPACING * em:
+        return None
+    ticks = choose_ticks(scale, *edits.limits, int(rect.height / size / _TICK_SPACING) or 1)
+    widest = font.widest(edits.ticks or [text for _, text in ticks])
+    left = rect.right + (TICK_MARK + TICK_PAD + widest * SLACK) * size + _LABEL_GAP * em
+
+    label_size, text = edits.label.size or em, edits.label.text
+    if text is None:
+        limit = max(rect.height / label_size / SLACK, _MIN_LABEL_WIDTH)
+        text = "\n".join(wrap_evenly(scale.label, font, limit))
+    lines = len(text.splitlines())
+    if lines > _MAX_LABEL_LINES and not context.edits.colorbars:  # an existing bar cannot turn
+        return None
+    depth = label_size * font.line * lines
+    label = Label(text, left + depth / 2, rect.middle[1], label_size, "center", "muted", 90)
+    bounds = Rect(0, min(0, top - size / 2), max(left + depth, key.bounds.right), height + size / 2)
+    return ColorbarLayout(rect, True, ticks, size, label, bounds, key.names, key.swatches)
 
 
 def lay_out_horizontal_colorbars(
     context: Context, scales: tuple[ColorScale, ...], width: float, stacked: bool
 ) -> tuple[list[ColorbarLayout], Rect]:
-    """Lay out a small bar for each scale, after its label, from (0, 0). Give their bounds too."""
-    font, small = context.style.font, context.small
-    if not scales:
-        return [], Rect(0, 0, 0, 0)
-    edits = [_get_edits(context, index, scale) for index, scale in enumerate(scales)]
-    ticks = [choose_ticks(s, *e.limits, 0) for s, e in zip(scales, edits, strict=True)]
-    size = max(each.tick_size or small for each in edits)
-    widths = [[font.width(text) * size * SLACK for _, text in each] for each in ticks]
-    needed = max(sum(each) - (each[0] + each[-1]) / 2 + size * len(each) for each in widths)
-    length = max(_LEVEL_LENGTH * small, needed)
-    before, after = (max(each[end] for each in widths) / 2 for end in (0, -1))
-    limit = min(max((width - length - after) / small / SLACK - 1, _SHORTEST_LABEL), _LONGEST_LABEL)
-    texts = [
-        "\n".join(wrap_evenly(scale.label, font, limit))
-        if each.label.text is None
-        else each.label.text
-        for scale, each in zip(scales, edits, strict=True)
-    ]
+    """Lay out a small bar for each scale from (0, 0), and also return their joint bounds.
+
+    With `stacked`, each label stands above its bar, and each bar under the last. Otherwise
+    everything is in one row.
+    """
+    bars: list[ColorbarLayout] = []
     x = y = 0.0
-    bars = []
-    for text, each, own in zip(texts, edits, ticks, strict=True):
-        label_size, lines = each.label.size or small, text.count("\n") + 1
-        indent = font.widest(texts if stacked else [text]) * label_size * SLACK
-        start = x + indent + small / 2 + (before if lines > 1 else 0)
-        start = max(start, x + before)
-        rect = Rect(0, 0, length, _LEVEL_THICKNESS * small).move(start, y + _LEVEL_DROP * small)
-        height = label_size * font.line * lines
-        bottom = max(rect.bottom + size * (TICK_MARK + TICK_PAD + 1), y + height)
-        label = Label(text, x + indent, y + height / 2, label_size, "right", "muted")
-        bars.append(
-            ColorbarLayout(rect, False, own, size, label, Rect(x, y, rect.right + after, bottom))
-        )
-        x, y = (x, bottom) if stacked else (rect.right + after + _GAP * small, y)
-    return bars, enclose(bar.bounds for bar in bars)
+    for index, scale in enumerate(scales):
+        edits = _get_edits(context, index, scale)
+        bars.append(_lay_out_horizontal(context, scale, edits, width, stacked).move(x, y))
+        bounds = bars[-1].bounds
+        x, y = (x, bounds.bottom) if stacked else (bounds.right + _GAP * context.small, y)
+    return bars, enclose([Rect(0, 0, 0, 0), *(bar.bounds for bar in bars)])
+
+
+def _lay_out_horizontal(
+    context: Context, scale: ColorScale, edits: ColorbarEdits, width: float, stacked: bool
+) -> ColorbarLayout:
+    """Lay out one bar from (0, 0), after its label and before its key."""
+    font, em = context.style.font, context.small
+    size = edits.tick_size or em
+    ticks = choose_ticks(scale, *edits.limits, 0)
+    widths = [font.width(text) * size * SLACK for _, text in ticks]
+    # Each label is centred on its tick, and the middle one of three on the bar.
+    needed = max(left + right for left, right in pairwise([*widths, 0])) / 2 + size / 2
+    length = max(_HORIZONTAL_LENGTH * em, (len(ticks) - 1) * needed)
+    bar = Rect(0, 0, length, _get_thickness(scale) * em).move(widths[0] / 2, _LABEL_GAP * em)
+    key_left = bar.right + widths[-1] / 2 + (em / 2 if scale.hue_names else 0)
+    bar_width = _lay_out_key(context, scale, key_left, 0).bounds.right
+
+    label_size, text = edits.label.size or em, edits.label.text
+    if text is None:
+        room = width if stacked else width - bar_width - em / 2
+        limit = min(max(room / label_size / SLACK, _MIN_LABEL_WIDTH), _MAX_LABEL_WIDTH)
+        text = "\n".join(wrap_evenly(scale.label, font, limit))
+    label_width = font.widest([text]) * label_size * SLACK
+    label_height = label_size * font.line * len(text.splitlines())
+    y = label_height / 2 if stacked else max(bar.middle[1], label_height / 2)
+    label = Label(text, 0, y, label_size, "left", "muted")
+
+    left, top = (0.0, label_height) if stacked else (label_width + em / 2, 0.0)
+    bar = bar.move(left, top)
+    key = _lay_out_key(context, scale, left + key_left, bar.top)
+    bottom = max(bar.bottom + size * (TICK_MARK + TICK_PAD + 1), label_height, key.bounds.bottom)
+    bounds = Rect(0, 0, max(key.bounds.right, label_width), bottom)
+    return ColorbarLayout(bar, False, ticks, size, label, bounds, key.names, key.swatches)
+
+
+def _lay_out_key(context: Context, scale: ColorScale, left: float, top: float) -> _Key:
+    """Lay out a swatch and a name for each hue, if the scale has two and words= names both."""
+    font, em = context.style.font, context.small
+    names, swatches, bounds = [], [], Rect(left, top, left, top)
+    for line, name in enumerate(scale.hue_names if all(scale.hue_names) else ()):
+        x, y = left + (_SWATCH + _LABEL_GAP) * em, top + (0.5 + line * font.line) * em
+        names.append(Label(name, x, y, em, tone="muted"))
+        swatches.append(Rect(left, y - _SWATCH * em / 2, left + _SWATCH * em, y + _SWATCH * em / 2))
+        right = max(bounds.right, x + font.width(name) * em * SLACK)
+        bounds = Rect(left, top, right, y + em / 2)
+    return _Key(tuple(names), tuple(swatches), bounds)
+
+
+def _get_thickness(scale: ColorScale) -> float:
+    return _THICKNESS if scale.error_cmap is None else _TWO_HUE_THICKNESS
 
 
 def _get_edits(context: Context, index: int, scale: ColorScale) -> ColorbarEdits:
     if context.edits.colorbars:
         return context.edits.colorbars[index]
-    return ColorbarEdits(True, (-scale.vmax if scale.signed else 0.0, scale.vmax))
+    return ColorbarEdits(True, (scale.vmin, scale.vmax))
 
 
-def choose_ticks(
-    scale: ColorScale, vmin: float, vmax: float, most: int
-) -> tuple[tuple[float, str], ...]:
-    """Choose round values that are at least ``1 / most`` of the bar apart; for 0, only its ends."""
+def choose_ticks(scale: ColorScale, vmin: float, vmax: float, intervals: int) -> Ticks:
+    """Return round values that cut the bar into at most `intervals` parts, with their labels.
+
+    For 0 intervals, return the two ends, and the middle of a scale that is not linear.
+    """
     is_clipped = scale.largest > vmax * (1 + 1e-9)
-    ends = [vmin, vmax] if not most or is_clipped or scale.signed else [vmin]
-    values = [*ends, *([0.0] if vmin < 0 < vmax else [])]
-    if most and vmax > 0 and not scale.signed:
-        values += [value for value in _find_round_values(scale, vmax, most) if value > vmin]
-    places = (np.array(values) - vmin) / ((vmax - vmin) or 1)
-    if scale.kind != "linear" and most:
-        norm = make_norm(scale)
-        norm.vmin, norm.vmax = vmin, vmax
-        places = np.asarray(norm(np.array(values)))
-    kept: dict[float, float] = {}
-    for value, place in zip(values, places.tolist(), strict=True):
-        if value in ends or all(abs(place - other) * (most or 3) >= 0.7 for other in kept.values()):
-            kept[value] = place
+    values = [vmin, vmax] if not intervals or is_clipped or scale.signed else [vmin]
+    values += [0.0] if vmin < 0 < vmax and (intervals or scale.signed) else []
+    if vmax > max(vmin, 0) and not scale.signed and (intervals or scale.kind == "sqrt"):
+        intervals = min(intervals, _MAX_INTERVALS) or 2
+        locate = _make_locator(scale, vmin, vmax)
+        for value in _list_round_values(scale, vmax, intervals):
+            gaps = (abs(locate(value) - locate(other)) for other in values if value > vmin)
+            if min(gaps, default=0) * intervals >= 0.7:
+                values.append(value)
     return tuple(
-        (value, ("≥" if is_clipped and abs(value) == vmax else "") + scale.formatter(value))
-        for value in sorted(kept)
+        (value, ("≥" if is_clipped and value == vmax else "") + scale.formatter(value))
+        for value in sorted(set(values))
     )
 
 
-def _find_round_values(scale: ColorScale, vmax: float, most: int) -> list[float]:
+def _make_locator(scale: ColorScale, vmin: float, vmax: float) -> Callable[[float], float]:
+    """Return a function that gives roughly how far along the bar a value lies, from 0 to 1."""
+    if scale.kind == "log":
+        start = max(scale.log_start / 2, vmin)
+        return lambda value: math.log(max(value, start) / start) / (math.log(vmax / start) or 1)
+    power = 0.5 if scale.kind == "sqrt" else 1.0
+    return lambda value: float(((value - vmin) / (vmax - vmin)) ** power)
+
+
+def _list_round_values(scale: ColorScale, vmax: float, intervals: int) -> list[float]:
+    """Return candidates for ticks, largest first."""
     highest = math.floor(math.log10(vmax) + 1e-9)
     if scale.kind == "log":
-        least = max(scale.least, 1) if scale.whole else scale.least
-        return [10.0**p for p in range(highest, math.ceil(math.log10(least) - 1e-9) - 1, -1)]
-    for step in (d * 10.0**p for p in (highest - 1, highest) for d in (1, 2, 2.5, 5)):
-        if vmax / step < min(most, 4) + 0.999 and (step.is_integer() or not scale.whole):
-            return [step * n for n in range(int(vmax / step + 1e-9), 0, -1)] or [vmax]
-    return [vmax]
+        lowest = math.ceil(math.log10(max(scale.log_start, float(scale.is_integer))) - 1e-9)
+        return [10.0**power for power in range(highest, lowest - 1, -1)]
+    powers = range(highest - 2, highest + 1)
+    steps = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 2.5, 5)]
+    steps = [step for step in steps if step.is_integer() or not scale.is_integer] or [vmax]
+    if scale.kind == "sqrt":  # evenly spaced along the bar, such as 100%, 50%, 25% and 5%
+        targets = (vmax * (step / intervals) ** 2 for step in range(intervals, 0, -1))
+        steps = [step for step in steps if step <= vmax * (1 + 1e-9)] or [vmax]
+        return [min(steps, key=lambda step: abs(math.log(step / at))) for at in targets]
+    step = next((step for step in steps if vmax / step < intervals + 0.999), vmax)
+    return [step * n for n in range(int(vmax / step + 1e-9), 0, -1)] or [vmax]

@@ -5,13 +5,16 @@ from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.image import AxesImage
 from matplotlib.ticker import Formatter, ScalarFormatter
+from matplotlib.transforms import Bbox
 
+from cmplot.draw.artists.colorbar import ColorBands
 from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
 from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Rect
 from cmplot.draw.panels.defaults import is_edited, set_defaults
 from cmplot.draw.panels.inset import Inset
 from cmplot.draw.panels.text import (
+    Labels,
     adopt_text,
     is_set_by_tex,
     prepare_text,
@@ -65,6 +68,10 @@ class ColorbarPanel(Inset):
             format=FittedFormatter({}),
         )
         self.colorbar.minorticks_off()
+        self.colorbar.solids.set_visible(False)
+        self._bands = ColorBands(self.colorbar, style.background)
+        self.ax.add_artist(self._bands)
+        self._key = Labels(self._bands, self.ax.transAxes, style)
         self.colorbar.outline.set(edgecolor=style.tint(0.3), linewidth=0.4)
         # Placing its empty label spares matplotlib measuring the short side at each draw.
         (self.ax.xaxis if layout.is_vertical else self.ax.yaxis).set_label_coords(
@@ -122,6 +129,11 @@ class ColorbarPanel(Inset):
             set_defaults(text, fontsize=layout.size)
             prepare_text(text, "", font, is_tex)
         label = layout.label
+        self._key.update(layout.key, layout.rect.to_fractions)
+        f = layout.rect.to_fractions
+        self._bands.swatches = [
+            Bbox([f(r.left, r.bottom), f(r.right, r.top)]) for r in layout.swatches
+        ]
         set_text(axis.label, label.text, font, is_tex)
         axis.set_label_coords(*layout.rect.to_fractions(label.x, label.y))
         set_defaults(axis.label, fontsize=label.size)

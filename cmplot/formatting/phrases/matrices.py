@@ -29,6 +29,8 @@ PHRASES = (
     "Colours: {quantity}",
     "Numbers: {quantity}",
     "Numbers: {quantity} and {share}",
+    "Actual {name}: coloured by share of predicted class",
+    "Predicted {name}: coloured by share of actual class",
     "Grey cells are outside the colour scale",
     "Colours are on a log scale",
     "Colours are on a square-root scale",
@@ -44,5 +46,9 @@ PHRASES = (
     "TN",
     "Type I error",
     "Type II error",
+    "its own cell",
+    "rest of its row",
+    "rest of its column",
+    "all other cells",
     "Weighted counts",
 )

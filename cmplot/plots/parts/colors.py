@@ -1,4 +1,8 @@
-"""Which colours a figure uses: one scale, two, or one that runs from worse to better."""
+"""Turn the colour options of a figure into its colour scale.
+
+By default, the hue of a cell says whether it is correct or an error, and its depth is its share
+of the actual class on a fixed square-root scale. So a colour means the same in every figure.
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,24 +13,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.colors import Colormap, ListedColormap, is_color_like
 
-from cmplot.draw.colormaps import cut_colormap, find_colormap, pick_color
-from cmplot.draw.contrast import RGB, contrast, mix
-from cmplot.draw.spec import Coloring, ColorScale
-from cmplot.draw.style import Style
-from cmplot.draw.values import Extent, Floats, Values
+from cmplot.core.matrix import ConfusionMatrix
+from cmplot.draw.colormaps import find_colormap, make_default_colormaps, pick_color
+from cmplot.draw.contrast import RGB, contrast
+from cmplot.draw.spec import Coloring, ColorScale, ScaleKind
+from cmplot.draw.values import Extent, Values
 from cmplot.formatting import numerals
+from cmplot.formatting.numerals import NumberFormatter
+from cmplot.formatting.words import Words
+from cmplot.plots.parts.view import MatrixView, read_normalize
 from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
 
-# The parts of their colormaps that two scales use. A lone error is faint but visible, and the
-# worst is far lighter than the top of the correct scale, so that the figure holds in greyscale.
-_CORRECT_PART, _ERROR_END = (0.15, 1.0), 0.62
-_LONE_ERROR_INK = {30: 0.085, 300: 0.15}  # by the number of classes, as small cells need more
-_WORST_ERROR_INK = 0.53  # of the ink at the top of the correct scale
-_LEAST_ERROR_TOP = 0.08  # of the correct scale's top, so that trifles stay pale
-_LEAST_CHANGE_TOP = 0.05  # of a class, for the same reason
-_HUGE_CLASS, _CLIPPED_CELL, _TOP_AMONG_HUGE = 2.0, 3.0, 1.25  # times the median size of a class
-_FEWEST_TO_CLIP = 6  # with fewer classes, one scale always reaches the largest cell
+# The smaller the cells, the deeper a lone error must be to be seen. This goes by the number of
+# classes, not by the size on the page, so that a cell keeps its colour when a figure is resized.
+_MIN_DEPTH_BY_CLASSES = {10: 0.0, 100: 0.11, 300: 0.23}
+# In a difference, "better" stops this far into its colormap, so that it is lighter in greyscale.
+_BETTER_DEPTH = 0.5
+_MIN_CHANGE_VMAX = 0.05  # of a class, so that a difference of nothing but trifles stays pale
 
 
 class Quantity(NamedTuple):
@@ -34,192 +38,173 @@ class Quantity(NamedTuple):
 
     label: str
     by: By | None = None
-    is_whole: bool = False
-    note: str = ""  # names it where no colour bar does
+    is_integer: bool = False
+    note: str = ""  # the footnote that names it when there is no colour bar
 
 
-def is_pair(cmap: object) -> bool:
-    """Tell whether `cmap` is two palettes, and not one of two colours."""
-    return isinstance(cmap, tuple | list) and len(cmap) == 2 and not all(map(is_color_like, cmap))
-
-
-def choose_hues(request: Request) -> tuple[Colormap, Colormap]:
-    """Give the colormaps of what is correct and of errors, each starting near the background."""
-    cmap: Any = request.look.get("cmap")
-    style = request.style
-    if cmap is None:
-        return _make_default("Blues", style), _make_default("Oranges", style)
-    hues = []
-    for each in map(find_colormap, cmap if is_pair(cmap) else [cmap]):
-        low, high = (
-            contrast(pick_color(each, end, style.background), style.background) for end in (0, 1)
-        )
-        hues.append(each.reversed() if low > high else each)
-    return hues[0], hues[-1]
+def choose_color_normalization(
+    request: Request, normalize: object, *matrices: ConfusionMatrix
+) -> By | None:
+    """Return what the colours are a share of, or None if they show counts."""
+    by = read_normalize(normalize, *matrices)
+    if normalize is not None or by in ("true", "pred") or any(cm._rounded for cm in matrices):
+        return by
+    return by if np.max(request.look.get("vmax") or 0) > 1 else "true"
 
 
 def choose_shade(request: Request, depth: float, of_errors: bool = False) -> RGB:
-    """Give one colour from the hue of what is correct, or of errors."""
-    return pick_color(choose_hues(request)[of_errors], depth, request.style.background)
+    """Return one colour from the hue of correct cells, or of errors, for a bar or a dot."""
+    return pick_color(_choose_hues(request)[of_errors], depth, request.style.background)
 
 
-def make_colorings(
-    request: Request, values: Sequence[Values], sizes: Floats, quantity: Quantity
-) -> tuple[Coloring, Coloring]:
-    """Give the coloring for cells that carry numbers, and the one for cells that do not.
-
-    `sizes` holds each class's total in the units of `values`: what a perfect model would show.
-    """
-    look, extent, sizes = request.look, _join_extents(values), sizes[sizes > 0]
-    has_diagonal, split = bool((values[0].diagonal >= 0).any()), look.get("split")
-    if is_pair(look.get("cmap")) or np.size(_read_vmax(request, quantity) or 0) == 2:
-        if split is False:
-            raise ValueError("A pair for cmap= or vmax= needs two scales. Leave out split=False.")
-        split = True
-    if split and not has_diagonal:
-        raise ValueError(
-            "No class is both a row and a column, so there are no errors to give a scale of their"
-            " own. Leave out split=, and give one cmap= and one vmax=."
-        )
-    if split is False or (split is None and not (has_diagonal and extent.errors)):
-        one = _make_one_scale(request, extent, sizes if has_diagonal else sizes[:0], quantity)
-        return one, one
-    two = _make_two_scales(request, extent, sizes, quantity, len(values[0].diagonal))
-    return two if split else _make_one_scale(request, extent, sizes, quantity), two
-
-
-def _make_one_scale(
-    request: Request, extent: Extent, sizes: Floats, quantity: Quantity
+def make_coloring(
+    request: Request, views: Sequence[MatrixView], values: Sequence[Values], quantity: Quantity
 ) -> Coloring:
-    top = largest = max(extent.correct, extent.errors)
-    if quantity.by in ("true", "pred") or (quantity.by and 0 < len(sizes) < _FEWEST_TO_CLIP):
-        top = 1.0
-    elif len(sizes) >= _FEWEST_TO_CLIP and largest > _CLIPPED_CELL * np.median(sizes):
-        top = min(largest, _round_up(_HUGE_CLASS * max(float(np.median(sizes)), extent.errors)))
-    named = request.look.get("cmap")
-    cmap = choose_hues(request)[0] if named is None else find_colormap(named)
-    scale = _make_scale(
-        request, cmap, quantity, extent, largest, _read_vmax(request, quantity) or top
-    )
-    return Coloring((scale,), _note_scale(request), (quantity.note, *_note_scale(request)))
+    """Return the colour scale for `values`, which are the coloured cells of `views`."""
+    look, words = request.look, request.words
+    cmap, vmax = look.get("cmap"), _read_vmax(request, quantity)
+    is_split = _read_split(request, has_diagonal=bool((values[0].diagonal >= 0).any()))
+    # One hue over counts is the classic heat map, which is linear and has no minimum of ink.
+    is_classic = not is_split and quantity.by is None
+    kind = look.get("scale") or ("linear" if is_classic else "sqrt")
+    classes = max(len(views[0].cm.whole.names), 1)
+    min_depth = 0.0 if is_classic else _find_min_depth(classes)
 
+    # A named palette for both kinds of cell cannot tell them apart, so they then get two scales.
+    has_two_scales = np.size(vmax) == 2 or (is_split and cmap is not None and not _is_pair(cmap))
+    is_fixed = quantity.by in ("true", "pred")
+    needs_extent = has_two_scales or kind == "log" or not is_fixed
+    extent = _join_extents(values) if needs_extent else Extent(1.0, 1.0, 1.0)
+    top = 1.0 if is_fixed else extent.largest
+    if quantity.by == "all":  # what a perfect model would reach, so that a poor one looks pale
+        top = _round_up(max(top, *(view.get_class_sizes("all").max(initial=0) for view in views)))
 
-def _make_two_scales(
-    request: Request, extent: Extent, sizes: Floats, quantity: Quantity, classes: int
-) -> Coloring:
-    """The correct scale ends at the size of a class, so that its colours read as recall."""
-    top, words, vmax = float(sizes.max(initial=0)), request.words, _read_vmax(request, quantity)
-    if top and top > _HUGE_CLASS * np.median(sizes):
-        top = _TOP_AMONG_HUGE * float(np.median(sizes))
-    top = 1.0 if quantity.by in ("true", "pred") else _round_up(max(top, extent.errors))
-    tops = top, _round_up(max(extent.errors, _LEAST_ERROR_TOP * top))
-    if vmax is not None:
-        tops = tuple(vmax) if np.size(vmax) == 2 else (vmax, min(vmax, tops[1]))
-    correct, errors = choose_hues(request)
-    part = _find_error_part(correct, errors, classes, request.style)
-    cmaps = cut_colormap(correct, *_CORRECT_PART), cut_colormap(errors, *part)
-    scales = tuple(
-        _make_scale(request, cmap, quantity._replace(label=words(label)), extent, largest, end)
-        for cmap, label, largest, end in zip(
-            cmaps, ("Correct", "Errors"), extent, tops, strict=False
+    correct, errors = _choose_hues(request)
+    make_scale = partial(_make_scale, request, quantity, kind, extent.smallest, min_depth)
+    hue_names, scale_notes = (words("Correct"), words("Errors")), _note_scale(request)
+    notes = (quantity.note, *scale_notes)
+    if has_two_scales:
+        if np.size(vmax) != 2:
+            vmax = vmax or top, min(vmax or top, _round_up(extent.errors))
+        scales = (
+            replace(make_scale(correct, vmax[0], extent.correct), label=hue_names[0]),
+            replace(make_scale(errors, vmax[1], extent.errors), label=hue_names[1]),
         )
-    )
-    notes = (quantity.note, *_note_scale(request))
-    return Coloring(
-        scales, notes, (*notes, words("Correct cells and errors have separate colour scales"))
-    )
+        warning = words("Correct cells and errors have separate colour scales")
+        return Coloring(scales, notes, (*notes, warning))
+
+    scale = make_scale(correct, vmax or top, extent.largest)
+    if is_split:
+        scale = replace(scale, error_cmap=errors, hue_names=hue_names)
+    elif cmap is not None:
+        scale = replace(scale, cmap=find_colormap(cmap))  # exactly as named, never reversed
+    return Coloring((scale,), scale_notes, notes)
 
 
 def make_change_coloring(
-    request: Request, values: Values, size: float, quantity: Quantity
+    request: Request, values: Values, class_size: float, quantity: Quantity
 ) -> Coloring:
-    """Give a scale centred on no change. A single ``cmap`` runs from worse to better.
+    """Return a diverging scale for `values`, which are positive where a cell got better.
 
-    `size` is that of a typical class, in the units of `values`.
+    `class_size` is the size of a typical class, in the units of `values`.
     """
-    cmap, vmax, style = request.look.get("cmap"), _read_vmax(request, quantity), request.style
-    if np.size(vmax or 0) == 2:
-        raise ValueError("A difference has one colour scale. Give vmax= one number.")
-    if cmap is None or is_pair(cmap):
-        better, worse = choose_hues(request)
-        middle, steps = (*style.tint(0.035), 1.0), np.linspace(0.08, 1, 128)
+    cmap, vmax = request.look.get("cmap"), _read_vmax(request, quantity)
+    if np.size(vmax) == 2:
+        raise ValueError("A difference has one colour scale. Pass one number as vmax=.")
+    if cmap is None or _is_pair(cmap):
+        better, worse = _choose_hues(request)
+        depths, page = np.linspace(0.04, 1, 128), (*request.style.background, 1.0)
         colormap: Colormap = ListedColormap(
-            [*worse(0.7 * steps[::-1]), middle, *better(0.9 * steps)]
+            [*worse(0.9 * depths[::-1]), page, *better(_BETTER_DEPTH * depths)]
         )
     else:
         colormap = find_colormap(cmap)
-    largest = max(values.extent.correct, values.extent.errors)
-    top = vmax or _round_up(max(largest, _LEAST_CHANGE_TOP * size))
-    scale = _make_scale(request, colormap, quantity, values.extent, largest, top)
-    factor = 100 if quantity.by and request.annot != "fraction" else 1
-    spell = partial(
-        _spell_change,
+    extent, kind = values.extent, request.look.get("scale", "linear")
+    top = vmax or _round_up(max(extent.largest, _MIN_CHANGE_VMAX * class_size))
+    top = top if vmax or not quantity.is_integer else math.ceil(top)
+    scale = _make_scale(request, quantity, kind, extent.smallest, 0.0, colormap, top, 0.0)
+    formatter = partial(
+        _format_change_tick,
         request.words,
-        factor,
+        request.numbers.share_tick(unit=False) if quantity.by else request.numbers.tick(),
         bool((values.diagonal >= 0).any()),
-        top if largest > top else math.inf,
+        top if extent.largest > top else math.inf,
     )
+    notes = _note_scale(request)
     return Coloring(
-        (replace(scale, signed=True, formatter=spell, largest=0),),
-        _note_scale(request),
-        (quantity.label, *_note_scale(request)),
+        (replace(scale, signed=True, formatter=formatter),), notes, (quantity.label, *notes)
     )
 
 
-def _spell_change(
-    words: Any, factor: float, has_diagonal: bool, clipped_at: float, value: float
+def _format_change_tick(
+    words: Words, formatter: NumberFormatter, has_diagonal: bool, clipped_at: float, value: float
 ) -> str:
-    amount = ("≥" if abs(value) >= clipped_at else "") + words.localize(
-        numerals.tick(abs(value), factor)
-    )
-    if value == 0 or not has_diagonal:
-        return {-1: numerals.MINUS, 0: "", 1: "+"}[int(np.sign(value))] + str(amount)
+    amount = ("≥" if abs(value) >= clipped_at else "") + formatter(abs(value))
+    if value == 0:
+        return amount
+    if not has_diagonal:
+        return ("+" if value > 0 else numerals.MINUS) + amount
     # A sign here would contradict the signs in the cells, where fewer errors is better.
-    return str(words("{amount} better" if value > 0 else "{amount} worse", amount=amount))
+    return words("{amount} better" if value > 0 else "{amount} worse", amount=amount)
 
 
-def _find_error_part(
-    correct: Colormap, errors: Colormap, classes: int, style: Style
-) -> tuple[float, float]:
-    """Give the part of their colormap that errors use, by how much ink it takes in grey."""
-
-    def measure_ink(cmap: Colormap) -> Any:
-        colors = cmap(steps)
-        return np.abs((colors[:, :3] - style.background) @ (0.299, 0.587, 0.114)) * colors[:, 3]
-
-    steps = np.linspace(0, 1, 101)
-    ink = measure_ink(errors)
-    least = np.interp(classes, list(_LONE_ERROR_INK), list(_LONE_ERROR_INK.values()))
-    start = min(steps[np.argmax(ink >= least)], _ERROR_END - 0.2)
-    is_light = (ink <= _WORST_ERROR_INK * measure_ink(correct)[-1]) & (steps <= _ERROR_END)
-    return float(start), float(steps[is_light].max(initial=start + 0.2))
+def _is_pair(cmap: object) -> bool:
+    """Return True if `cmap` is two palettes, and not one palette of two colours."""
+    return isinstance(cmap, tuple | list) and len(cmap) == 2 and not all(map(is_color_like, cmap))
 
 
-def _note_scale(request: Request) -> tuple[str, ...]:
-    phrases = {"log": "Colours are on a log scale", "sqrt": "Colours are on a square-root scale"}
-    phrase = phrases.get(request.look.get("scale", "linear"))
-    return (request.words(phrase),) if phrase else ()
+def _choose_hues(request: Request) -> tuple[Colormap, Colormap]:
+    """Return the colormaps of correct cells and of errors, each starting near the background."""
+    cmap: Any = request.look.get("cmap")
+    page = request.style.background
+    if cmap is None:
+        return make_default_colormaps(page)
+    hues = []
+    for hue in map(find_colormap, cmap if _is_pair(cmap) else (cmap, cmap)):
+        start, end = (contrast(pick_color(hue, at, page), page) for at in (0, 1))
+        hues.append(hue.reversed() if start > end else hue.copy())
+    return hues[0], hues[1]
 
 
-def _make_default(name: str, style: Style) -> Colormap:
-    cmap = find_colormap(name)
-    if not style.is_dark:
-        return cmap
-    # More must mean brighter, or the empty cells would glare.
-    deep, middle, bright = (pick_color(cmap, at, style.background) for at in (0.78, 0.5, 0.2))
-    return find_colormap([mix(style.background, deep, 0.16), deep, middle, bright])
-
-
-def _join_extents(values: Sequence[Values]) -> Extent:
-    correct, errors, least = zip(*(each.extent for each in values), strict=True)
-    return Extent(max(correct), max(errors), min(least))
+def _read_split(request: Request, has_diagonal: bool) -> bool:
+    """Return True if errors are coloured apart from correct cells."""
+    cmap, split = request.look.get("cmap"), request.look.get("split")
+    has_pair = _is_pair(cmap) or np.size(request.look.get("vmax") or 0) == 2
+    if has_pair and split is False:
+        raise ValueError(
+            "A pair for cmap= or vmax= colours errors apart from correct cells. Leave out"
+            " split=False."
+        )
+    if (has_pair or split) and not has_diagonal:
+        raise ValueError(
+            "No class is both a row and a column, so there are no errors to colour apart. Leave"
+            " out split=, and pass one cmap= and one vmax=."
+        )
+    return has_pair or (has_diagonal and cmap is None if split is None else split)
 
 
 def _read_vmax(request: Request, quantity: Quantity) -> Any:
     vmax = request.look.get("vmax")
     if quantity.by and vmax is not None and np.max(vmax) > 1:
         raise ValueError(f"vmax={vmax!r} is above 1, but the colours show shares. 0.5 means 50%.")
-    return vmax
+    return tuple(vmax) if np.size(vmax or 0) == 2 else vmax  # type: ignore[arg-type]
+
+
+def _find_min_depth(classes: int) -> float:
+    counts, depths = zip(*_MIN_DEPTH_BY_CLASSES.items(), strict=True)
+    return float(np.interp(math.log(classes), np.log(counts), depths))
+
+
+def _join_extents(values: Sequence[Values]) -> Extent:
+    correct, errors, smallest = zip(*(each.extent for each in values), strict=True)
+    return Extent(max(correct), max(errors), min(smallest))
+
+
+def _note_scale(request: Request) -> tuple[str, ...]:
+    """Return the footnote for a scale that the user has chosen, unless it is linear."""
+    phrases = {"log": "Colours are on a log scale", "sqrt": "Colours are on a square-root scale"}
+    phrase = phrases.get(request.look.get("scale") or "linear")
+    return (request.words(phrase),) if phrase else ()
 
 
 def _round_up(value: float) -> float:
@@ -231,18 +216,30 @@ def _round_up(value: float) -> float:
 
 
 def _make_scale(
-    request: Request, cmap: Colormap, quantity: Quantity, extent: Extent, largest: float, top: float
+    request: Request,
+    quantity: Quantity,
+    kind: ScaleKind,
+    smallest: float,
+    min_depth: float,
+    cmap: Colormap,
+    vmax: float,
+    largest: float,
 ) -> ColorScale:
-    top = float(math.ceil(top) if quantity.is_whole and "vmax" not in request.look else top) or 1.0
-    is_percent = quantity.by and request.annot != "fraction"
-    spell = partial(numerals.tick, factor=100, unit="%") if is_percent else numerals.tick
+    vmax = float(vmax) or 1.0
     return ColorScale(
         cmap,
-        top,
-        largest,
-        quantity.label,
-        request.words.localize_formatter(spell),
-        request.look.get("scale", "linear"),
-        min(extent.least, top / 10),  # under a decade, a log scale would magnify trifles
-        quantity.is_whole,
+        vmax,
+        largest=largest,
+        label=quantity.label,
+        formatter=request.numbers.share_tick() if quantity.by else request.numbers.tick(),
+        kind=kind,
+        log_start=min(smallest, vmax / 10),  # less than a decade would magnify trifles
+        is_integer=quantity.is_integer,
+        min_depth=min_depth,
     )
+
+
+def make_colorings(request: Request, values: Any, sizes: Any, quantity: Quantity) -> Coloring:
+    """Superseded by `make_coloring`."""
+    view = MatrixView(ConfusionMatrix(np.ones((len(sizes),) * 2)), request)
+    return make_coloring(request, [view], values, quantity)

@@ -1,13 +1,13 @@
-"""The spec that most figures start from: matrices of counts or shares, on one colour scale."""
+"""Build the spec that most figures start from: matrices of counts or shares on one colour scale."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-
-import numpy as np
+from typing import Any
 
 from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
-from cmplot.formatting import numerals
+from cmplot.draw.text.wrapping import isolate
+from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import (
     apply_cell_options,
     describe_cell,
@@ -15,32 +15,39 @@ from cmplot.plots.parts.cells import (
     make_formats,
     resolve_annot,
 )
-from cmplot.plots.parts.colors import Quantity, choose_shade, make_colorings
+from cmplot.plots.parts.colors import (
+    Quantity,
+    choose_color_normalization,
+    choose_shade,
+    make_coloring,
+)
 from cmplot.plots.parts.strips import make_strips
 from cmplot.plots.parts.tables import list_amounts
-from cmplot.plots.parts.view import MatrixView, is_detector, name_quantity
+from cmplot.plots.parts.view import (
+    MatrixView,
+    Normalize,
+    is_detector,
+    name_quantity,
+    read_normalize,
+)
 from cmplot.plots.request import Request
-from cmplot.stats.catalog import Metric
 from cmplot.stats.normalization import By
 
 _HIGHLIGHTS = 5
-_MOST_SEEN_SINGLY = 30  # classes
+_MAX_CLASSES_SEEN_SINGLY = 30
+_STRIP_DEPTH = 0.75
 
 
 def make_base_spec(
-    request: Request,
-    shown: MatrixView,
-    matrices: Sequence[Matrix],
-    colorings: tuple[Coloring, Coloring],
-    title: str,
+    request: Request, view: MatrixView, matrices: Sequence[Matrix], coloring: Coloring, title: str
 ) -> FigureSpec:
-    """Give the spec of `matrices` under the options that every figure with cells honours alike."""
+    """Return the spec of `matrices`, with the options that all figures with cells treat alike."""
     look, aspect = request.look, request.look.get("aspect")
     return FigureSpec(
-        *shown.make_axis_specs(),
+        *view.make_axis_specs(),
         tuple(matrices),
-        colorings[0],
-        color=choose_shade(request, 0.75),
+        coloring[0] if isinstance(coloring, tuple) else coloring,
+        color=choose_shade(request, _STRIP_DEPTH),
         title=request.get_text("title", title),
         title_asked="title" in look,
         numbers_asked=request.annot not in ("auto", "none") or look.get("annot") is True,
@@ -50,94 +57,115 @@ def make_base_spec(
     )
 
 
-def describe_quantity(request: Request, by: By | None, label: str, is_whole: bool) -> Quantity:
-    """Describe what the colours show, with a note for when no colour bar says it."""
-    kind, words = resolve_annot(request, by), request.words
-    if kind in ("strings", "both") or (kind != "none" and (kind == "count") == bool(by)):
-        return Quantity(label, by, is_whole, words("Colours: {quantity}", quantity=label))
-    return Quantity(label, by, is_whole, "" if label == words("Count") else label)
-
-
-def make_matrix(
-    request: Request, shown: MatrixView, by: By | None, everyone: Sequence[MatrixView] = ()
-) -> Matrix:
-    """Give the cells of one matrix, spelled like those of `everyone` in its figure."""
-    cm = shown.cm
-    formats = make_formats(request, shown, by, [each.cm for each in everyone or [shown]])
-    lines = [(shown.normalize(by or "true"), numerals.share)]
-    if cm.values == "counts":
-        lines.insert(0, (shown.normalize(None), list_count_formatters(request, cm)[0]))  # type: ignore[arg-type]
-    values = replace(shown.normalize(by), masked=shown.find_off_scale_cells(by))
-    total = list_count_formatters(request, cm)[0](cm.total)
-    return Matrix(
-        values,
-        apply_cell_options(request, shown, formats),
-        partial(describe_cell, shown, lines),
-        grand_total=total,
-    )
-
-
 def make_matrix_spec(
     request: Request,
-    shown: Sequence[MatrixView],
-    by: By | None,
+    views: Sequence[MatrixView],
+    normalize: Normalize,
     title: str,
-    metrics: Sequence[Metric] = (),
-    level: float | None = None,
+    metrics: Sequence[Any] = (),
+    confidence: Any = None,
     optional: Sequence[str] = (),
 ) -> FigureSpec:
-    """Give the spec of each matrix's counts or shares, with a strip for each of `metrics`."""
-    strips = [make_strips(request, shown, m, level, m.name in optional) for m in metrics]
+    """Return the spec of each matrix's counts or shares, with a strip for each of `metrics`.
+
+    `normalize` is the user's own argument, since None and False choose different colours. The
+    strips of the metrics named in `optional` are left out first if room is short.
+    """
+    cms = [view.cm for view in views]
+    by = read_normalize(normalize, *cms)
+    color_by = choose_color_normalization(request, normalize, *cms)
+    strips = [make_strips(request, views, m, confidence, m.name in optional) for m in metrics]
     matrices = [
-        replace(make_matrix(request, each, by, shown), strips=tuple(s[index] for s in strips))
-        for index, each in enumerate(shown)
+        Matrix(
+            view.color_values(color_by),
+            apply_cell_options(request, view, make_formats(request, view, by, color_by, cms)),
+            _make_readout(request, view, by),
+            strips=tuple(each[index] for each in strips),
+            grand_total=list_count_formatters(request, view.cm)[0](view.cm.total),
+        )
+        for index, view in enumerate(views)
     ]
-    cms = [each.cm for each in shown]
-    is_whole = by is None and all(cm.counts.dtype.kind != "f" for cm in cms)
-    quantity = describe_quantity(request, by, name_quantity(request.words, by, *cms), is_whole)
-    sizes = np.concatenate([get_class_sizes(each, by) for each in shown])
-    colorings = make_colorings(request, [matrix.values for matrix in matrices], sizes, quantity)
-    spec = make_base_spec(request, shown[0], matrices, colorings, title)
-    return replace(spec, notes=note_off_scale(request, shown[0], by))
+    is_integer = color_by is None and all(cm.counts.dtype.kind != "f" for cm in cms)
+    label = name_quantity(request.words, color_by, *cms)
+    quantity = describe_quantity(
+        request, color_by, label, is_integer, numbers_differ=by != color_by
+    )
+    coloring = make_coloring(request, views, [matrix.values for matrix in matrices], quantity)
+    spec = make_base_spec(request, views[0], matrices, coloring, title)
+    return replace(spec, notes=note_colors(request, views[0], color_by))
 
 
-def get_class_sizes(shown: MatrixView, by: By | None) -> np.ndarray:
-    """Give the size of each class, as a count or, for `by` "all", as a share."""
-    cm = shown.cm
-    sizes = cm.actual_totals[np.equal(cm.roles, "class")].astype(float)
-    return sizes / (cm.total or 1) if by == "all" else sizes
+def _make_readout(request: Request, view: MatrixView, by: By | None) -> partial[str]:
+    lines = [(view.normalize(by or "true"), request.numbers.for_summary().share())]
+    if view.cm.values == "counts":
+        lines.insert(0, (view.normalize(None), list_count_formatters(request, view.cm)[0]))
+    return partial(describe_cell, view, lines)
 
 
-def note_off_scale(request: Request, shown: MatrixView, by: By | None) -> tuple[str, ...]:
-    """Explain the grey cells, unless the only one is a detector's, which holds nothing."""
-    is_empty = is_detector(shown.cm) and len(shown.find_off_scale_cells(by)) == 1
-    is_plain = is_empty or not shown.find_off_scale_cells(by)
-    return () if is_plain else (request.words("Grey cells are outside the colour scale"),)
+def describe_quantity(
+    request: Request, by: By | None, label: str, is_integer: bool, numbers_differ: bool = False
+) -> Quantity:
+    """Describe what the colours show, with a footnote for when no colour bar says it.
+
+    `numbers_differ` is True if the numbers are not normalised `by` this too.
+    """
+    annot, words = resolve_annot(request, by), request.words
+    same_annots = ("percent", "fraction") if by else ("count",)
+    if annot != "none" and (numbers_differ or annot not in same_annots):
+        note = words("Colours: {quantity}", quantity=label)
+    else:  # one name covers both, and counts need none
+        note = "" if label == words("Count") else label
+    return Quantity(label, by, is_integer, note)
+
+
+def note_colors(request: Request, view: MatrixView, by: By | None) -> tuple[str, ...]:
+    """Return the footnotes for the exceptions that `MatrixView.color_values` makes."""
+    if not view.crosses_pooled_shares(by):
+        return note_off_scale(request, view, by)
+    phrase = "Actual {name}: coloured by share of predicted class"
+    if by == "pred":
+        phrase = "Predicted {name}: coloured by share of actual class"
+    names = ", ".join(isolate(view.names[at]) for at in view.pooled)
+    return (request.words(phrase, name=names), *note_off_scale(request, view, None))
+
+
+def note_off_scale(request: Request, view: MatrixView, by: By | None) -> tuple[str, ...]:
+    """Return a footnote for the grey cells, unless the only one is a detector's empty one."""
+    cells = view.find_off_scale_cells(by)
+    if len(cells) <= is_detector(view.cm):
+        return ()
+    return (request.words("Grey cells are outside the colour scale"),)
 
 
 def find_highlights(
-    request: Request, shown: MatrixView, most: int = _HIGHLIGHTS
+    request: Request, view: MatrixView, count: int = _HIGHLIGHTS
 ) -> tuple[Highlight, ...]:
-    """Give the worst confusions, to mark when the cells carry no numbers."""
-    cm = shown.cm
-    if cm.disjoint or (request.annot == "none" and len(cm.classes) <= _MOST_SEEN_SINGLY):
-        return ()  # bare cells were asked for, and each can be seen
-    worst = cm.top_confusions(most + 1)
-    if len(worst) > most and worst[-1].count == 1:  # among many lone errors, none is worse
+    """Return the `count` most frequent confusions, to ring if the cells have no numbers."""
+    cm, wanted = view.cm, request.look.get("highlights")
+    if wanted is None:  # a small matrix without numbers was asked for bare, and is easy to read
+        wanted = request.annot != "none" or len(cm.classes) > _MAX_CLASSES_SEEN_SINGLY
+    if cm.disjoint or not wanted:
+        return ()
+    worst = cm.top_confusions(count + 1)
+    if len(worst) > count and worst[-1].count == 1:  # among many lone errors, none is the worst
         worst = [confusion for confusion in worst if confusion.count > 1]
+    amounts = list_amounts(request, cm, worst[:count]).cells
     return tuple(
         Highlight(
-            *shown.locate(cm.index(each.actual), cm.index(each.predicted)),
-            partial(_describe_confusion, request, shown.is_transposed, amount),
+            *view.locate(cm.index(confusion.actual), cm.index(confusion.predicted)),
+            partial(_describe_confusion, request.words, view.is_transposed, amount),
         )
-        for each, amount in zip(worst, list_amounts(request, cm, worst[:most]).cells, strict=False)
+        for confusion, amount in zip(worst, amounts, strict=False)
     )
 
 
 def _describe_confusion(
-    request: Request, is_transposed: bool, amount: str, row: str, column: str
+    words: Words, is_transposed: bool, amount: str, row: str, column: str
 ) -> str:
     actual, predicted = (column, row) if is_transposed else (row, column)
-    return request.words(
+    return words(
         "{actual} → {predicted}: {amount}", actual=actual, predicted=predicted, amount=amount
     )
+
+
+get_class_sizes = MatrixView.get_class_sizes  # superseded by the method

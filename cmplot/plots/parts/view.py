@@ -1,6 +1,7 @@
-"""A matrix as a figure shows it: which classes stand on which axis, and in what order."""
+"""A matrix as a figure displays it: which classes are on which axis, and in what order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Literal
 
@@ -10,14 +11,14 @@ from numpy.typing import NDArray
 from cmplot.core.coerce import group_indices
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.spec import AxisSpec, Group
-from cmplot.draw.values import Cell, Indices, Values
+from cmplot.draw.values import Cell, Floats, Indices, SparseCells, Values
 from cmplot.formatting.words import Words
 from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
 
 Normalize = bool | Literal["true", "pred", "all"] | None
 
-_SHARES: dict[By, str] = {
+_SHARE_NAMES: dict[By, str] = {
     "true": "Share of actual class",
     "pred": "Share of predicted class",
     "all": "Share of all items",
@@ -25,28 +26,31 @@ _SHARES: dict[By, str] = {
 
 
 def read_normalize(normalize: object, *matrices: ConfusionMatrix) -> By | None:
-    """Give what to normalise by, or None for counts. Tables of rates draw as what they are."""
+    """Return what the printed numbers are a share of, or None for counts.
+
+    A table of rates has no counts, so by default it prints the rates that it holds.
+    """
     if normalize is None or isinstance(normalize, bool | np.bool_):
         if normalize:
             return "true"
         return next((cm.values for cm in matrices if cm.values != "counts"), None)
-    for by in _SHARES:
+    for by in _SHARE_NAMES:
         if isinstance(normalize, str) and normalize == by:
             return by
     raise ValueError(
-        f'normalize={normalize!r} is not understood. Give False for counts, True or "true" for'
-        ' shares of each row, "pred" for shares of each column, or "all".'
+        f'normalize={normalize!r} is not understood. Pass False for counts, True or "true" for'
+        ' shares of each actual class, "pred" for shares of each predicted class, or "all".'
     )
 
 
 def name_quantity(words: Words, by: By | None, *matrices: ConfusionMatrix) -> str:
-    """Say what the cells of `matrices` are, once normalised `by` this."""
-    phrase = "Count" if by is None else _SHARES[by]
+    """Return the name of what the cells of `matrices` hold when normalised `by` this."""
+    phrase = "Count" if by is None else _SHARE_NAMES[by]
     return words(f"Weighted {phrase.lower()}" if any(cm.weighted for cm in matrices) else phrase)
 
 
 def name_classes(cm: ConfusionMatrix, words: Words) -> list[str]:
-    """Give the names of the classes, with the "other" of a focused matrix in the user's words."""
+    """Return the class names, with the "other" of a focused matrix translated."""
     names = list(cm.names)
     if cm.rest is not None and names[cm.rest] == "other":
         names[cm.rest] = words("other")
@@ -54,19 +58,33 @@ def name_classes(cm: ConfusionMatrix, words: Words) -> list[str]:
 
 
 def is_detector(cm: ConfusionMatrix) -> bool:
-    """Tell whether the matrix has a background whose own cell is empty."""
+    """Return True if the matrix has a background class whose own cell is empty."""
     return cm.background is not None and not cm.counts[(cm.index(cm.background),) * 2]
 
 
 def list_group_names(cm: ConfusionMatrix, groups: Mapping[Any, Any] | None) -> list[str]:
-    """Give the names of `groups`, which a figure's fonts must cover too."""
+    """Return the names of `groups`, which a figure's fonts must cover too."""
     return [] if groups is None else list(group_indices(cm, groups))
 
 
 class MatrixView:
     """The rows and columns of a figure, as positions in its matrix.
 
-    Groups and transposing change the figure alone: metrics always come from the matrix itself.
+    Groups and transposing only change the display. Metrics always come from the matrix itself.
+
+    Attributes
+    ----------
+    actual, predicted : array of int
+        The positions of the actual and of the predicted classes, in display order.
+    rows, columns : array of int
+        The same two arrays, swapped if the figure is transposed.
+    diagonal : array of int
+        For each displayed row, the displayed column of its correct cell, or -1.
+    pooled : list of int
+        The positions of a background and of a focused matrix's "other". Each stands for
+        everything else, and so can be far larger than any class.
+    blank : tuple of cells
+        The cells that print no number.
     """
 
     def __init__(
@@ -80,61 +98,54 @@ class MatrixView:
         if groups is not None:
             members = group_indices(cm, groups)
             order = np.concatenate(list(members.values()))
-            real = {
-                name: at for name, at in members.items() if len(at) > 1 or roles[at[0]] == "class"
-            }
-            self._group_of = {index: name for name, at in real.items() for index in at.tolist()}
-        answers = roles[order] != "abstain"
-        self.actual, self.predicted = order[answers], np.append(order[answers], order[~answers])
-        if (split := cm._n_row_classes) is not None:
-            self.actual = self.actual[self.actual < split]
-            self.predicted = self.predicted[self.predicted >= split]
-        sides = self.actual, self.predicted
-        self.rows: Indices
-        self.columns: Indices
-        self.rows, self.columns = sides[::-1] if self.is_transposed else sides
-        column_of = np.full(len(order), -1)
-        column_of[self.columns] = range(len(self.columns))
-        self.diagonal: Indices = column_of[self.rows]
+            for name, positions in members.items():
+                if len(positions) > 1 or roles[positions[0]] == "class":
+                    self._group_of |= dict.fromkeys(positions.tolist(), name)
 
-        unprinted = ("other", "background") if is_detector(cm) else ("other",)
+        # Abstentions are predictions only, so they get the last column and no row.
+        is_answer = roles[order] != "abstain"
+        self.actual: Indices = order[is_answer]
+        self.predicted: Indices = np.append(order[is_answer], order[~is_answer])
+        if not len(self.actual):
+            raise ValueError(
+                f"The matrix has no class but the abstention {cm.abstain!r}, so it has no rows to"
+                " draw. Name the actual classes with classes=, or leave out abstain=."
+            )
+        if (n_row_classes := cm._n_row_classes) is not None:
+            self.actual = self.actual[self.actual < n_row_classes]
+            self.predicted = self.predicted[self.predicted >= n_row_classes]
+        self.rows = self.predicted if self.is_transposed else self.actual
+        self.columns = self.actual if self.is_transposed else self.predicted
+        self._row_of, self._column_of = np.full((2, len(order)), -1)
+        self._row_of[self.rows] = range(len(self.rows))
+        self._column_of[self.columns] = range(len(self.columns))
+        self.diagonal: Indices = self._column_of[self.rows]
+
+        is_square = self._row_of.clip(max=self._column_of) >= 0
+        self.pooled: list[int] = np.flatnonzero(
+            np.isin(roles, ("other", "background")) & is_square
+        ).tolist()
         self.blank = tuple(
-            self.locate(at, at) for at in np.flatnonzero(np.isin(roles, unprinted)).tolist()
+            self.locate(at, at) for at in self.pooled if roles[at] == "other" or is_detector(cm)
         )
-
-    def find_off_scale_cells(self, by: By | None) -> tuple[Cell, ...]:
-        """Give the cells that the colour scale leaves out, when normalised `by` this.
-
-        "other" against itself mixes right and wrong, and a background's own cell dwarfs the rest.
-        Where that cell is empty, shares of the background only divide up the errors.
-        """
-        cm = self.cm
-        cells = [(at, at) for at, role in enumerate(cm.roles) if role in ("other", "background")]
-        if is_detector(cm) and by == "true":
-            cells += [(cm.index(cm.background), at) for at in self.predicted]
-        elif is_detector(cm) and by == "pred":
-            cells += [(at, cm.index(cm.background)) for at in self.actual]
-        return tuple(dict.fromkeys(self.locate(*cell) for cell in cells))
 
     def locate(self, actual: int, predicted: int) -> Cell:
-        """Give the row and column at which a cell of the matrix is shown."""
+        """Return the row and column at which a cell of the matrix is displayed."""
         row, column = (predicted, actual) if self.is_transposed else (actual, predicted)
-        return int(np.flatnonzero(self.rows == row)[0]), int(
-            np.flatnonzero(self.columns == column)[0]
-        )
+        return int(self._row_of[row]), int(self._column_of[column])
 
     def arrange(self, table: NDArray[Any], divisor: NDArray[Any] | None = None) -> Values:
-        """Show a table that is in the matrix's own order."""
+        """Return a table that is in the matrix's own order, in display order."""
         if self.is_transposed:
             table, divisor = table.T, None if divisor is None else divisor.T
-        everything = np.arange(len(self.names))
+        in_order = np.arange(len(self.names))
         rows, columns = (
-            None if np.array_equal(at, everything) else at for at in (self.rows, self.columns)
+            None if np.array_equal(at, in_order) else at for at in (self.rows, self.columns)
         )
         return Values(table, self.diagonal, divisor, rows, columns)
 
     def normalize(self, by: By | None) -> Values:
-        """Show the counts or, normalised `by` this, the shares."""
+        """Return the counts or, normalised `by` this, the shares."""
         if by is None and self.cm.values != "counts":
             raise ValueError(
                 'This table holds rates, so it has no counts to print. Use annot="percent", or'
@@ -142,35 +153,84 @@ class MatrixView:
             )
         return self.arrange(self.cm.counts, None if by is None else self.cm.totals(by))
 
-    def make_axis_specs(self, pinned: tuple[int, ...] = ()) -> tuple[AxisSpec, AxisSpec]:
-        """Give the rows and the columns. The `pinned` classes stay named, whatever the size."""
-        phrases = ("Predicted", "Actual") if self.is_transposed else ("Actual", "Predicted")
-        rows = self._describe_axis(self.rows.tolist(), "ylabel", phrases[0], pinned)
-        return rows, self._describe_axis(self.columns.tolist(), "xlabel", phrases[1], pinned)
+    def get_class_sizes(self, by: By | None) -> Floats:
+        """Return the size of each class, as a count or, if `by` is "all", as a share."""
+        sizes = self.cm.actual_totals[np.equal(self.cm.roles, "class")].astype(float)
+        return sizes / (self.cm.total or 1) if by == "all" else sizes
 
-    def _describe_axis(
+    def color_values(
+        self, by: By | None, values: Values | None = None, folds: Sequence["MatrixView"] = ()
+    ) -> Values:
+        """Return what the colours show: the cells normalised `by` this, with two exceptions.
+
+        The own cell of a pooled class is masked, since it dwarfs the others or mixes right and
+        wrong. Its errors would vanish as shares of so large a class, so they are shares of the
+        class on the other axis. For a mean over `folds`, pass that mean as `values`.
+        """
+        values = self.normalize(by) if values is None else values
+        if not self.crosses_pooled_shares(by):
+            return replace(values, masked=self.find_off_scale_cells(by))
+        classes = np.flatnonzero(np.equal(self.cm.roles, "class"))
+        pooled, classes = np.repeat(self.pooled, len(classes)), np.tile(classes, len(self.pooled))
+        actual, predicted = (pooled, classes) if by == "true" else (classes, pooled)
+        shares = []
+        for cm in (view.cm for view in folds or [self]):
+            totals = (cm.predicted_totals if by == "true" else cm.actual_totals)[classes]
+            shares.append(cm.counts[actual, predicted] / np.where(totals > 0, totals, 1))
+        rows, columns = (predicted, actual) if self.is_transposed else (actual, predicted)
+        cells = SparseCells(self._row_of[rows], self._column_of[columns], np.mean(shares, axis=0))
+        return replace(values, masked=self.find_off_scale_cells(None), overrides=cells)
+
+    def crosses_pooled_shares(self, by: By | None) -> bool:
+        """Return True if `color_values` takes the pooled classes' shares along the other axis."""
+        is_known = self.cm.values in ("counts", "all")
+        return bool(self.pooled) and by in ("true", "pred") and is_known
+
+    def find_off_scale_cells(self, by: By | None) -> tuple[Cell, ...]:
+        """Return the cells whose value has no place on a colour scale, when normalised `by` this.
+
+        These are the own cells of the pooled classes. A detector counts no true negatives, so
+        shares of its background only divide up the errors, and are left out too.
+        """
+        cm = self.cm
+        cells = [(at, at) for at in self.pooled]
+        if is_detector(cm) and by == "true":
+            cells += [(cm.index(cm.background), at) for at in self.predicted]
+        elif is_detector(cm) and by == "pred":
+            cells += [(at, cm.index(cm.background)) for at in self.actual]
+        return tuple(dict.fromkeys(self.locate(*cell) for cell in cells))
+
+    def make_axis_specs(self, pinned: tuple[int, ...] = ()) -> tuple[AxisSpec, AxisSpec]:
+        """Return the rows and the columns. The `pinned` classes keep their names at any size."""
+        ylabel, xlabel = ("Predicted", "Actual") if self.is_transposed else ("Actual", "Predicted")
+        return (
+            self._make_axis_spec(self.rows.tolist(), "ylabel", ylabel, pinned),
+            self._make_axis_spec(self.columns.tolist(), "xlabel", xlabel, pinned),
+        )
+
+    def _make_axis_spec(
         self,
-        indices: list[int],
+        positions: list[int],
         option: Literal["xlabel", "ylabel"],
-        phrase: str,
+        default_label: str,
         pinned: tuple[int, ...],
     ) -> AxisSpec:
         words, roles, groups, start = self._request.words, self.cm.roles, [], 0
-        for name, run in groupby(map(self._group_of.get, indices)) if self._group_of else ():
-            stop = start + len(list(run))
+        for name, members in groupby(map(self._group_of.get, positions)):
+            stop = start + len(list(members))
             groups += [] if name is None else [Group(name, start, stop)]
             start = stop
-        classes = words.count(sum(roles[index] == "class" for index in indices))
+        classes = words.count(sum(roles[at] == "class" for at in positions))
         return AxisSpec(
-            tuple(self.names[index] for index in indices),
-            self._request.get_text(option, phrase),
-            option in self._request.look,
-            tuple(groups),
-            tuple(
-                at for at, index in enumerate(indices) if index in pinned or roles[index] != "class"
+            names=tuple(self.names[at] for at in positions),
+            label=self._request.get_text(option, default_label),
+            label_asked=option in self._request.look,
+            groups=tuple(groups),
+            pinned=tuple(
+                index for index, at in enumerate(positions) if at in pinned or roles[at] != "class"
             ),
-            words("{classes} classes, by position", classes=classes),
-            words(
+            positions_note=words("{classes} classes, by position", classes=classes),
+            groups_note=words(
                 "{classes} classes in {groups} groups",
                 classes=classes,
                 groups=words.count(len(groups)),
