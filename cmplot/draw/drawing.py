@@ -1,4 +1,4 @@
-"""From a spec to a finished figure: on a new Figure, on an empty one, or in a user's Axes."""
+"""Turn a spec into a finished figure: fit it, create its artists, and install the locator."""
 
 import math
 
@@ -12,21 +12,19 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.placing import surroundings
-from cmplot.draw.placing.destination import Destination, FigureSize
-from cmplot.draw.placing.locator import FittingLocator, get_locator
-from cmplot.draw.placing.targets import OwnFigure
+from cmplot.draw.placing.destination import Destination, FigureSize, mark_size_automatic
+from cmplot.draw.placing.locator import FittingLocator, get_locator, list_titled_row
+from cmplot.draw.placing.regions import FigureRegion, estimate_axes_space
 from cmplot.draw.plot import Plot
 from cmplot.draw.sizing import advice
-from cmplot.draw.sizing.fit import fit_figure, holds_all
-from cmplot.draw.sizing.solve import is_broken
+from cmplot.draw.sizing.fit import fit_figure, fits_everything
+from cmplot.draw.sizing.score import is_unusable
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, get_new_figure_color
 
-__all__ = ["FigureSize", "draw"]
-
-# Points round a figure. One for a paper has next to none, since the paper has its own.
-_PAD, _NATURAL_PAD = 1.5, 6.0
-_STEP = 1.44  # a fiftieth of an inch, which is a whole number of pixels at the usual resolutions
+# The blank border, in points. A figure for a paper has almost none, as the page adds its own.
+_PAPER_PAD, _DEFAULT_PAD = 1.5, 6.0
+_SIZE_STEP = 1.44  # points; a fiftieth of an inch is a whole number of pixels at the usual dpi
 
 
 def draw(
@@ -34,42 +32,49 @@ def draw(
 ) -> Plot:
     """Draw `spec` at `destination`. A figure that has no size yet gets `default_size`."""
     ax, figure, size = destination
-    if isinstance(figure, SubFigure):
-        ax = ax or figure.add_subplot()
     if ax is not None:
-        return draw_in_axes(spec, style, ax)
-    return draw_on_figure(spec, style, size if size.width else default_size or size, figure)  # type: ignore[arg-type]
+        return _draw_in_axes(spec, style, ax)
+    if isinstance(figure, SubFigure):
+        return _draw_on_subfigure(spec, style, figure)
+    return _draw_on_figure(spec, style, size if size.width else default_size or size, figure)
 
 
-def draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
-    """Draw `spec` with `ax` as its main Axes."""
+def _draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
     _check_shared_axes(spec, ax)
-    if isinstance(before := ax.get_axes_locator(), FittingLocator):
-        if not before.panels.is_cleared:
+    if isinstance(previous := ax.get_axes_locator(), FittingLocator):
+        if not previous.panels.is_cleared:
             ax.clear()
-        before.release()
-    space = surroundings.estimate_space(ax)
-    layout = fit_figure(spec, style, make_no_edits(spec, style.title_pad), space)
-    return _make_plot(spec, style, ax, layout, space, None)
+        previous.release()
+    locator = ax.get_axes_locator()
+    position = locator(ax, None) if locator else ax.get_position(original=True)  # type: ignore[arg-type]
+    slot = surroundings.position_to_rect(position, ax.figure)
+    aligns_titles = bool(list_titled_row(ax, spec))
+    space = estimate_axes_space(ax, slot, surroundings.has_engine(ax), aligns_titles)
+    return _make_plot(spec, style, ax, _fit(spec, style, space), space, None)
 
 
-def draw_on_figure(spec: FigureSpec, style: Style, size: FigureSize, figure: Figure | None) -> Plot:
-    """Draw `spec` on all of `figure`, which is resized, or of a new pyplot figure."""
-    pad = _PAD if size.width and not spec.is_report else _NATURAL_PAD
-    space, layout = _fit_to_size(spec, style, size, pad)
-    if size.width and (layout.lost or is_broken(space, layout)):
-        _complain(
-            spec,
-            style,
-            size,
-            pad,
-            layout,
-            is_broken(space, layout) or "names" in layout.choices.omitted,
-        )
-    width = size.width or _round_up(layout.bounds.width + 2 * pad) / 72
+def _draw_on_subfigure(spec: FigureSpec, style: Style, figure: SubFigure) -> Plot:
+    space = _make_space(FigureSize(*(figure.bbox.size / figure.dpi).tolist()), _DEFAULT_PAD)
+    layout = _fit(spec, style, space)
+    return _make_plot(spec, style, _add_axes(figure), layout, space, _DEFAULT_PAD)
+
+
+def _draw_on_figure(
+    spec: FigureSpec, style: Style, size: FigureSize, figure: Figure | None
+) -> Plot:
+    """Fill `figure`, or a new pyplot figure, after setting it to `size`."""
+    pad = _PAPER_PAD if size.width and not spec.is_report else _DEFAULT_PAD
+    space = _make_space(size, pad)
+    layout = _fit(spec, style, space)
+    max_height = size.max_height if size.width and not size.height else math.inf
+    if layout.bounds.height > 72 * max_height - 2 * pad:
+        space = space._replace(height=72 * max_height - 2 * pad)
+        layout = _fit(spec, style, space)
+    if layout.lost or is_unusable(space, layout):
+        _report_lack_of_room(spec, style, size, pad, layout, is_unusable(space, layout))
+    width = size.width or _round_up_to_inches(layout.bounds.width + 2 * pad)
     height = size.height or min(
-        max(_round_up(layout.bounds.height + 2 * pad) / 72, 1),
-        math.inf if not size.width else size.max_height,
+        max(_round_up_to_inches(layout.bounds.height + 2 * pad), 1), max_height
     )
 
     is_new = figure is None
@@ -78,18 +83,25 @@ def draw_on_figure(spec: FigureSpec, style: Style, size: FigureSize, figure: Fig
 
         figure = plt.figure(figsize=(width, height), facecolor=get_new_figure_color())
     try:
-        figure.set_size_inches(width, height)
+        if is_new or (width, height) != tuple(figure.get_size_inches()):
+            figure.set_size_inches(width, height)
+            mark_size_automatic(figure)
         figure.set_layout_engine("none")
-        ax = figure.add_subplot(axes_class=QuickAxes)
         space = _make_space(FigureSize(width, height), pad)
-        if mpl.rcParams["xtick.labeltop"] and not mpl.rcParams["xtick.labelbottom"]:
-            ax.xaxis.tick_top()
-        return _make_plot(spec, style, ax, layout, space, OwnFigure(ax, pad))
+        return _make_plot(spec, style, _add_axes(figure), layout, space, pad, layout.lost)
     except BaseException:
         figure.clear()
         if is_new:
             plt.close(figure)
         raise
+
+
+def _add_axes(figure: Figure | SubFigure) -> Axes:
+    ax = figure.add_subplot(axes_class=QuickAxes)
+    # QuickAxes skips the step in which matplotlib applies these rcParams.
+    if mpl.rcParams["xtick.labeltop"] and not mpl.rcParams["xtick.labelbottom"]:
+        ax.xaxis.tick_top()
+    return ax
 
 
 def _make_plot(
@@ -98,57 +110,58 @@ def _make_plot(
     ax: Axes,
     layout: Layout,
     space: Space,
-    own_figure: OwnFigure | None,
+    pad: float | None,
+    warned: tuple[str, ...] = (),
 ) -> Plot:
-    locator = FittingLocator(FigurePanels(ax, spec, style), layout, space, own_figure)
-    if own_figure:
+    """Create the artists. With a `pad` they fill the figure of `ax`, and otherwise only `ax`."""
+    region = None if pad is None else FigureRegion(ax, pad)
+    locator = FittingLocator(FigurePanels(ax, spec, style), layout, space, region, warned)
+    # Apply the positions now, so that they can be read before the first draw.
+    if region:
         ax.apply_aspect(locator(ax, None))
     for inset in ax.child_axes:
         inset.apply_aspect(inset.get_axes_locator()(inset, None))  # type: ignore[arg-type]
     return Plot(locator.panels)
 
 
+def _fit(spec: FigureSpec, style: Style, space: Space) -> Layout:
+    return fit_figure(spec, style, make_no_edits(spec, style.title_pad), space)
+
+
 def _make_space(size: FigureSize, pad: float) -> Space:
-    width, height = (round(72 * inches - 2 * pad, 2) if inches else math.inf for inches in size[:2])
+    """Return the space inside a border of `pad` points."""
+    width, height = (
+        round(max(72 * inches - 2 * pad, 36 * inches), 2) if inches else math.inf
+        for inches in size[:2]
+    )
     return Space(width, height)
 
 
-def _fit_to_size(
-    spec: FigureSpec, style: Style, size: FigureSize, pad: float
-) -> tuple[Space, Layout]:
-    edits = make_no_edits(spec, style.title_pad)
-    space = _make_space(size, pad)
-    layout = fit_figure(spec, style, edits, space)
-    if (
-        size.width
-        and not size.height
-        and layout.bounds.height > (most := 72 * size.max_height - 2 * pad)
-    ):
-        space = space._replace(height=most)
-        layout = fit_figure(spec, style, edits, space)
-    return space, layout
+def _round_up_to_inches(points: float) -> float:
+    return math.ceil(points / _SIZE_STEP) * _SIZE_STEP / 72
 
 
-def _complain(
-    spec: FigureSpec, style: Style, size: FigureSize, pad: float, layout: Layout, is_hopeless: bool
+def _report_lack_of_room(
+    spec: FigureSpec, style: Style, size: FigureSize, pad: float, layout: Layout, overflows: bool
 ) -> None:
-    """Warn of what has no room, or refuse a size that holds nothing."""
+    """Warn about the parts that do not fit, or raise ValueError if the matrix itself does not."""
+    if size.width is None:
+        return
 
-    def holds(width: float, height: float | None) -> bool:
-        space = _make_space(FigureSize(width, height), pad)
-        return holds_all(spec, style, make_no_edits(spec, style.title_pad), space)
+    def fits(trial: advice.Size) -> bool:
+        space = _make_space(FigureSize(*trial), pad)
+        return fits_everything(spec, style, make_no_edits(spec, style.title_pad), space)
 
-    assert size.width is not None
-    enough = advice.advise_size(size.width, size.height, holds)
-    lost = () if is_hopeless else layout.lost
-    message = advice.describe_lack(lost, (size.width, size.height), enough, True)
+    given, is_hopeless = (size.width, size.height), overflows or "names" in layout.choices.omitted
+    enough = advice.find_sufficient_size(given, fits)
+    message = advice.format_advice(() if is_hopeless else layout.lost, given, enough, can_pass=True)
     if is_hopeless and not style.fixed_size:
         raise ValueError(message)
     advice.warn(message)
 
 
 def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:
-    """Refuse to share an axis, and so its names, with a matrix that has other classes on it."""
+    """Raise ValueError if `ax` shares an axis, and so its tick labels, with other classes."""
     shared = (
         ("sharex", "columns", ax.get_shared_x_axes()),
         ("sharey", "rows", ax.get_shared_y_axes()),
@@ -162,7 +175,3 @@ def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:
                     f" order, so one would get the other's names. Leave out {option}=, or use"
                     " plot_grid, which aligns them."
                 )
-
-
-def _round_up(points: float) -> float:
-    return math.ceil(points / _STEP) * _STEP

@@ -1,4 +1,8 @@
-"""The user's fonts, sizes and colours, read once from rcParams when a figure is asked for."""
+"""The user's fonts, sizes and colours, read from rcParams when a figure function is called.
+
+A figure is fitted again whenever it is resized or edited, possibly outside the ``rc_context`` in
+which it was made, so it keeps this snapshot.
+"""
 
 import math
 import re
@@ -18,64 +22,78 @@ from cmplot.draw.text.families import choose_families
 from cmplot.draw.text.fonts import Font, FontKey, load_font, measure_tex_scale
 from cmplot.draw.text.wrapping import NameIndex
 
-MIN_SIZE = 6.0  # points: no text is fitted smaller
-_SCRIPT, _SIZE_FOR_SCRIPTS = re.compile(r"[_^]|\\frac"), 8.75  # scripts are 0.7 times as large
-# TeX reads these again each time that it sets a string.
+MIN_SIZE = 6.0  # points; fitting never makes text smaller
+# Subscripts, superscripts and fractions are 0.7 times as large, so they need this size to reach 6.
+_SCRIPT, _SIZE_FOR_SCRIPTS = re.compile(r"[_^]|\\frac"), 8.75
+# An ordinary plot's tick labels are about this many ems wide, and their marks and pads together
+# with the axis label's pad take about this many points.
+_USUAL_TICK_LABEL_WIDTH, _USUAL_PADS = 1.6, 11.0
+# matplotlib reads these rcParams at draw time, whenever TeX typesets a string.
 _TEX_SETTINGS = ("text.latex.preamble", "font.family", "font.serif", "font.sans-serif")
 
 
 @dataclass(frozen=True, eq=False)
 class Style:
-    """How a figure's text looks. Sizes are in points, and scales multiply the size in use."""
+    """The fonts and colours of a figure.
+
+    Sizes are in points. A scale multiplies the font size that fitting chooses for ordinary text.
+    """
 
     font: Font
     title_font: Font
     label_font: Font
     names: NameIndex
-    name_spacing: float  # the least distance between neighbouring names, in ems
-    size: float  # of ordinary text that has room to spare
+    name_spacing: float  # the minimum distance between the baselines of two names, in ems
+    size: float  # of ordinary text, before fitting
     min_size: float
     max_size: float
-    fixed_size: bool  # the user chose it, so nothing shrinks or grows
-    usual_size: bool  # it is matplotlib's default, which nobody chose
+    fixed_size: bool  # the user passed fontsize=, so fitting does not change the size
+    is_default_size: bool  # font.size is matplotlib's default, so it was not a deliberate choice
     title_scale: float
     label_scale: float
     name_scale: float
+    axes_title_size: float  # in a user's Axes, where it must match the neighbours
+    axes_label_size: float
     title_align: Align
     title_pad: float
     background: RGB
     color: RGB
     title_color: RGB
     muted_color: RGB
-    tex_settings: dict[str, object]  # empty unless TeX sets the text
-    measured: dict[object, Any] = field(default_factory=dict)  # what layouts need not measure twice
+    tex_settings: dict[str, object]  # empty unless text.usetex is on
+    measured: dict[object, Any] = field(default_factory=dict)  # a cache shared by all layouts
 
     @property
     def table_title_font(self) -> Font:
         """The font of a table's title: bold, unless the family has no such weight."""
-        is_plain = self.tex_settings or self.font.key.families[0].startswith("cm")
-        return self.font if is_plain else self.font.with_weight("bold")
+        lacks_bold = self.tex_settings or self.font.key.families[0].startswith("cm")
+        return self.font if lacks_bold else self.font.with_weight("bold")
 
     @property
     def is_dark(self) -> bool:
         """Whether the background is dark."""
         return bool(luminance(self.background) < MID_LUMINANCE)
 
+    @property
+    def usual_margins(self) -> tuple[float, float]:
+        """The room that an ordinary plot's tick labels and axis label take: left, and below."""
+        tick_size, rest = self.size * self.name_scale, self.axes_label_size + _USUAL_PADS
+        return _USUAL_TICK_LABEL_WIDTH * tick_size + rest, tick_size + rest
+
     def limit_size(self, size: float) -> float:
-        """Round a text size down to a quarter point, within those that the figure may use."""
-        return min(
-            max(size if size == self.size else int(size * 4) / 4, self.min_size), self.max_size
-        )
+        """Round a font size down to a quarter point, and clip it to the allowed range."""
+        rounded = size if size == self.size else int(size * 4) / 4
+        return min(max(rounded, self.min_size), self.max_size)
 
     def enlarge_for_scripts(self, size: float, texts: Iterable[str]) -> float:
-        """Raise `size` so that any subscript or superscript in `texts` is still legible."""
+        """Return `size`, increased if needed to keep any subscripts in `texts` legible."""
         if self.fixed_size or not self.font.key.math:
             return size
         has_scripts = any(self.font.is_math(text) and _SCRIPT.search(text) for text in texts)
         return self.limit_size(max(size, _SIZE_FOR_SCRIPTS)) if has_scripts else size
 
     def tint(self, share: float) -> RGB:
-        """Give the grey that lies a `share` of the way from the background to the text."""
+        """Return the colour a fraction `share` of the way from the background to the text."""
         return mix(self.background, self.color, share)
 
 
@@ -87,7 +105,10 @@ def read_style(
     max_size: float | None,
     use_math: bool,
 ) -> Style:
-    """Read the style for these class names and other texts, on `figure` or on a new one."""
+    """Return the style of a figure that will be drawn on `figure`, or on a new one if it is None.
+
+    `names` and `other_texts` decide which fallback fonts are needed. `max_size` is a venue's limit.
+    """
     rc: Any = mpl.rcParams
     tex_settings = {name: rc[name] for name in _TEX_SETTINGS} if rc["text.usetex"] else {}
     key = FontKey(
@@ -99,9 +120,13 @@ def read_style(
     )
     font = load_font(key)
 
-    def read_scale(name: str) -> float:
-        return float(FontProperties(size=rc[name]).get_size_in_points() / rc["font.size"])
+    def read_size(name: str) -> float:
+        return float(FontProperties(size=rc[name]).get_size_in_points())
 
+    def read_scale(name: str) -> float:
+        return read_size(name) / read_size("font.size")
+
+    title_scale = max(read_scale("axes.titlesize"), 1.0)
     color = to_rgb(rc["text.color"])
     background = _find_background(figure, WHITE if luminance(color) < 0.5 else BLACK)
     color = make_readable(color, background)
@@ -116,10 +141,12 @@ def read_style(
         min_size=float(fontsize or MIN_SIZE),
         max_size=math.inf if fontsize else max_size or math.inf,
         fixed_size=fontsize is not None,
-        usual_size=rc["font.size"] == mpl.rcParamsDefault["font.size"],
-        title_scale=max(read_scale("axes.titlesize"), 1.0),
+        is_default_size=rc["font.size"] == mpl.rcParamsDefault["font.size"],
+        title_scale=title_scale,
         label_scale=1.0 if fontsize else read_scale("axes.labelsize"),
         name_scale=1.0 if fontsize else read_scale("ytick.labelsize"),
+        axes_title_size=fontsize * title_scale if fontsize else read_size("axes.titlesize"),
+        axes_label_size=fontsize or read_size("axes.labelsize"),
         title_align=rc["axes.titlelocation"],
         title_pad=rc["axes.titlepad"],
         background=background,
@@ -131,13 +158,13 @@ def read_style(
 
 
 def get_new_figure_color() -> ColorType:
-    """Give the colour that a new figure will be saved on, which its text must suit."""
+    """Return the face colour that a new figure will be saved with."""
     saved: ColorType = mpl.rcParams["savefig.facecolor"]
     return mpl.rcParams["figure.facecolor"] if saved == "auto" else saved
 
 
 def _find_background(figure: FigureBase | None, behind: RGB) -> RGB:
-    """Find the colour that text will lie on, where `behind` shows through what is transparent."""
+    """Return the colour under the text. `behind` shows through a transparent face colour."""
     if figure is None:
         layers = [get_new_figure_color()]
     else:

@@ -1,101 +1,94 @@
-"""Which numbers the cells print, and how large."""
+"""Choose the number format of the cells and its font size."""
 
+import math
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.values import Window
 
+# Lines separate the cells, unless there are so many or they are so small that lines would dominate.
 MOST_WITH_GAPS = 50  # classes along a side
-_LEAST_WITH_GAPS = 3.5  # points to a cell
-_GAP_OF_CELL, _WIDEST_GAP = 0.04, 0.15  # of a cell's side, and in ems
-_SMALL = 1.2  # times the least size of text
-_MOST_PRINTED = 250_000  # cells
-# Ems round the text of a cell: the least, and as much as looks easy.
-TIGHT_PAD, EASY_PAD = 0.32, 0.8
-_LARGE_CELL_SHARE = 0.2  # in a cell this many times as tall as ordinary text, numbers grow
-_DIGIT_HEIGHT = 0.8
-_MOST_GROWTH = 1.4
-CAPTIONED_SCALE = 1.9  # a captioned number is the largest thing in its cell
-_OVER_CAPTION = 1.33  # where a venue limits its size, the captions shrink instead
+_MIN_SIDE_WITH_GAPS = 3.5  # points
+_GAP_FRACTION, _MAX_GAP = 0.04, 0.15  # as a fraction of a cell's side, and in ems
+
+MIN_PAD, COMFORTABLE_PAD = 0.32, 0.8  # ems around the text of a cell, both sides together
+_MIN_COMFORTABLE_SCALE = 1.2  # times the minimum font size; smaller numbers give up their padding
+_DIGIT_HEIGHT = 0.8  # ems
+_MAX_PRINTED_CELLS = 250_000
+
+# In large cells the numbers grow to this fraction of the cell's height, up to this scale.
+_HEIGHT_FRACTION, _MAX_SCALE = 0.2, 1.4
+# A number between captions is this much larger than ordinary text. If a venue limits the font size,
+# the captions shrink instead, to keep the ratio below.
+CAPTIONED_SCALE, _MIN_RATIO_TO_CAPTION = 1.9, 1.33
 
 
 class Cells(NamedTuple):
     """The cells of every matrix in a figure."""
 
-    window: Window  # those that are wholly in view
+    window: Window  # the cells that are wholly in view
     gap: float  # the width of the lines between them
-    format: int | None = None  # which of a matrix's formats is printed
+    format: int | None = None  # an index into the matrix's formats; None if no number is printed
     size: float = 0.0
     caption_size: float = 0.0
-    largest_size: float = float("inf")  # that the numbers would fit at
+    largest_size: float = math.inf  # the largest font size at which the numbers would fit
 
 
 def lay_out_cells(context: Context, width: float, height: float) -> Cells:
-    """Choose the fullest format that fits cells of this size."""
-    formats = context.spec.matrices[0].formats
-    style = context.style
-    window = find_window(context.edits)
-    side, gap = min(width, height), 0.0
-    if max(map(len, window)) <= MOST_WITH_GAPS and side >= _LEAST_WITH_GAPS:
-        gap = min(_GAP_OF_CELL * side, _WIDEST_GAP * context.choices.size)
-    is_printable = 0 < len(window.rows) * len(window.columns) <= _MOST_PRINTED
-    for index in (
-        range(len(formats))
-        if is_printable and side >= style.min_size and context.shows("names")
-        else ()
-    ):
-        size, caption_size, largest = _fit_text(context, index, width - gap, height - gap)
-        is_forced = style.fixed_size and index == len(formats) - 1
-        if largest >= style.min_size - 1e-6 or is_forced:
-            return Cells(window, gap, index, size, caption_size, largest)
+    """Choose the most detailed format that fits cells of this size."""
+    style, formats = context.style, context.spec.matrices[0].formats
+    window, side, gap = find_window(context.edits), min(width, height), 0.0
+    if max(map(len, window)) <= MOST_WITH_GAPS and side >= _MIN_SIDE_WITH_GAPS:
+        gap = min(_GAP_FRACTION * side, _MAX_GAP * context.choices.size)
+    is_printable = 0 < len(window.rows) * len(window.columns) <= _MAX_PRINTED_CELLS
+    if is_printable and side >= style.min_size and context.shows("names"):
+        for index in range(len(formats)):
+            size, caption_size, largest = _fit_text(context, index, width - gap, height - gap)
+            is_forced = style.fixed_size and index == len(formats) - 1
+            if largest >= style.min_size - 1e-6 or is_forced:
+                return Cells(window, gap, index, size, caption_size, largest)
     return Cells(window, gap)
+
+
+def find_window(edits: Edits) -> Window:
+    """Return the cells that are wholly in view."""
+    return Window(edits.rows.view.find_cells(0.5), edits.columns.view.find_cells(0.5))
+
+
+def measure_format(context: Context, index: int) -> tuple[float, float, float]:
+    """Return the width and height of the largest text in view, and the widest caption, in ems."""
+    window, font, cache = find_window(context.edits), context.style.font, context.style.measured
+    if (key := ("cells", index, window)) not in cache:
+        formats = [matrix.formats[index] for matrix in context.spec.matrices]
+        texts = {""}.union(*(row for each in formats for row in each.format_cells(window)))
+        extra_lines = max(text.count("\n") for text in texts)
+        height = max(font.height(texts), _DIGIT_HEIGHT) + extra_lines * font.line
+        captions = (text for pair in formats[0].captions.values() for text in pair)
+        cache[key] = font.widest(texts), height, font.widest(captions)
+    width, height, caption_width = cache[key]
+    return width, height, caption_width
 
 
 def _fit_text(
     context: Context, index: int, width: float, height: float
 ) -> tuple[float, float, float]:
-    """Give the size of a format's numbers and of its captions, and the largest that would fit."""
+    """Return the font sizes of a format's numbers and captions, and the largest that would fit."""
     style, size = context.style, context.choices.size
     text_width, text_height, caption_width = measure_format(context, index)
-    wanted, caption = size, 0.0
+    wanted, caption_size = size, 0.0
     if caption_width:
-        lines = 2 * style.font.line + CAPTIONED_SCALE * text_height + TIGHT_PAD
-        caption = min(context.small, width / (caption_width + EASY_PAD), height / lines)
-        wanted, height = size * CAPTIONED_SCALE, height - 2 * style.font.line * caption
-    elif context.space.kind == "figure":
-        wanted = min(max(size, height * _LARGE_CELL_SHARE), size * _MOST_GROWTH)
-    tight, easy = (
+        lines = 2 * style.font.line + CAPTIONED_SCALE * text_height + MIN_PAD
+        caption_size = min(context.small, width / (caption_width + COMFORTABLE_PAD), height / lines)
+        wanted, height = size * CAPTIONED_SCALE, height - 2 * style.font.line * caption_size
+    elif not context.in_axes:
+        wanted = min(max(size, height * _HEIGHT_FRACTION), size * _MAX_SCALE)
+    largest, comfortable = (
         min(width / (text_width + pad), height / (text_height + pad))
-        for pad in (TIGHT_PAD, EASY_PAD)
+        for pad in (MIN_PAD, COMFORTABLE_PAD)
     )
-    # Numbers give up their easy pad before they become very small.
-    fitted = min(
-        size if style.fixed_size else wanted, max(easy, min(tight, _SMALL * style.min_size))
-    )
-    fitted, is_legible = style.limit_size(fitted), not caption_width or caption >= style.min_size
-    return (
-        fitted,
-        style.limit_size(min(caption, fitted / _OVER_CAPTION)),
-        tight if is_legible else 0.0,
-    )
-
-
-def find_window(edits: Edits) -> Window:
-    """Give the cells that are wholly in view."""
-    return Window(edits.rows.view.find_cells(0.5), edits.columns.view.find_cells(0.5))
-
-
-def measure_format(context: Context, index: int) -> tuple[float, float, float]:
-    """Give the width and height of the largest text in view, and the widest caption, in ems."""
-    window, font, measured = find_window(context.edits), context.style.font, context.style.measured
-    if (key := ("cells", index, window)) not in measured:
-        formats = [matrix.formats[index] for matrix in context.spec.matrices]
-        texts = set().union(*(row for each in formats for row in each.format_cells(window)))
-        height = (
-            max(font.height(texts), _DIGIT_HEIGHT) + max(t.count("\n") for t in texts) * font.line
-        )
-        captions = (text for pair in formats[0].captions.values() for text in pair)
-        measured[key] = font.widest(texts), height, font.widest(captions)
-    width, height, caption = measured[key]
-    return width, height, caption
+    limit = max(comfortable, min(largest, _MIN_COMFORTABLE_SCALE * style.min_size))
+    size = style.limit_size(min(size if style.fixed_size else wanted, limit))
+    if caption_width and caption_size < style.min_size:
+        largest = 0.0
+    return size, style.limit_size(min(caption_size, size / _MIN_RATIO_TO_CAPTION)), largest

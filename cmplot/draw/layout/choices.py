@@ -1,4 +1,4 @@
-"""The choices that fitting makes, and the record that hands them to each part of the layout."""
+"""The choices that fitting makes, and the context that carries them to each layout function."""
 
 import math
 from dataclasses import dataclass
@@ -10,34 +10,40 @@ from cmplot.draw.layout.geometry import Space
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
-Extra = Literal["default title", "highlights", "optional strips", "strip bars", "side colorbar"]
-Sacrifice = Literal["strips", "colorbar", "tables", "summary", "notes", "labels", "names"]
-# Without "strip headers", strips have their leanest numbers and their headers may turn.
-Part = Extra | Sacrifice | Literal["strip headers"]
-EXTRAS: tuple[Part, ...] = get_args(Extra)  # nobody asked for these; they come back in this order
-SACRIFICES: tuple[Part, ...] = get_args(Sacrifice)  # if nothing else helps, these go in this order
-_SMALL = 0.86  # of the size in use: for summaries, strips, notes and colour bars
+Extra = Literal[
+    "default title", "table spacing", "highlights", "optional strips", "strip bars", "side colorbar"
+]
+Essential = Literal["strips", "colorbar", "tables", "summary", "notes", "labels", "names"]
+# Without "strip headers", strips use their shortest number format and may rotate their headers.
+Part = Extra | Essential | Literal["strip headers"]
+
+# Parts that the user did not ask for. They are added in this order while there is room.
+EXTRAS: tuple[Part, ...] = get_args(Extra)
+# Parts that are dropped, in this order, only if the matrix would not fit otherwise.
+ESSENTIALS: tuple[Part, ...] = get_args(Essential)
+
+_SMALL_TEXT_SCALE = 0.86
 
 
 class Choices(NamedTuple):
-    """One way to lay out a figure, but for the size of its matrices."""
+    """One way to lay out a figure. Only the size of its matrices is left open."""
 
-    size: float  # of ordinary text
-    aspects: tuple[float, float]  # the least and the most height of a cell, over its width
+    size: float  # the font size of ordinary text
+    aspects: tuple[float, float]  # the allowed range of a cell's height divided by its width
     omitted: frozenset[Part] = frozenset()
-    name_width: float = math.inf  # the most that a name may take; 0 puts positions on the axes
+    name_width: float = math.inf  # the limit on a class name; 0 labels the ticks by position
     ncols: int = 1
-    tables_beside: bool = True
+    tables_beside: frozenset[str] = frozenset()  # the keys of the tables right of the matrix
 
     @property
     def aspect(self) -> float:
-        """The aspect of cells when the space does not stretch them."""
+        """The allowed cell aspect that is nearest to square."""
         return min(max(1.0, self.aspects[0]), self.aspects[1])
 
 
 @dataclass(frozen=True)
 class Context:
-    """All that a layout depends on."""
+    """Everything that a layout depends on."""
 
     spec: FigureSpec
     style: Style
@@ -47,25 +53,30 @@ class Context:
 
     @cached_property
     def small(self) -> float:
-        """The size of minor text."""
-        return self.style.limit_size(self.choices.size * _SMALL)
+        """The font size of summaries, strips, notes and colour bars."""
+        return self.style.limit_size(self.choices.size * _SMALL_TEXT_SCALE)
+
+    @property
+    def in_axes(self) -> bool:
+        """Whether the figure is drawn in a user's Axes, and so must match its neighbours."""
+        return self.space.kind != "figure"
 
     def shows(self, part: Part) -> bool:
-        """Tell whether `part` has been kept."""
+        """Return True unless `part` is omitted."""
         return part not in self.choices.omitted
 
-    def adopt(self, choices: Choices) -> "Context":
-        """Give this context with other choices."""
+    def with_choices(self, choices: Choices) -> "Context":
+        """Return a copy with all the choices replaced."""
         return Context(self.spec, self.style, self.edits, self.space, choices)
 
     def choose(self, **changes: Any) -> "Context":
-        """Give this context with some of its choices changed."""
-        return self.adopt(self.choices._replace(**changes))
+        """Return a copy with some fields of the choices replaced."""
+        return self.with_choices(self.choices._replace(**changes))
 
-    def omit(self, part: Part) -> "Context":
-        """Give this context without `part`."""
-        return self.choose(omitted=self.choices.omitted | {part})
+    def omit(self, *parts: Part) -> "Context":
+        """Return a copy that omits `parts`."""
+        return self.choose(omitted=self.choices.omitted.union(parts))
 
     def restore(self, part: Part) -> "Context":
-        """Give this context with `part`."""
+        """Return a copy that shows `part`."""
         return self.choose(omitted=self.choices.omitted - {part})

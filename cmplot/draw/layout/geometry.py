@@ -1,4 +1,4 @@
-"""Rectangles, margins, placed strings, and the space that a figure has."""
+"""Rectangles, margins, positioned strings, and the space available to a figure."""
 
 import math
 from collections.abc import Hashable, Iterable
@@ -6,11 +6,14 @@ from typing import Literal, NamedTuple
 
 from cmplot.draw.table_spec import Align
 
+# The position of a string's anchor, as a fraction of its width.
 SHIFT: dict[Align, float] = {"left": 0.0, "center": 0.5, "right": 1.0}
+
+Span = tuple[float, float]  # the left and right limits of some text
 
 
 class Margins(NamedTuple):
-    """A length on each side."""
+    """A length on each side of a rectangle."""
 
     left: float = 0.0
     top: float = 0.0
@@ -19,7 +22,7 @@ class Margins(NamedTuple):
 
 
 class Rect(NamedTuple):
-    """A rectangle, by its edges."""
+    """A rectangle, given by its edges. `top` is less than `bottom`."""
 
     left: float
     top: float
@@ -39,37 +42,42 @@ class Rect(NamedTuple):
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
     def grow(self, margins: Margins) -> "Rect":
-        """Give this rectangle with `margins` round it."""
+        """Return this rectangle expanded by `margins`."""
         left, top, right, bottom = margins
         return Rect(self.left - left, self.top - top, self.right + right, self.bottom + bottom)
 
     def move(self, x: float, y: float) -> "Rect":
-        """Give this rectangle, moved right and down."""
+        """Return this rectangle translated by (x, y)."""
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
     def measure_margins(self, inner: "Rect") -> Margins:
-        """Give how far this rectangle reaches beyond `inner` on each side."""
+        """Return how far this rectangle extends beyond `inner` on each side."""
         left, top, right, bottom = inner
         return Margins(left - self.left, top - self.top, self.right - right, self.bottom - bottom)
 
+    def measure_gaps(self, other: "Rect") -> Margins:
+        """Return the gap to `other` on each side. It is negative unless `other` is on that side."""
+        left, top, right, bottom = other
+        return Margins(self.left - right, self.top - bottom, left - self.right, top - self.bottom)
+
     def to_fractions(self, x: float, y: float) -> tuple[float, float]:
-        """Give a point in the coordinates of an Axes that fills this rectangle."""
+        """Convert a point to the axes coordinates of an Axes that fills this rectangle."""
         return (x - self.left) / self.width, (self.bottom - y) / self.height
 
 
 def enclose(rects: Iterable[Rect]) -> Rect:
-    """Give the least rectangle that holds all of `rects`."""
+    """Return the bounding box of `rects`."""
     lefts, tops, rights, bottoms = zip(*rects, strict=True)
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def overlap(a: Rect, b: Rect) -> bool:
-    """Tell whether two rectangles share any area."""
+    """Return True if two rectangles share any area."""
     return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 class Label(NamedTuple):
-    """A string whose lines are centred on `y`, or on `x` if it is turned."""
+    """A positioned string. Its lines are centred on `y`, or on `x` if it is rotated."""
 
     text: str
     x: float
@@ -78,42 +86,53 @@ class Label(NamedTuple):
     align: Align = "left"
     tone: Literal["text", "muted", "title"] = "text"
     rotation: float = 0.0
-    key: Hashable = None  # tells it from its like in the next layout; by default, its order does
+    # Matches the label to its artist from one layout to the next. By default its index does.
+    key: Hashable = None
 
     def move(self, x: float, y: float) -> "Label":
-        """Give this label, moved right and down."""
+        """Return this label translated by (x, y)."""
         return Label(self.text, self.x + x, self.y + y, *self[3:])
 
 
 class Space(NamedTuple):
-    """Where a figure may go. An infinite length is one that the figure chooses.
+    """The room that a figure may use. An infinite side is chosen to suit the content.
 
-    The main Axes stays within `width` and `height`. All else may reach into `free` round that.
+    A layout's frame must fit within `width` and `height`. Everything else may also extend into
+    the `free` margins around that, as the tick labels of any Axes do.
     """
 
     width: float = math.inf
     height: float = math.inf
     free: Margins = Margins()
-    # cmplot's own Figure; or a user's Axes, with a layout engine or without.
-    kind: Literal["figure", "engine", "fixed"] = "figure"
+    # "figure": a whole Figure or SubFigure. "axes": the position of a user's Axes. "cell": the
+    # whole gridspec cell of a user's Axes, used to work out the margins to ask of a layout engine.
+    kind: Literal["figure", "axes", "cell"] = "figure"
+    # If the titles must line up with those of neighbouring Axes, how far below the top of the
+    # space those Axes begin.
+    title_line: float | None = None
 
-    def find_spare(self, main: Rect, bounds: Rect) -> tuple[float, float]:
-        """Give the width and the height that are left over, or are lacking if negative."""
-        left, top, right, bottom = self._find_inside(main, bounds)
-        return self.width - main.width - left - right, self.height - main.height - top - bottom
+    def measure_spare(self, frame: Rect, bounds: Rect) -> tuple[float, float]:
+        """Return the width and height left over. A negative value is an overflow."""
+        left, top, right, bottom = self._measure_inner_margins(frame, bounds)
+        return self.width - frame.width - left - right, self.height - frame.height - top - bottom
 
-    def place(self, main: Rect, bounds: Rect) -> tuple[float, float]:
-        """Give where the top left corner of `main` goes, from that of the space.
+    def place(self, frame: Rect, bounds: Rect) -> tuple[float, float]:
+        """Return the offset of the top left corner of `frame` from that of the space.
 
-        On a Figure, `bounds` is centred. In a user's Axes, `main` is, as far as `bounds` lets it.
+        On a figure, `bounds` is centred. In a user's Axes the frame is centred, as ``imshow``
+        centres an image, or hangs from the title line. It shifts only to keep `bounds` inside.
         """
-        left, top, _, _ = self._find_inside(main, bounds)
-        across, down = (max(s, 0) if s < math.inf else 0 for s in self.find_spare(main, bounds))
+        left, top, _, _ = self._measure_inner_margins(frame, bounds)
+        spare_x, spare_y = (
+            max(spare, 0) if spare < math.inf else 0 for spare in self.measure_spare(frame, bounds)
+        )
         if self.kind == "figure":
-            return left + across / 2, top + down / 2
-        x, y = (self.width - main.width) / 2, (self.height - main.height) / 2
-        return min(max(x, left), left + across), min(max(y, top), top + down)
+            return left + spare_x / 2, top + spare_y / 2
+        x = (self.width - frame.width) / 2
+        y = (self.height - frame.height) / 2 if self.title_line is None else self.title_line
+        return min(max(x, left), left + spare_x), min(max(y, top), top + spare_y)
 
-    def _find_inside(self, main: Rect, bounds: Rect) -> list[float]:
-        margins = bounds.measure_margins(main)
-        return [max(need - free, 0) for need, free in zip(margins, self.free, strict=True)]
+    def _measure_inner_margins(self, frame: Rect, bounds: Rect) -> list[float]:
+        """Return the part of each margin around `frame` that the free margins cannot hold."""
+        margins = bounds.measure_margins(frame)
+        return [max(needed - free, 0) for needed, free in zip(margins, self.free, strict=True)]

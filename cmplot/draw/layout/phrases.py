@@ -1,4 +1,4 @@
-"""Set the phrases of a summary or of notes in balanced lines."""
+"""Break the phrases of a summary or of notes into lines of similar width."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from cmplot.draw.text.fonts import Font
 from cmplot.draw.text.wrapping import wrap_evenly
 
 _GAP = 1.3  # ems between phrases
-_LEADING = 1.1  # times the font's own line
+_LEADING = 1.1  # times the font's line height
 
 
 def set_phrases(
@@ -19,9 +19,10 @@ def set_phrases(
     align: Align,
     model: Sequence[str] = (),
 ) -> tuple[list[Label], Rect]:
-    """Set whole phrases side by side, in as few lines as `width` allows, from (0, 0).
+    """Lay out `phrases` from (0, 0) in as few lines as `width` allows, and return the bounds too.
 
-    Lines break where they would for `model`, so that the summaries of a grid look alike.
+    A phrase is split only if it is wider than a line. If `model` is given, lines break where
+    they would for those phrases, so that the summaries of a grid look alike.
     """
     limit, phrases = max(width / size, 1.0), list(filter(None, phrases))
     model = model if len(model) == len(phrases) else phrases
@@ -42,12 +43,12 @@ def set_phrases(
 
 
 def measure_phrases(phrases: Sequence[str], font: Font) -> float:
-    """Give the ems that `phrases` take on one line."""
+    """Return the width of `phrases` on one line, in ems."""
     return sum(map(font.width, phrases)) + _GAP * (len(phrases) - 1)
 
 
 def _balance_lines(phrases: Sequence[str], font: Font, limit: float) -> list[list[str]]:
-    """Narrow the lines for as long as that makes no more of them, so no phrase is left alone."""
+    """Return the narrowest lines that need no extra line, so the last one is not left short."""
     lines = _break_lines(phrases, font, limit)
     while len(lines) > 1:
         longest = max(measure_phrases(line, font) for line in lines)

@@ -1,4 +1,4 @@
-"""How the labels of ticks are set: their size, their angle, and their wrapping or shortening."""
+"""Fit tick labels to their axis: choose the font size and rotation, then wrap or shorten them."""
 
 import math
 from itertools import pairwise
@@ -11,14 +11,16 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import measure_cut, shorten, wrap_whole
 
 # Lengths in ems.
-PAD, _MARK = 0.4, 0.35
-SHORT_NAME = 3.3  # no name is cut shorter
-_UNSLANTED = 2.3  # names no wider than this stand upright if they must turn
-_LEVEL_GAP, _LETTER_GAP = 0.45, 0.05  # between names that run along their axis, and between keys
-_WRAP_AT, _LONGEST = (12.0, 18.0), 26.0  # a name wraps early if it has the lines, and is cut late
-_MOST_LINES, _MOST_LEVEL_LINES, _LINE_GAP = 4, 3, 0.2
-_LEVEL_SHRINK = (1.0, 0.9, 0.8)  # names shrink this far before they turn
-NEARLY_ALONG = 0.2  # the sine of an angle at which a name still runs along its axis
+TICK_LABEL_PAD, _TICK_LENGTH = 0.4, 0.35
+MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 3.3, 26.0  # the limits on the width that names are shortened to
+_WRAP_WIDTHS = (12.0, 18.0)  # names wrap at the first of these that holds them all
+_MIN_SLANTED_WIDTH = 2.3  # narrower names rotate by 90 degrees, not 45
+_NAME_GAP, _LETTER_GAP = 0.45, 0.05  # between labels that are parallel to their axis
+
+_MAX_LINES, _MAX_PARALLEL_LINES = 4, 3
+_LINE_GAP = 0.2  # lines left empty between two wrapped names
+_SCALES_BEFORE_ROTATING = (1.0, 0.9, 0.8)
+NEARLY_ALONG = 0.2  # a label counts as parallel to its axis if the sine of the angle is smaller
 
 
 class Ticks(NamedTuple):
@@ -29,18 +31,18 @@ class Ticks(NamedTuple):
     labels: tuple[str, ...] = ()
     size: float = 0.0
     rotation: float = 0.0
-    pad: float = 0.0  # from the matrix, or from the end of a tick mark
+    pad: float = 0.0  # between a tick mark and its label
     mark: float = 0.0  # the length of a tick mark
-    depth: float = 0.0  # how far all this reaches from the matrix
-    before: float = 0.0  # how far it overhangs the start of the axis
-    after: float = 0.0
-    cut: float = 0.0  # the share of the names' letters that is left out
+    depth: float = 0.0  # how far the labels extend from the matrix
+    before: float = 0.0  # how far they overhang the start of the axis
+    after: float = 0.0  # and its end
+    cut: float = 0.0  # the fraction of the characters that shortening removed
     keys: tuple[str, ...] = ()  # a short key between each row's name and the matrix
     notes: tuple[str, ...] = ()
 
 
-class FittedAxis(NamedTuple):
-    """An axis, at the length that is being tried."""
+class SizedAxis(NamedTuple):
+    """An axis at the length that is being tried."""
 
     spec: AxisSpec
     edits: AxisEdits
@@ -48,88 +50,99 @@ class FittedAxis(NamedTuple):
     is_rows: bool
 
 
-def fit_ticks(context: Context, axis: FittedAxis, ticks: Ticks, size: float) -> Ticks:
-    """Choose the size and the rotation of `ticks`, wrap or shorten them, and measure them."""
-    style, edits = context.style, axis.edits
+def fit_tick_labels(context: Context, axis: SizedAxis, ticks: Ticks, size: float) -> Ticks:
+    """Return `ticks` with labels that fit, at no more than the font size `size`, and measured."""
+    style, user_size = context.style, axis.edits.names.size
     if not ticks.labels:
         return ticks
-    font = edits.names.font or style.font
-    steps = [abs(after - before) for before, after in pairwise(sorted(ticks.positions))]
-    spacing = min(steps, default=edits.view.span) * axis.length / edits.view.span
-    rotations = [0.0] if axis.is_rows else [0.0, 45.0, 90.0]
-    # Where a grid's last row is short, slanted names above the gap would reach into that row.
-    is_ragged = len(context.spec.matrices) % context.choices.ncols != 0
-    if not axis.is_rows and (is_ragged or font.widest(ticks.labels) < _UNSLANTED):
-        rotations.remove(45.0)
-    rotations = rotations if edits.rotation is None else [edits.rotation]
-    size = edits.names.size or style.limit_size(min(size, spacing / style.name_spacing))
-    sizes = [size] if edits.names.size else [style.limit_size(size * s) for s in _LEVEL_SHRINK]
+    steps = [after - before for before, after in pairwise(sorted(ticks.positions))]
+    spacing = min(steps, default=axis.edits.view.span) * axis.length / axis.edits.view.span
+    size = user_size or style.limit_size(min(size, spacing / style.name_spacing))
+    sizes = [size] if user_size else [style.limit_size(size * s) for s in _SCALES_BEFORE_ROTATING]
 
+    rotations = _list_rotations(context, axis, ticks)
     for rotation in rotations:
         is_last = rotation == rotations[-1]
         angle = math.radians(90 - rotation if axis.is_rows else rotation)  # from the axis
-        space = spacing * abs(math.sin(angle))
+        band = spacing * abs(math.sin(angle))  # the room for a label, across its lines
         if abs(math.sin(angle)) < NEARLY_ALONG:
-            labels, fitted = _fit_along(context, axis, ticks, spacing, sizes, is_last)
-        elif is_last or space >= min(sizes[:2]) * style.name_spacing:
-            fitted = edits.names.size or style.limit_size(min(size, space / style.name_spacing))
-            labels = _fit_across(context, axis, ticks, space, fitted)
+            labels, fitted_size = _fit_parallel(context, axis, ticks, spacing, sizes, is_last)
+        elif is_last or band >= min(sizes[:2]) * style.name_spacing:
+            fitted_size = user_size or style.limit_size(min(size, band / style.name_spacing))
+            labels = _fit_outward(context, axis, ticks, band, fitted_size)
         else:
             continue
         if labels:
             break
     cut = measure_cut(ticks.labels, labels)
-    ticks = ticks._replace(labels=labels, size=fitted, rotation=rotation, cut=cut)
+    ticks = ticks._replace(labels=labels, size=fitted_size, rotation=rotation, cut=cut)
     return _measure_ticks(context, axis, ticks, angle)
 
 
-def _fit_along(
-    context: Context, axis: FittedAxis, ticks: Ticks, spacing: float, sizes: list[float], must: bool
+def _list_rotations(context: Context, axis: SizedAxis, ticks: Ticks) -> list[float]:
+    """Return the rotations to try, from the most readable."""
+    if axis.edits.rotation is not None:
+        return [axis.edits.rotation]
+    if axis.is_rows:
+        return [0.0]
+    # If the last row of a grid is short, slanted names above its gap would run into that row.
+    is_ragged = len(context.spec.matrices) % context.choices.ncols != 0
+    widest = (axis.edits.names.font or context.style.font).widest(ticks.labels)
+    return [0.0, 90.0] if is_ragged or widest < _MIN_SLANTED_WIDTH else [0.0, 45.0, 90.0]
+
+
+def _fit_parallel(
+    context: Context, axis: SizedAxis, ticks: Ticks, spacing: float, sizes: list[float], force: bool
 ) -> tuple[tuple[str, ...], float]:
-    """Wrap names that run along their axis. If they do not fit, cut them or give none."""
+    """Wrap labels that are parallel to their axis, and return them with their font size.
+
+    If they fit at none of `sizes`, shorten them if `force` is true, and otherwise return none.
+    """
     font = axis.edits.names.font or context.style.font
-    gap = _LETTER_GAP if ticks.kind == "keys" and len(ticks.labels[-1]) == 1 else _LEVEL_GAP
-    lines = 1 if axis.edits.renamed else _MOST_LEVEL_LINES
+    gap = _LETTER_GAP if ticks.kind == "keys" and len(ticks.labels[-1]) == 1 else _NAME_GAP
+    lines = 1 if axis.edits.renamed else _MAX_PARALLEL_LINES
     for size in sizes:
         limit = (spacing / size - gap) / (1 if ticks.kind == "keys" else SLACK)
         if all(wrap_whole(text, font, limit, lines) is not None for text in ticks.labels):
             break
     else:
-        if not must:
+        if not force:
             return (), size
     if axis.edits.renamed:
         return ticks.labels, size
     return shorten(ticks.labels, font, max(limit, 1.0), lines, context.style.names), size
 
 
-def _fit_across(
-    context: Context, axis: FittedAxis, ticks: Ticks, space: float, size: float
+def _fit_outward(
+    context: Context, axis: SizedAxis, ticks: Ticks, band: float, size: float
 ) -> tuple[str, ...]:
-    """Wrap or cut names that stand out from their axis, each in a band `space` wide."""
+    """Wrap or shorten labels that point away from their axis, each in a `band` of this width."""
     font = axis.edits.names.font or context.style.font
     if axis.edits.renamed:
         return ticks.labels
-    lines = max(1, min(int(space / size / font.line - _LINE_GAP), _MOST_LINES))
-    shortest = 2 * SHORT_NAME if ticks.kind == "positions" else SHORT_NAME  # for pinned names
-    limit = min(max(context.choices.name_width / size, shortest), _LONGEST)
-    for early in _WRAP_AT:
-        if early < limit and all(wrap_whole(text, font, early, lines) for text in ticks.labels):
-            limit = early
+    lines = max(1, min(int(band / size / font.line - _LINE_GAP), _MAX_LINES))
+    # Among positions, the few names that remain can afford more width.
+    min_width = 2 * MIN_NAME_WIDTH if ticks.kind == "positions" else MIN_NAME_WIDTH
+    limit = min(max(context.choices.name_width / size, min_width), _MAX_NAME_WIDTH)
+    for width in _WRAP_WIDTHS:
+        if width < limit and all(wrap_whole(text, font, width, lines) for text in ticks.labels):
+            limit = width
     return shorten(ticks.labels, font, limit, lines, context.style.names)
 
 
-def _measure_ticks(context: Context, axis: FittedAxis, ticks: Ticks, angle: float) -> Ticks:
+def _measure_ticks(context: Context, axis: SizedAxis, ticks: Ticks, angle: float) -> Ticks:
+    """Fill in the pad, the tick length, the depth and the overhang of `ticks`."""
     font, size, view = axis.edits.names.font or context.style.font, ticks.size, axis.edits.view
     sin, cos = abs(math.sin(angle)), abs(math.cos(angle))
-    lines = max(label.count("\n") for label in ticks.labels)
-    height = size * (context.style.name_spacing + lines * font.line)
-    mark = _MARK * size if ticks.kind in ("positions", "groups") else 0.0
+    extra_lines = max(label.count("\n") for label in ticks.labels)
+    height = size * (context.style.name_spacing + extra_lines * font.line)
+    mark = _TICK_LENGTH * size if ticks.kind in ("positions", "groups") else 0.0
     is_slanted = min(sin, cos) > NEARLY_ALONG and not axis.is_rows
-    pad = PAD * size * (0.5 if mark else 1)
-    if is_slanted:  # it turns about the middle of its end, so a corner rises
+    pad = TICK_LABEL_PAD * size * (0.5 if mark else 1)
+    if is_slanted:  # it rotates about the middle of its end, which lifts one corner
         pad += cos * (height - 0.5 * size) / 2
     if ticks.keys:
-        pad += size * (font.widest(ticks.keys) + PAD)
+        pad += size * (font.widest(ticks.keys) + TICK_LABEL_PAD)
     pad = pad if axis.edits.pad is None else axis.edits.pad
 
     depth = before = after = 0.0

@@ -1,4 +1,4 @@
-"""What stands along each axis: every name, short keys, group names, or positions."""
+"""Choose what the ticks of each axis show: class names, short keys, group names or positions."""
 
 import math
 import string
@@ -7,39 +7,46 @@ from typing import Any
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.geometry import Label
-from cmplot.draw.layout.tick_labels import PAD, SHORT_NAME, FittedAxis, Ticks, fit_ticks
+from cmplot.draw.layout.tick_labels import (
+    MIN_NAME_WIDTH,
+    TICK_LABEL_PAD,
+    SizedAxis,
+    Ticks,
+    fit_tick_labels,
+)
 from cmplot.draw.text.wrapping import make_printable
 
-# Lengths in ems.
-_POSITION_GAP = 4.5
-_KEYED_NAME = 7.0  # names no wider than this never need a key
-_KEYED_DEPTH = 0.33  # turned names that take this share of the matrix's height give way to keys
-_MOST_UNMATCHED = 2  # columns that have a key but no row, and so a note
+_POSITION_SPACING = 4.5  # ems between ticks that show positions
+# Keys replace rotated column names that are wider than this many ems, and that would take this
+# fraction of the matrix's height.
+_MIN_KEYED_WIDTH, _MIN_KEYED_DEPTH = 7.0, 0.33
+_MAX_KEYS_IN_NOTES = 2  # a column with no row of the same name has its key explained in a note
 
 
 def lay_out_ticks(context: Context, width: float, height: float) -> tuple[Ticks, Ticks]:
-    """Give the ticks of the rows and of the columns, for a matrix of this size."""
+    """Return the ticks of the rows and of the columns, for a matrix of this size."""
     spec, style, edits = context.spec, context.style, context.edits
-    down = FittedAxis(spec.rows, edits.rows, height, True)
-    across = FittedAxis(spec.columns, edits.columns, width, False)
-    rows, columns = _choose_ticks(context, down), _choose_ticks(context, across)
+    y_axis = SizedAxis(spec.rows, edits.rows, height, is_rows=True)
+    x_axis = SizedAxis(spec.columns, edits.columns, width, is_rows=False)
+    rows, columns = _choose_ticks(context, y_axis), _choose_ticks(context, x_axis)
     size = style.limit_size(context.choices.size * style.name_scale)
     if rows.kind == columns.kind == "positions":
         size = context.small
     size = style.enlarge_for_scripts(size, (*rows.labels, *columns.labels))
-    size = fit_ticks(context, down, rows, size).size or size
-    named = fit_ticks(context, across, columns, size)
-    if keyed := _give_keys(context, down, across, rows, named):
-        rows, columns = keyed
-        named = fit_ticks(context, across, columns, size)
-    elif named.size and edits.columns.names.size is None:
-        size = min(size, named.size)
-    return fit_ticks(context, down, rows, size), named
+
+    # Both axes get the font size of whichever has less room, so the rows are fitted twice.
+    size = fit_tick_labels(context, y_axis, rows, size).size or size
+    columns = fit_tick_labels(context, x_axis, columns, size)
+    if keyed := _try_keys(context, y_axis, x_axis, rows, columns):
+        rows, columns = keyed[0], fit_tick_labels(context, x_axis, keyed[1], size)
+    elif columns.size and edits.columns.names.size is None:
+        size = min(size, columns.size)
+    return fit_tick_labels(context, y_axis, rows, size), columns
 
 
-def label_keys(context: Context, rows: Ticks, height: float) -> list[Label]:
-    """Give the key of each row, which stands between its name and the matrix."""
-    x = -(PAD + context.style.font.widest(rows.keys) / 2) * rows.size
+def lay_out_row_keys(context: Context, rows: Ticks, height: float) -> list[Label]:
+    """Return the key of each row, which stands between its name and the matrix."""
+    x = -(TICK_LABEL_PAD + context.style.font.widest(rows.keys) / 2) * rows.size
     view = context.edits.rows.view
     return [
         Label(key, x, view.locate(position, height), rows.size, "center", "muted")
@@ -47,83 +54,96 @@ def label_keys(context: Context, rows: Ticks, height: float) -> list[Label]:
     ]
 
 
-def _choose_ticks(context: Context, axis: FittedAxis) -> Ticks:
-    """Choose what to print and where, but not yet how."""
+def _choose_ticks(context: Context, axis: SizedAxis) -> Ticks:
+    """Return the tick positions and their full labels, before any wrapping or rotation."""
     style, names, view = context.style, axis.spec.names, axis.edits.view
-    cells, pitch = view.find_cells(), axis.length / view.span
+    cells, cell_size = view.find_cells(), axis.length / view.span
     if not context.shows("names"):
         return Ticks("none")
-    if not (axis.edits.near or axis.edits.far):  # a neighbour that shares the axis names them
+    if not (axis.edits.near or axis.edits.far):  # a neighbour that shares the axis shows them
         return Ticks("names")
     if axis.edits.ticks is not None:
         shown = {at: text for at, text in axis.edits.ticks if 0 <= view.locate(at, 1) <= 1}
         return Ticks("names", tuple(shown), tuple(shown.values()))
+
     size = axis.edits.names.size or style.min_size
-    least = size * style.name_spacing
-    if pitch >= least - 1e-6 and context.choices.name_width:
+    min_spacing = size * style.name_spacing
+    if cell_size >= min_spacing - 1e-6 and context.choices.name_width:
         return Ticks("names", tuple(cells), tuple(make_printable(names[at]) for at in cells))
+    if context.choices.name_width and (groups := _tick_groups(axis, min_spacing / cell_size)):
+        return groups
+    return _tick_positions(context, axis, max(context.small, size) * _POSITION_SPACING / cell_size)
 
-    centres = {}
-    for name, start, stop in sorted(axis.spec.groups, key=lambda group: group.start - group.stop):
-        if part := range(max(start, cells.start), min(stop, cells.stop)):
-            centres[(part[0] + part[-1]) / 2] = make_printable(name)
-    kept = _thin_out(centres, least / pitch)
-    if len(kept) > len(centres) / 2 and context.choices.name_width:
-        return Ticks("groups", tuple(kept), tuple(kept.values()), notes=(axis.spec.groups_note,))
 
-    gap = max(context.small, size) * _POSITION_GAP / pitch
-    step = next(s for p in range(9) for d in (1, 2, 5) if (s := d * 10**p) >= gap)
-    steps = range(math.ceil(cells.start / step) * step, cells.stop, step)
-    pinned = {at: make_printable(names[at]) for at in axis.spec.pinned if at in cells}
-    # Positions among short names, such as ids, would be taken for names.
-    by_name = all(name.isdigit() or style.font.width(name) <= SHORT_NAME for name in names[:50])
-    others = {at: make_printable(names[at]) if by_name else str(at) for at in steps}
-    kept = _thin_out(pinned | {at: others[at] for at in others if at not in pinned}, gap / 2)
-    notes = () if by_name else (axis.spec.positions_note,)
+def _tick_groups(axis: SizedAxis, min_step: float) -> Ticks | None:
+    """Return a tick at the centre of each class group, or None unless most of them fit."""
+    cells, centres = axis.edits.view.find_cells(), {}
+    largest_first = sorted(axis.spec.groups, key=lambda group: group.start - group.stop)
+    for name, start, stop in largest_first:
+        if visible := range(max(start, cells.start), min(stop, cells.stop)):
+            centres[(visible[0] + visible[-1]) / 2] = make_printable(name)
+    kept = _drop_crowded(centres, min_step)
+    if len(kept) <= len(centres) / 2:
+        return None
+    return Ticks("groups", tuple(kept), tuple(kept.values()), notes=(axis.spec.groups_note,))
+
+
+def _tick_positions(context: Context, axis: SizedAxis, min_step: float) -> Ticks:
+    """Return ticks at round positions, and at the classes that must stay named."""
+    names, cells, font = axis.spec.names, axis.edits.view.find_cells(), context.style.font
+    steps = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
+    step = next((each for each in steps if each >= min_step), len(names))
+    # If the names are short, such as ids, a position would be mistaken for one. Show names then.
+    use_names = all(name.isdigit() or font.width(name) <= MIN_NAME_WIDTH for name in names[:50])
+    labels = {at: make_printable(names[at]) for at in axis.spec.pinned if at in cells}
+    for at in range(math.ceil(cells.start / step) * step, cells.stop, step):
+        labels.setdefault(at, make_printable(names[at]) if use_names else str(at))
+    kept = _drop_crowded(labels, min_step / 2)
+    notes = () if use_names else (axis.spec.positions_note,)
     return Ticks("positions", tuple(kept), tuple(kept.values()), notes=notes)
 
 
-def _thin_out(texts: Mapping[Any, str], gap: float) -> dict[float, str]:
-    """Keep each text unless an earlier one stands within `gap` of it."""
+def _drop_crowded(labels: Mapping[Any, str], min_step: float) -> dict[float, str]:
+    """Drop each label that is within `min_step` of an earlier one, and sort the rest."""
     kept: dict[float, str] = {}
-    for position, text in texts.items():
-        if all(abs(position - other) >= gap for other in kept):
+    for position, text in labels.items():
+        if all(abs(position - other) >= min_step for other in kept):
             kept[position] = text
     return dict(sorted(kept.items()))
 
 
-def _give_keys(
-    context: Context, down: FittedAxis, across: FittedAxis, rows: Ticks, columns: Ticks
+def _try_keys(
+    context: Context, y_axis: SizedAxis, x_axis: SizedAxis, rows: Ticks, columns: Ticks
 ) -> tuple[Ticks, Ticks] | None:
-    """Where turned names cost much of the height, key the rows and put the keys on the columns."""
-    is_plain = across.edits.ticks is None and down.edits.ticks is None
-    is_plain = is_plain and across.edits.rotation is None and down.edits.near
-    if not (is_plain and rows.kind == columns.kind != "positions" and columns.rotation):
+    """Replace long rotated column names by short keys, which are also printed beside the rows.
+
+    Return the new ticks of the rows and columns, or None if keys would not help.
+    """
+    has_user_ticks = x_axis.edits.ticks is not None or y_axis.edits.ticks is not None
+    if has_user_ticks or x_axis.edits.rotation is not None or not y_axis.edits.near:
         return None
-    whole = _choose_ticks(context, across).labels
-    is_costly = columns.cut or columns.depth > _KEYED_DEPTH * down.length
-    names = list(dict.fromkeys([*rows.labels, *whole]))
+    if not (rows.kind == columns.kind != "positions" and columns.rotation):
+        return None
+    if not columns.cut and columns.depth <= _MIN_KEYED_DEPTH * y_axis.length:
+        return None
+    column_names = _choose_ticks(context, x_axis).labels
+    names = list(dict.fromkeys([*rows.labels, *column_names]))
     unmatched = names[len(rows.labels) :]
-    if (
-        not is_costly
-        or context.style.font.widest(whole) <= _KEYED_NAME
-        or len(unmatched) > _MOST_UNMATCHED
-    ):
+    are_short = context.style.font.widest(column_names) <= _MIN_KEYED_WIDTH
+    if are_short or len(unmatched) > _MAX_KEYS_IN_NOTES:
         return None
-    keys = dict(zip(names, _choose_keys(names), strict=False))
+    keys = dict(zip(names, _make_keys(names), strict=False))
     notes = (*columns.notes, *(f"{keys[name]}: {name}" for name in unmatched))
     return (
         rows._replace(keys=tuple(keys[name] for name in rows.labels)),
-        Ticks("keys", columns.positions, tuple(keys[name] for name in whole), notes=notes),
+        Ticks("keys", columns.positions, tuple(keys[name] for name in column_names), notes=notes),
     )
 
 
-def _choose_keys(names: list[str]) -> Sequence[str]:
-    """Give letters or numbers, none of which is itself the name of a class."""
-    numbers = [str(place + 1) for place in range(len(names))]
-    usable = (
-        keys
-        for keys in (string.ascii_lowercase, numbers, string.ascii_uppercase)
-        if len(keys) >= len(names) and set(keys).isdisjoint(names)
-    )
-    return next(usable, [f"#{number}" for number in numbers])
+def _make_keys(names: list[str]) -> Sequence[str]:
+    """Return letters or numbers, none of which is itself a class name."""
+    numbers = [str(index + 1) for index in range(len(names))]
+    for keys in (string.ascii_lowercase, numbers, string.ascii_uppercase):
+        if len(keys) >= len(names) and set(keys).isdisjoint(names):
+            return keys
+    return [f"#{number}" for number in numbers]

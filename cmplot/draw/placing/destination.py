@@ -54,13 +54,6 @@ def find_destination(ax: object, figure: object, size: FigureSize) -> Destinatio
     return Destination(None, None, size)
 
 
-def resize_figure(figure: Figure, width: float, height: float) -> None:
-    """Set the size of `figure`, and remember that cmplot may change it again."""
-    if (width, height) != tuple(figure.get_size_inches()):
-        figure.set_size_inches(width, height)
-        mark_size_automatic(figure)
-
-
 def mark_size_automatic(figure: Figure) -> None:
     """Record that the present size of `figure` was chosen for its present content."""
     _automatic_sizes[figure] = tuple(figure.get_size_inches())

@@ -1,211 +1,265 @@
 """The Axes locator that fits a figure again whenever its space or the user's edits change."""
 
 from collections import deque
-from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
+from cmplot.draw.internals.placement import (
+    Locator,
+    SubplotLocator,
+    intercept_divider,
+    intercept_layout_engine,
+    stop_intercepting,
+)
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits, make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Margins, Rect, Space
 from cmplot.draw.panels.figure import FigurePanels
-from cmplot.draw.panels.inset import InsetLocator
 from cmplot.draw.panels.text import is_set_by_tex
 from cmplot.draw.placing import surroundings
-from cmplot.draw.placing.targets import Fit, OwnFigure, Subplot
+from cmplot.draw.placing.attached import AttachedAxes
+from cmplot.draw.placing.regions import (
+    AxesRegion,
+    FigureRegion,
+    Fit,
+    Place,
+    estimate_axes_space,
+    list_row,
+)
 from cmplot.draw.sizing import advice
-from cmplot.draw.sizing.fit import fit_figure, holds_all
+from cmplot.draw.sizing.fit import fit_figure, fits_everything
 from cmplot.draw.sizing.solve import solve
+from cmplot.draw.spec import FigureSpec
 
-_SPARE = 1.04  # an advised figure size is this much larger than was found to work
+_CACHED_FITS = 6
+_ADVICE_ALLOWANCE = 1.04  # an advised figure size is this much larger than one that just works
 
 
-class FittingLocator:
-    """matplotlib calls this before it draws or measures the main Axes, to learn where that goes."""
+class FittingLocator(SubplotLocator):
+    """Returns the position of the main Axes, and moves all other artists to match.
+
+    matplotlib calls it before it draws or measures that Axes.
+
+    Parameters
+    ----------
+    panels : FigurePanels
+        The artists.
+    layout, space : Layout, Space
+        The first layout to show, and the space that it was fitted to.
+    figure_region : FigureRegion or None
+        The figure to fill, or None to stay within a user's Axes.
+    warned : tuple of str
+        The lost parts that the user has already been warned about.
+    """
 
     def __init__(
-        self, panels: FigurePanels, layout: Layout, space: Space, own_figure: OwnFigure | None
+        self,
+        panels: FigurePanels,
+        layout: Layout,
+        space: Space,
+        figure_region: FigureRegion | None = None,
+        warned: tuple[str, ...] = (),
     ) -> None:
-        """Show `layout`, which was fitted to `space`, in `own_figure` or else in a user's Axes."""
-        self.panels, self._own_figure = panels, own_figure
-        self._ax = ax = panels.ax
-        self._before: Any = ax.get_axes_locator()
-        if (edits := panels.read_edits()) != make_no_edits(panels.spec, panels.style.title_pad):
-            layout = fit_figure(panels.spec, panels.style, edits, space, layout)  # the Axes' own
+        super().__init__(panels.ax)
+        self.panels, self._ax, self._figure_region = panels, panels.ax, figure_region
+        ax, spec, style = panels.ax, panels.spec, panels.style
+        self._original: Any = ax.get_axes_locator()  # for example, that of an inset Axes
+        self._divider: Locator | None = None
+        self._attached = AttachedAxes(ax)
+        self._warned = set(warned)
+
+        # The Axes may come with a title or labels of its own.
+        if (edits := panels.read_edits()) != make_no_edits(spec, style.title_pad):
+            layout = fit_figure(spec, style, edits, space, layout)
         panels.update(layout, edits)
         self._first = self._shown = Fit(space, panels.read_edits(), layout)
-        self._recent: deque[Fit] = deque(maxlen=4)
-        self._is_tex = is_set_by_tex(ax, panels.style)
-        self._subplot = Subplot(ax, self._first, self._fit)
-        self._told = set(layout.lost if own_figure else ())
+        self._recent: deque[Fit] = deque(maxlen=_CACHED_FITS)
+        self._is_tex = is_set_by_tex(ax, style)
+        self._axes_region = AxesRegion(ax, style, self._first, _get_axes_region)
+
         ax.set_axes_locator(self)
-        vars(ax).update(get_tightbbox=self._get_tightbbox, set_axes_locator=self._set_axes_locator)
+        intercept_layout_engine(ax, self._answer_layout_engine)
+        intercept_divider(ax, self._set_divider)
         panels.group.after_draw = self._finish_draw
 
     def __call__(self, ax: Any, renderer: Any) -> Bbox:
         if self.panels.is_cleared:
             self.release()
-            return self._find_position(renderer)
-        slot, fit = self._fit_alone(renderer)
-        if (band := self._find_shared_band(slot, fit, renderer)) != slot:
-            free = Margins(*map(sum, zip(fit.space.free, slot.measure_margins(band), strict=True)))
-            space = Space(round(band.width, 2), round(band.height, 2), free, fit.space.kind)
-            context = Context(
-                self.panels.spec, self.panels.style, fit.edits, space, fit.layout.choices
-            )
-            is_shown = self._shown[:2] == (space, fit.edits)
-            slot, fit = band, self._shown if is_shown else Fit(space, fit.edits, solve(context))
+            locator = self._divider or self._original
+            position: Bbox = locator(ax, renderer) if locator else ax.get_position(original=True)
+            return position
+        slot, fit = self._align_shared_axes(*self._fit_alone(renderer), renderer)
         is_tex = is_set_by_tex(ax, self.panels.style)
-        if fit is not self._shown or is_tex != self._is_tex:
-            self._shown, self._is_tex = fit, is_tex
+        if fit.layout is not self._shown.layout or is_tex != self._is_tex:
             self.panels.update(fit.layout, fit.edits)
+        self._shown, self._is_tex = fit, is_tex
         self.panels.restore_titles()
-        box = surroundings.to_box(fit.locate(slot), ax.figure)
-        position = box.transformed(ax.figure.transSubfigure.inverted())
-        if own_figure := self._get_own_figure():
-            own_figure.move_subplot(position)
-        return position
-
-    def get_subplotspec(self) -> Any:
-        """Tell ``tight_layout`` which cell of the grid this Axes has."""
-        return self._ax.get_subplotspec()
+        return surroundings.rect_to_position(fit.locate(fit.layout.main, slot), ax.figure)
 
     def release(self) -> None:
-        """Make the Axes an ordinary one again, once it has been cleared."""
-        for name in ("get_tightbbox", "set_axes_locator"):
-            vars(self._ax).pop(name, None)
-        self._ax.set_axes_locator(self._before)
+        """Make the Axes an ordinary one again, after it has been cleared."""
+        stop_intercepting(self._ax)
+        self._ax.set_axes_locator(self._divider or self._original)
+        self._attached.release()
         for panel in self.panels.matrices[:1]:
             panel.release()
 
-    def _set_axes_locator(self, locator: Any) -> None:
-        """Stand in for ``Axes.set_axes_locator``, to fit within a divider's rectangle."""
-        if locator is not self and hasattr(locator, "get_subplotspec"):
-            self._before, locator = locator, self
-        type(self._ax).set_axes_locator(self._ax, locator)
+    def _set_divider(self, locator: Locator) -> None:
+        self._divider = locator
 
-    def _get_own_figure(self) -> OwnFigure | None:
-        return (
-            self._own_figure
-            if self._own_figure and self._own_figure.is_ours and not self._before
-            else None
-        )
+    def _get_figure_region(self) -> FigureRegion | None:
+        region = self._figure_region
+        return region if region and region.check_unmoved() else None
 
-    def _find_position(self, renderer: Any) -> Bbox:
-        ax = self._ax
-        position: Bbox = self._before(ax, renderer) if self._before else ax.get_position(True)
-        return position
-
-    def _fit_alone(self, renderer: Any) -> tuple[Rect, Fit]:
-        """Give the rectangle to fill and the fit for it, whatever Axes share an axis with it."""
-        figure, edits = self._ax.figure, self._read_edits(renderer)
-        if own_figure := self._get_own_figure():
-            place = own_figure.find_place(self._first, renderer)
-        else:
-            slot = surroundings.to_rect(
-                self._find_position(renderer).transformed(figure.transSubfigure), figure
-            )
-            place = self._subplot.find_place(
-                slot, bool(self._before), edits, renderer, _ask_margins
-            )
-        return place.slot, self._fit(place.space, edits, place.earlier)
-
-    def _find_shared_band(self, slot: Rect, fit: Fit, renderer: Any) -> Rect:
-        """Give the part of `slot` that this matrix and all that share its axes can fill.
-
-        They must lie level, as one's names stand for the others' too.
-        """
-        ax, insets = self._ax, [slot.measure_margins(fit.locate(slot))]
-        across, down = (
-            set(each.get_siblings(ax)) - {ax}
-            for each in (ax.get_shared_x_axes(), ax.get_shared_y_axes())
-        )
-        for locator in filter(None, map(get_locator, across | down)):
-            other, its_fit = locator._fit_alone(renderer)
-            if its_fit.space[:2] == fit.space[:2]:
-                insets.append(other.measure_margins(its_fit.locate(other)))
-        if len(insets) == 1 or not self.panels.matrices:
-            return slot
-        sides = zip((across, down) * 2, zip(*insets, strict=True), strict=True)
-        return slot.grow(
-            Margins(*(-round(max(each), 2) if shared else 0 for shared, each in sides))
-        )
-
-    def _fit(self, space: Space, edits: Edits, earlier: Layout | None) -> Fit:
-        known = next(
-            (each for each in (self._first, *self._recent) if each[:2] == (space, edits)), None
-        )
-        if known is None:
-            layout = fit_figure(self.panels.spec, self.panels.style, edits, space, earlier)
-            self._recent.append(known := Fit(space, edits, layout))
-        return known
+    def _get_slot(self, locator: Locator | None, renderer: Any) -> Rect:
+        if locator is None:
+            return surroundings.get_slot(self._ax)
+        return surroundings.position_to_rect(locator(self._ax, renderer), self._ax.figure)
 
     def _read_edits(self, renderer: Any) -> Edits:
-        """Read the edits of the artists, and make any twin Axes follow this one."""
-        ax, edits = self._ax, self.panels.read_edits()
-        for twin in set(ax._twinned_axes.get_siblings(ax)) - {ax}:  # type: ignore[attr-defined]
-            twin.set_axes_locator(InsetLocator(ax))
-            is_beside = twin.get_shared_x_axes().joined(ax, twin)
-            box = (twin.yaxis if is_beside else twin.xaxis).get_tightbbox(renderer) or ax.bbox
-            reach = surroundings.to_rect(box, ax.figure).measure_margins(
-                surroundings.to_rect(ax.bbox, ax.figure)
-            )
-            if is_beside:
-                edits = edits._replace(rows=edits.rows._replace(twin=round(reach.right + 1)))
-            else:
-                edits = edits._replace(columns=edits.columns._replace(twin=round(reach.top + 1)))
-        return edits
+        self._attached.collect(self._divider is not None, self._figure_region is not None)
+        return self._attached.add_twin_depths(self.panels.read_edits(), renderer)
 
-    def _get_tightbbox(self, renderer: Any = None, **options: Any) -> Bbox | None:
-        """Stand in for ``Axes.get_tightbbox``, to answer a layout engine without measuring text."""
+    def _fit(self, space: Space, edits: Edits, earlier: Layout | None) -> Fit:
+        for known in (self._first, *self._recent):
+            if known[:2] == (space, edits):
+                return known
+        layout = fit_figure(self.panels.spec, self.panels.style, edits, space, earlier)
+        self._recent.append(fit := Fit(space, edits, layout))
+        return fit
+
+    def _update_plan(self, slot: Rect, edits: Edits, aligns_titles: bool) -> None:
+        region, first = self._axes_region, self._first
+        space = estimate_axes_space(self._ax, slot, region.is_managed, aligns_titles)
+        # Adding a panel letter should not change the font sizes, if it can be helped.
+        is_same_size = space[:2] == first.space[:2]
+        region.plan = self._fit(space, edits, first.layout if is_same_size else None)
+
+    def _fit_alone(self, renderer: Any) -> tuple[Rect, Fit]:
+        """Return the rectangle to fill and its fit, ignoring any Axes that share an axis."""
+        edits, attached = self._read_edits(renderer), self._attached.axes
+        if region := self._get_figure_region():
+            place = region.find_place(self._first, attached, renderer)
+        else:
+            slot = self._get_slot(self._original, renderer)
+            row = list_titled_row(self._ax, self.panels.spec)
+            self._update_plan(slot, edits, bool(row))
+            place = self._axes_region.find_place(slot, attached, row, renderer)
+        if self._attached.has_docks:
+            return place.slot, self._fit_with_docks(place, edits, renderer)
+        return place.slot, self._fit(place.space, edits, place.earlier)
+
+    def _fit_with_docks(self, place: Place, edits: Edits, renderer: Any) -> Fit:
+        """Fit the figure in what the docked Axes leave of `place`, and move them next to it."""
+        assumed = self._get_slot(self._divider, renderer)
+        needed = self._attached.move_docks(assumed, assumed, assumed, renderer)
+        # Their ticks depend on their length, so they are measured again once they have moved.
+        for _ in range(2):
+            free = Margins(*(old - new for old, new in zip(place.space.free, needed, strict=True)))
+            fit = self._fit(place.space._replace(free=free), edits, place.earlier)
+            layout = fit.layout
+            outer = layout.body._replace(top=layout.bounds.top, bottom=layout.bounds.bottom)
+            rects = (fit.locate(rect, place.slot) for rect in (layout.main, outer))
+            needed = Margins(
+                *map(max, needed, self._attached.move_docks(assumed, *rects, renderer))
+            )
+        return fit
+
+    def _align_shared_axes(self, slot: Rect, fit: Fit, renderer: Any) -> tuple[Rect, Fit]:
+        """Shrink `slot` to the part that all matrices which share an axis with this one can fill.
+
+        Their rows or columns must line up, because only one of them shows the class names.
+        """
+        ax = self._ax
+        same_x = set(ax.get_shared_x_axes().get_siblings(ax)) - {ax}
+        same_y = set(ax.get_shared_y_axes().get_siblings(ax)) - {ax}
+        fits = [each._fit_alone(renderer) for each in map(get_locator, same_x | same_y) if each]
+        if not (fits and self.panels.matrices):
+            return slot, fit
+        insets = [
+            its_slot.measure_margins(its_fit.locate(its_fit.layout.main, its_slot))
+            for its_slot, its_fit in ((slot, fit), *fits)
+            if its_fit.space[:2] == fit.space[:2]
+        ]
+        sides = list(zip((same_x, same_y) * 2, zip(*insets, strict=True), strict=True))
+        if all(max(each) - min(each) < 0.01 for is_shared, each in sides if is_shared):
+            return slot, fit
+        inset = [round(max(each), 2) if is_shared else 0 for is_shared, each in sides]
+        band = slot.grow(Margins(*(-each for each in inset)))
+        free = Margins(*map(sum, zip(fit.space.free, inset, strict=True)))
+        space = Space(round(band.width, 2), round(band.height, 2), free, fit.space.kind)
+        if self._shown[:2] == (space, fit.edits):
+            return band, self._shown
+        context = Context(self.panels.spec, self.panels.style, fit.edits, space, fit.layout.choices)
+        return band, Fit(space, fit.edits, solve(context))
+
+    def _answer_layout_engine(self, renderer: Any) -> Bbox | None:
+        """Return the box that a layout engine should make room for, or None to measure the Axes."""
         ax, figure = self._ax, self._ax.figure
-        is_fitted = (
-            ax.get_visible() and ax.get_axes_locator() is self and not self.panels.is_cleared
-        )
-        if not (is_fitted and options.get("for_layout_only")):
-            return type(ax).get_tightbbox(ax, renderer, **options)
-        if (own_figure := self._get_own_figure()) and len(figure.axes) == 1:
-            own_figure.forgive_move()  # the figure is laid out already
-            return ax.bbox.frozen()
-        position = ax.get_position(original=True).transformed(figure.transSubfigure)
-        slot = surroundings.to_rect(position, figure)
-        margins = self._subplot.reserve_margins(slot, self._read_edits(renderer))
-        boxes = [surroundings.to_box(slot.grow(margins), figure)]
-        if extras := self.panels.list_users_artists():  # such as a legend, or a panel's letter
+        if not ax.get_visible() or get_locator(ax) is not self:
+            return None
+        slot = surroundings.get_slot(ax)
+        if region := self._get_figure_region():
+            region.ignore_next_move()
+            return surroundings.to_box(slot, figure)
+        self._axes_region.is_managed = True
+        aligns_titles = bool(list_titled_row(ax, self.panels.spec))
+        self._update_plan(slot, self._read_edits(renderer), aligns_titles)
+        boxes = [surroundings.to_box(slot.grow(self._axes_region.wanted_margins), figure)]
+        if artists := self.panels.list_users_artists():  # such as a legend outside the Axes
             ax.apply_aspect(self(ax, renderer))
-            boxes += [box for a in extras if (box := a.get_tightbbox(renderer)) and box.width > 0]
+            boxes += [box for a in artists if (box := a.get_tightbbox(renderer)) and box.width > 0]
         return Bbox.union(boxes)
 
     def _finish_draw(self) -> None:
-        """Warn, once, of what has no room. Only now is that certain in a user's Axes."""
-        self._subplot.free, lost = None, self._shown.layout.lost
-        if not self._told.issuperset(lost):
-            self._told.update(lost)
-            width, height = self._ax.figure.figure.get_size_inches().tolist()
-            enough = advice.advise_size(width, height, partial(self._holds, width))
-            advice.warn(
-                advice.describe_lack(lost, (width, height), enough, bool(self._get_own_figure()))
-            )
+        """Warn once about each lost part. In a user's Axes, only a draw makes that certain."""
+        self._axes_region.forget_neighbours()
+        lost = self._shown.layout.lost
+        if self._warned.issuperset(lost):
+            return
+        self._warned.update(lost)
+        figure = self._ax.figure
+        width, height = figure.figure.get_size_inches().tolist()
+        enough = advice.find_sufficient_size(
+            (width, height), lambda size: self._fits_at_scale(size[0] / width / _ADVICE_ALLOWANCE)
+        )
+        can_pass = self._get_figure_region() is not None and figure is figure.figure
+        advice.warn(advice.format_advice(lost, (width, height), enough, can_pass))
 
-    def _holds(self, width_now: float, width: float, _: float | None) -> bool:
-        """Tell whether nothing would be lost if the whole figure grew to `width`."""
-        (space, edits, _layout), scale = self._shown, width / width_now / _SPARE
-        spaces = [space, self._subplot.plan.space] if space.kind == "engine" else [space]
-        larger = (r._replace(width=r.width * scale, height=r.height * scale) for r in spaces)
-        return all(holds_all(self.panels.spec, self.panels.style, edits, each) for each in larger)
+    def _fits_at_scale(self, scale: float) -> bool:
+        """Return True if nothing would be lost with the whole figure `scale` times as large."""
+        spec, style, (space, edits, _) = self.panels.spec, self.panels.style, self._shown
+        spaces = [space, self._axes_region.plan.space] if space.kind == "axes" else [space]
+        scaled = (s._replace(width=s.width * scale, height=s.height * scale) for s in spaces)
+        return all(fits_everything(spec, style, edits, each) for each in scaled)
 
 
-def get_locator(ax: Any) -> FittingLocator | None:
-    """Give the locator of an Axes that holds one of cmplot's figures."""
+def get_locator(ax: Axes) -> FittingLocator | None:
+    """Return the locator of `ax` if it holds one of cmplot's figures, and otherwise None."""
     locator = ax.get_axes_locator()
-    return (
-        locator if isinstance(locator, FittingLocator) and not locator.panels.is_cleared else None
-    )
+    if isinstance(locator, FittingLocator) and not locator.panels.is_cleared:
+        return locator
+    return None
 
 
-def _ask_margins(ax: Axes) -> Margins | None:
+def list_titled_row(ax: Axes, spec: FigureSpec) -> list[Axes]:
+    """Return the row of subplots that holds `ax`, if the user has given any of them a title."""
+
+    def has_title(other: Axes) -> bool:
+        locator = get_locator(other)
+        its_spec = spec if other is ax else locator.panels.spec if locator else FigureSpec()
+        if its_spec.title_asked and its_spec.title:
+            return True
+        titles = (other.get_title(loc).split() for loc in ("left", "center", "right"))
+        return any(words and words != its_spec.title.split() for words in titles)
+
+    row = list_row(ax)
+    return row if any(map(has_title, row)) else []
+
+
+def _get_axes_region(ax: Axes) -> AxesRegion | None:
     locator = get_locator(ax)
-    return locator._subplot.want_margins() if locator else None
+    return locator._axes_region if locator and not locator._get_figure_region() else None

@@ -1,129 +1,167 @@
-"""Measure the space that an Axes has in its figure. Results are in points."""
+"""Measure the space around an Axes in its figure. Results are in points, with y downward."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.layout_engine import PlaceHolderLayoutEngine
 from matplotlib.transforms import Bbox, BboxBase
 
-from cmplot.draw.layout.geometry import Margins, Rect, Space
+from cmplot.draw.layout.geometry import Margins, Rect, Space, overlap
 
 AnyFigure = Figure | SubFigure
-_CLEARANCE = 2.0  # from a neighbour, or from the edge of the figure
-_ENGINE_SHARE = 0.93  # of a grid's cell; the rest goes to a layout engine's padding
-_USUAL_GAP = 0.2  # of a subplot: the gap that matplotlib leaves by default
-_EDGE_SHARE = 0.15  # a figure's own text this near its top or bottom is a title or a caption
+_CLEARANCE = 2.0  # from a neighbour or from the edge of the figure
+_CELL_FRACTION = 0.93  # of a gridspec cell; the rest goes to a layout engine's padding
+_DEFAULT_GAP = 0.2  # matplotlib's default wspace and hspace
+_MAX_INTRUSION = 0.3  # the fraction of its position that an Axes yields to a neighbour's labels
+# An artist stands at the edge of a figure if it starts and ends within these fractions of it.
+_EDGE_START, _EDGE_END = 0.15, 1 / 3
 
 
 def to_rect(box: BboxBase, figure: AnyFigure) -> Rect:
-    """Turn a box in pixels into a rectangle in points, in which y runs down."""
-    left, bottom, right, top = (
-        round(edge * 72 / figure.dpi, 4) for edge in map(float, box.extents)
-    )
+    """Convert a box in pixels to a rectangle in points."""
+    # Rounding hides the floating-point noise of a layout engine, so repeated draws are identical.
+    left, bottom, right, top = (box.extents * (72 / figure.dpi)).round(4).tolist()
     return Rect(left, -top, right, -bottom)
 
 
 def to_box(rect: Rect, figure: AnyFigure) -> Bbox:
-    """Turn a rectangle in points back into a box in pixels."""
+    """Convert a rectangle in points to a box in pixels."""
     return Bbox(np.array([(rect.left, -rect.bottom), (rect.right, -rect.top)]) * figure.dpi / 72)
 
 
+def position_to_rect(position: BboxBase, figure: AnyFigure) -> Rect:
+    """Convert the position of an Axes, in figure coordinates, to a rectangle in points."""
+    return to_rect(position.transformed(figure.transSubfigure), figure)
+
+
+def rect_to_position(rect: Rect, figure: AnyFigure) -> Bbox:
+    """Convert a rectangle in points to the position of an Axes."""
+    return to_box(rect, figure).transformed(figure.transSubfigure.inverted())
+
+
+def get_slot(ax: Axes) -> Rect:
+    """Return the position that `ax` was given, before any aspect ratio or locator is applied."""
+    return position_to_rect(ax.get_position(original=True), ax.figure)
+
+
 def has_engine(ax: Axes) -> bool:
-    """Tell whether a layout engine will make room round `ax` when its figure is drawn."""
+    """Return True if a layout engine will make room around `ax` when its figure is drawn."""
     engine = ax.figure.figure.get_layout_engine()
-    is_placed = ax.get_subplotspec() is not None and ax.get_in_layout()
-    return is_placed and engine is not None and not isinstance(engine, PlaceHolderLayoutEngine)
+    is_managed = ax.get_subplotspec() is not None and ax.get_in_layout()
+    return is_managed and engine is not None and not isinstance(engine, PlaceHolderLayoutEngine)
 
 
 def estimate_cell(ax: Axes) -> Space | None:
-    """Give the share of the figure that an engine would let `ax` and its labels have."""
+    """Return the share of the figure that an engine gives a subplot together with its labels."""
     if (spec := ax.get_subplotspec()) is None:
         return None
-    top, figure = spec.get_topmost_subplotspec(), ax.figure
-    grid, whole = top.get_gridspec(), to_rect(figure.bbox, figure)
+    outer, figure = spec.get_topmost_subplotspec(), ax.figure
+    grid, page = outer.get_gridspec(), to_rect(figure.bbox, figure)
     widths, heights = np.array(grid.get_width_ratios()), np.array(grid.get_height_ratios())
     shares = np.array(
-        [widths[top.colspan].sum() / widths.sum(), heights[top.rowspan].sum() / heights.sum()]
+        [widths[outer.colspan].sum() / widths.sum(), heights[outer.rowspan].sum() / heights.sum()]
     )
-    if top is not spec:
-        shares *= np.divide(
-            spec.get_position(figure.figure).size, top.get_position(figure.figure).size
-        )
-    width, height = (shares * (whole.width, whole.height) * _ENGINE_SHARE).round(2).tolist()
-    return Space(width, height, kind="engine")
+    if outer is not spec:
+        shares *= spec.get_position(figure.figure).size / outer.get_position(figure.figure).size
+    width, height = (shares * (page.width, page.height) * _CELL_FRACTION).round(2).tolist()
+    return Space(width, height, kind="cell")
 
 
-def estimate_space(ax: Axes) -> Space:
-    """Give the space that `ax` is likely to have, before its neighbours have been drawn."""
-    slot, cell = to_rect(ax.get_window_extent(), ax.figure), estimate_cell(ax)
-    if cell and has_engine(ax):
-        return cell
+def estimate_space(ax: Axes, slot: Rect) -> Space:
+    """Return the likely space of `ax` without an engine, ignoring its actual neighbours."""
     left, top, right, bottom = to_rect(ax.figure.bbox, ax.figure).measure_margins(slot)
     spec = ax.get_subplotspec()
     nrows, ncols = spec.get_geometry()[:2] if spec else (2, 2)
     if ncols > 1:
-        left = right = _USUAL_GAP * slot.width / 2
-    if nrows > 1:  # the names under one subplot need more of the gap than the next one's title
-        top, bottom = _USUAL_GAP * slot.height * 0.2, _USUAL_GAP * slot.height * 0.65
-    free = Margins(*(each - _CLEARANCE for each in (left, top, right, bottom)))
-    return Space(round(slot.width, 2), round(slot.height, 2), free, "fixed")
+        left = right = _DEFAULT_GAP * slot.width / 2
+    if nrows > 1:  # the tick labels of one subplot need more of the gap than the next one's title
+        top, bottom = _DEFAULT_GAP * slot.height * 0.2, _DEFAULT_GAP * slot.height * 0.65
+    free = Margins(*(round(each - _CLEARANCE, 1) for each in (left, top, right, bottom)))
+    return Space(round(slot.width, 2), round(slot.height, 2), free, "axes")
 
 
-def find_figure_area(figure: AnyFigure, pad: float, renderer: Any) -> Rect:
-    """Give the part of cmplot's own figure that its suptitle or a caption leaves."""
-    whole = to_rect(figure.bbox, figure)
-    top, bottom = whole.top, whole.bottom
-    for text in figure.texts:
-        if text.get_visible() and text.get_text() and text.get_in_layout():
-            rect = to_rect(text.get_window_extent(renderer), figure)
-            if rect.top < whole.top + _EDGE_SHARE * whole.height > rect.bottom - rect.height:
-                top = max(top, min(rect.bottom, whole.top + whole.height / 3))
-            elif rect.bottom > whole.bottom - _EDGE_SHARE * whole.height:
-                bottom = min(bottom, max(rect.top, whole.bottom - whole.height / 3))
-    return Rect(whole.left + pad, top + pad, whole.right - pad, bottom - pad)
-
-
-def measure_free(
-    ax: Axes, slot: Rect, renderer: Any, ask: Callable[[Axes], Margins | None]
-) -> Margins:
-    """Measure the empty space on each side of `slot`, as far as a neighbour or the figure's edge.
-
-    `ask` gives the margins that an Axes wants if cmplot fits it. Two such share the gap.
-    """
-    figure, own = ax.figure, ask(ax) or Margins()
-    free = list(to_rect(figure.bbox, figure).measure_margins(slot))
-    texts = [text for text in figure.texts if text.get_text()]
-    for other in (*figure.figure.axes, *texts, *figure.legends):
-        if other is ax or not other.get_visible():
+def find_figure_area(figure: AnyFigure, own_axes: Collection[Axes], renderer: Any) -> Rect:
+    """Return the part of `figure` that is free of a suptitle, a legend or the like."""
+    page = to_rect(figure.bbox, figure)
+    sides, used = (page.width, page.height) * 2, [0.0] * 4
+    for artist in (*_list_figure_labels(figure), *figure.axes):
+        if artist in own_axes or not (box := artist.get_tightbbox(renderer)):
             continue
-        wanted = ask(other) if isinstance(other, Axes) else None
-        if isinstance(other, Axes) and (wanted or other.get_axes_locator() is None):
-            box = other.get_position(original=True).transformed(other.figure.transSubfigure)
-        elif isinstance(other, Axes):
-            box = other.get_axes_locator()(other, renderer).transformed(other.figure.transSubfigure)
-        else:
-            box = other.get_window_extent(renderer)
-        gaps = _measure_gaps(slot, to_rect(box, figure))
+        if not overlap(rect := to_rect(box, figure), page):
+            continue
+        starts = page.measure_margins(rect)
+        ends = [
+            start + size for start, size in zip(starts, (rect.width, rect.height) * 2, strict=True)
+        ]
+        # Cut the page on whichever side loses the smallest part of it.
+        side = int(np.argmin(np.divide(ends, sides)))
+        if starts[side] < _EDGE_START * sides[side]:
+            used[side] = max(used[side], min(ends[side], _EDGE_END * sides[side]))
+    return page.grow(Margins(*(-each for each in used)))
+
+
+def measure_free_margins(
+    ax: Axes,
+    slot: Rect,
+    attached: Collection[Axes],
+    get_wanted: Callable[[Axes], Margins | None],
+    renderer: Any,
+) -> Margins:
+    """Return the empty space on each side of `slot`, up to a neighbour or the figure's edge.
+
+    `get_wanted` returns the margins that an Axes wants if cmplot fits it, and otherwise None. The
+    labels of such an Axes depend on the result, so the two share the gap by what they want.
+    """
+    figure, own = ax.figure, get_wanted(ax) or Margins()
+    free = [each - _CLEARANCE for each in to_rect(figure.bbox, figure).measure_margins(slot)]
+    others = (each for each in figure.figure.axes if each is not ax and each not in attached)
+    for other in (*filter(Axes.get_visible, others), *_list_figure_labels(figure)):
+        wanted = get_wanted(other) if isinstance(other, Axes) else None
+        gaps = slot.measure_gaps(_locate(other, wanted is not None, figure, renderer))
         sides = [side for side, gap in enumerate(gaps) if gap > -_CLEARANCE]
-        if len(sides) != 1:  # it lies on the slot, as a twin does, or off a corner
+        if len(sides) != 1:  # it lies on the slot, or diagonally from a corner
             continue
         (side,) = sides
         if wanted is not None:
-            mine, theirs = own[side] + 1, wanted[side - 2] + 1
-            gap = gaps[side] * mine / (mine + theirs)
-            # One at the edge of the figure takes no more than the others can, so that all match.
-            free[side - 2] = min(free[side - 2], gaps[side] - gap)
-        elif reach := other.get_tightbbox(renderer):
-            gap = _measure_gaps(slot, to_rect(reach, figure))[side]
-        free[side] = min(free[side], gap)
-    least = -0.3 * min(slot.width, slot.height)
-    return Margins(*(round(max(each - _CLEARANCE, least), 1) for each in free))
+            mine, theirs = own[side], wanted[side - 2]
+            share = _share_gap(gaps[side] - _CLEARANCE, mine, theirs)
+            free[side] = min(free[side], share)
+            # If the gap is too narrow, an Axes at the edge of the figure takes no more on its open
+            # side than its neighbour gets, so that equal matrices stay equal.
+            if share < mine or gaps[side] - _CLEARANCE - share < theirs:
+                free[side - 2] = min(free[side - 2], gaps[side] - _CLEARANCE - share)
+        elif box := other.get_tightbbox(renderer):
+            free[side] = min(free[side], slot.measure_gaps(to_rect(box, figure))[side] - _CLEARANCE)
+    floor = -_MAX_INTRUSION * min(slot.width, slot.height)
+    return Margins(*(round(max(each, floor), 1) for each in free))
 
 
-def _measure_gaps(slot: Rect, other: Rect) -> Margins:
-    """Give how far `other` lies beyond each side of `slot`."""
-    left, top, right, bottom = other
-    return Margins(slot.left - right, slot.top - bottom, left - slot.right, top - slot.bottom)
+def _list_figure_labels(figure: AnyFigure) -> list[Artist]:
+    """Return the texts and legends of `figure`, and of the root figure if it is a SubFigure."""
+    return [
+        artist
+        for each in dict.fromkeys([figure, figure.figure])
+        for artist in (*(text for text in each.texts if text.get_text()), *each.legends)
+        if artist.get_visible() and artist.get_in_layout()
+    ]
+
+
+def _locate(artist: Artist, is_fitted: bool, figure: AnyFigure, renderer: Any) -> Rect:
+    """Return where `artist` is. For an Axes, that excludes its labels."""
+    if not isinstance(artist, Axes):
+        return to_rect(artist.get_window_extent(renderer), figure)
+    locator = artist.get_axes_locator()
+    if is_fitted or locator is None:
+        return get_slot(artist)
+    return position_to_rect(locator(artist, renderer), artist.figure)
+
+
+def _share_gap(gap: float, mine: float, theirs: float) -> float:
+    """Return one Axes' part of a gap: half of any surplus, or its proportion of a shortage."""
+    if gap >= mine + theirs:
+        return mine + (gap - mine - theirs) / 2
+    return gap * (mine + 1) / (mine + theirs + 2)

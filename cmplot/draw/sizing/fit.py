@@ -1,4 +1,4 @@
-"""Fit a figure to a space: the way in to the layout."""
+"""Fit a figure to a space. This is the entry point to sizing and layout."""
 
 import math
 from collections.abc import Callable
@@ -10,88 +10,114 @@ from cmplot.draw.layout.figure import Layout, lay_out_figure, lay_out_lone_table
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.sizing.minimal import fit_minimal
 from cmplot.draw.sizing.natural import count_natural_columns, find_natural_size
-from cmplot.draw.sizing.score import is_cramped, score_layout
+from cmplot.draw.sizing.score import CRAMPED_SCALE, get_cells, is_unusable, score_layout
 from cmplot.draw.sizing.search import search
-from cmplot.draw.sizing.solve import is_broken, solve
-from cmplot.draw.sizing.text_sizes import find_full_size, list_sizes
+from cmplot.draw.sizing.solve import solve
+from cmplot.draw.sizing.text_sizes import find_full_size, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
-_WIDE_CELLS, _ANY_CELLS = (0.4, 1.0), (0.01, 100.0)  # the least and the most aspect
-_WIDEST_WITH_TABLES = 60.0  # ems; in a wider figure, they stand below the matrix
-_SLIVER, _MOST_IN_SLIVER = 4.0, 25  # a longer and thinner rectangle has its cells stretched
+_WIDE_ASPECTS, _ANY_ASPECT = (0.4, 1.0), (0.01, 100.0)  # ranges of cell height over width
+_MIN_GAIN_FROM_WIDENING = 1.15  # in the font size of the numbers
+_MAX_WIDTH_WITH_TABLES = 60.0  # ems; if a figure would be wider, its tables go below the matrix
+# The cells of a long, thin table are stretched, to keep the ratio of its sides within this.
+_MAX_SIDE_RATIO, _MAX_UNSTRETCHED_CLASSES = 4.0, 25
 
 
 def fit_figure(
     spec: FigureSpec, style: Style, edits: Edits, space: Space, earlier: Layout | None = None
 ) -> Layout:
-    """Lay out a figure in `space`, with the choices of an `earlier` layout if those still serve."""
-    context = _choose_fullest(spec, style, edits, space)
+    """Return the best layout for `space`.
+
+    The choices of an `earlier` layout are kept if they lose nothing more in this space. That is
+    much faster than a search, and keeps text from changing size when the space changes slightly.
+    """
+    context = _make_context(spec, style, edits, space)
     if not spec.matrices:
         return _fit_lone_table(context)
     if space.width == math.inf:
-        return _fit_naturally(context.choose(ncols=count_natural_columns(context)))
+        return _fit_naturally(context)
     if earlier is not None:
-        kept = context.adopt(earlier.choices).choose(aspects=context.choices.aspects)
-        layout = _widen_for_numbers(kept, solve)
+        kept = context.with_choices(earlier.choices).choose(aspects=context.choices.aspects)
+        layout = _fit_cell_aspect(kept, solve, context.small)
         score = score_layout(space, layout)
-        # Without an engine, there may be more room round a user's Axes than was foreseen.
-        may_improve = space.kind == "fixed" and (score.unnamed or score.lost or score.cut)
+        # A user's Axes may have more free space around it than was estimated.
+        may_improve = space.kind == "axes" and (score.unnamed or score.lost or score.cut)
         if score <= score_layout(None, earlier) and not may_improve:
             return layout
-    return _widen_for_numbers(context, search)
+    return _fit_cell_aspect(context, search, context.small)
 
 
-def holds_all(spec: FigureSpec, style: Style, edits: Edits, space: Space) -> bool:
-    """Tell whether `space` holds all that was asked for. This is quicker than fitting it."""
-    context = _choose_fullest(spec, style, edits, space)
-    fit = partial(fit_minimal, may_sacrifice=False)
-    layout = _widen_for_numbers(context, fit) if spec.matrices else _fit_lone_table(context)
-    return not (layout.lost or is_broken(space, layout))
+def fits_everything(spec: FigureSpec, style: Style, edits: Edits, space: Space) -> bool:
+    """Return True if `space` holds all that was asked for. This is faster than `fit_figure`."""
+    context = _make_context(spec, style, edits, space)
+    if spec.matrices:
+        layout = _fit_cell_aspect(context, partial(fit_minimal, may_drop=False), 0.0)
+    else:
+        layout = _fit_lone_table(context)
+    return not (layout.lost or is_unusable(space, layout))
 
 
-def _choose_fullest(spec: FigureSpec, style: Style, edits: Edits, space: Space) -> Context:
+def _make_context(spec: FigureSpec, style: Style, edits: Edits, space: Space) -> Context:
+    """Return a context with every part shown, at the full font size."""
     rows, columns = len(spec.rows.names), len(spec.columns.names)
-    aspect = edits.aspect or spec.aspect or 1.0
-    is_sliver = max(rows, columns) > max(_MOST_IN_SLIVER, _SLIVER * min(rows, columns))
-    if is_sliver and not (edits.aspect or spec.aspect):
-        aspect = (_SLIVER if rows > columns else 1 / _SLIVER) * columns / rows
-    aspects = _ANY_CELLS if aspect == "auto" else (aspect, aspect)
-    return Context(spec, style, edits, space, Choices(find_full_size(spec, style, space), aspects))
+    aspect = edits.aspect or spec.aspect
+    limit = max(_MAX_UNSTRETCHED_CLASSES, _MAX_SIDE_RATIO * min(rows, columns))
+    if not aspect and max(rows, columns) > limit:
+        aspect = (_MAX_SIDE_RATIO if rows > columns else 1 / _MAX_SIDE_RATIO) * columns / rows
+    aspects = _ANY_ASPECT if aspect == "auto" else (aspect or 1.0, aspect or 1.0)
+    beside = frozenset(table.key for table in spec.tables if table.beside)
+    choices = Choices(find_full_size(spec, style, space), aspects, tables_beside=beside)
+    return Context(spec, style, edits, space, choices)
 
 
 def _fit_naturally(context: Context) -> Layout:
+    context = context.choose(ncols=count_natural_columns(context))
     size = find_natural_size(context)
     layout = lay_out_figure(context, *size)
-    if layout.tables and layout.bounds.width > _WIDEST_WITH_TABLES * context.choices.size:
-        return lay_out_figure(context.choose(tables_beside=False), *size)
+    if layout.tables and layout.bounds.width > _MAX_WIDTH_WITH_TABLES * context.choices.size:
+        return lay_out_figure(context.choose(tables_beside=frozenset()), *size)
     return layout
 
 
-def _widen_for_numbers(context: Context, fit: Callable[[Context], Layout]) -> Layout:
-    """Fit square cells, or wider ones where that keeps their numbers."""
-    layout, space = fit(context), context.space
-    is_free = not (context.edits.aspect or context.spec.aspect) and context.choices.aspect == 1
-    is_tall_enough = layout.main.height / context.edits.rows.view.span >= context.style.min_size
-    if not (
-        is_free and is_tall_enough and space.height < math.inf and context.spec.matrices[0].formats
-    ):
-        return layout
-    square = score_layout(space, layout)._replace(bare_strips=0)
-    # In a user's Axes, wider cells are better than text that is all tiny beside its neighbours'.
-    is_tiny = fit is search and space.kind != "figure" and is_cramped(context.style, layout)
-    if not (square.has_no_numbers or square.lost or is_tiny):
-        return layout
-    wider = fit(context.choose(aspects=_WIDE_CELLS))
-    wide = score_layout(space, wider)._replace(bare_strips=0)
-    has_more = wide.lost < square.lost or wide.has_no_numbers < square.has_no_numbers
-    return wider if wide <= square and (has_more or is_tiny) else layout
+def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted: float) -> Layout:
+    """Call `fit` with square cells, or with wider ones if the numbers need the spare width.
+
+    Cells widen to keep numbers that would be dropped, or to bring them nearer to the `wanted`
+    font size. This is how a matrix comes to fill a slide.
+    """
+    spec, style, space = context.spec, context.style, context.space
+    square = fit(context)
+    is_aspect_free = not (context.edits.aspect or spec.aspect) and context.choices.aspect == 1
+    row_height = square.main.height / context.edits.rows.view.span
+    could_print = spec.matrices[0].formats and row_height >= style.min_size
+    if not (is_aspect_free and could_print and space.height < math.inf):
+        return square
+
+    if context.in_axes:  # among other plots, square cells matter more than large numbers
+        wanted = min(wanted, CRAMPED_SCALE * style.min_size)
+    size = get_cells(square).size
+    spare = space.measure_spare(square.frame, square.body)[0]
+    could_grow = size < wanted and spare > (_MIN_GAIN_FROM_WIDENING - 1) * square.frame.width
+    old = score_layout(space, square)._replace(strips_without_numbers=0)
+    if not (could_grow or old.has_no_numbers or old.lost):
+        return square
+    wide = fit(context.choose(aspects=_WIDE_ASPECTS))
+    new = score_layout(space, wide)._replace(strips_without_numbers=0)
+    shows_more = new.lost < old.lost or new.has_no_numbers < old.has_no_numbers
+    is_easier = (
+        get_cells(wide).largest_size > _MIN_GAIN_FROM_WIDENING * get_cells(square).largest_size
+    )
+    is_fuller = (get_cells(wide).format or 0) < (get_cells(square).format or 0)
+    return wide if new <= old and (shows_more or is_easier or is_fuller) else square
 
 
 def _fit_lone_table(context: Context) -> Layout:
-    def rate_table(layout: Layout) -> tuple[bool, int, float]:
-        table = layout.tables[0].layout
-        return is_broken(context.space, layout), -table.rows, table.cut
+    """Use the largest font size that shows the most rows with the least shortening."""
 
-    sizes = list_sizes(context, context.choices.size)
-    return min((lay_out_lone_table(context.choose(size=size)) for size in sizes), key=rate_table)
+    def rank(layout: Layout) -> tuple[bool, int, int, float]:
+        table = layout.tables[0].layout
+        return is_unusable(context.space, layout), -table.rows, len(table.lost), table.cut
+
+    sizes = iter_font_sizes(context, context.choices.size)
+    return min((lay_out_lone_table(context.choose(size=size)) for size in sizes), key=rank)

@@ -1,4 +1,4 @@
-"""Judge a layout by what it lacks."""
+"""Compare layouts by what they lack."""
 
 import math
 from typing import NamedTuple
@@ -6,52 +6,66 @@ from typing import NamedTuple
 from cmplot.draw.layout.cells import Cells
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
-from cmplot.draw.sizing.solve import is_broken
 from cmplot.draw.style import Style
 
-CRAMPED = 1.3  # numbers that would not fit at this many times their least size are cramped
-_UNNAMED = {"groups": 1, "positions": 2, "none": 3}
-_CUT_STEPS = 8  # names that lose about as many letters count as equally cut
+TOLERANCE = 0.01  # points
+# A matrix is useless if it is smaller than this many points, or this fraction of the space.
+MIN_SIDE, _MIN_FRACTION = 16.0, 0.2
+CRAMPED_SCALE = (
+    1.3  # numbers are cramped if they would not fit at this multiple of the minimum size
+)
+_UNNAMED_PENALTY = {"groups": 1, "positions": 2, "none": 3}
+_CUT_LEVELS = 8  # names that lose about as many characters count as equally shortened
 
 
 class Score(NamedTuple):
-    """What a layout lacks, worst first. Less is better."""
+    """What a layout lacks, most serious first. Scores compare as tuples, and lower is better."""
 
-    is_broken: bool
+    is_unusable: bool
     unnamed: int
     lost: int
     cut: int
     has_no_numbers: bool
-    bare_strips: int
+    strips_without_numbers: int
 
     @property
-    def names_all(self) -> bool:
-        """Whether it fits, and every class is named."""
-        return not (self.is_broken or self.unnamed)
+    def names_every_class(self) -> bool:
+        """Whether the layout is usable and every class has its name or a key."""
+        return not (self.is_unusable or self.unnamed)
 
 
 def score_layout(space: Space | None, layout: Layout) -> Score:
-    """Score `layout` in `space`; or, for None, in the space that it was fitted to."""
+    """Score `layout` in `space`. If that is None, the layout is assumed to fit."""
     matrices = layout.matrices
     assert matrices is not None
     axes = matrices.rows, matrices.columns
     cut = max([ticks.cut for ticks in axes] + [table.layout.cut for table in layout.tables])
     return Score(
-        space is not None and is_broken(space, layout),
-        sum(_UNNAMED.get(ticks.kind, 0) for ticks in axes),
+        space is not None and is_unusable(space, layout),
+        sum(_UNNAMED_PENALTY.get(ticks.kind, 0) for ticks in axes),
         len(layout.lost),
-        math.ceil(cut * _CUT_STEPS),
+        math.ceil(cut * _CUT_LEVELS),
         matrices.cells.format is None,
         sum(placed.format is None and not placed.is_optional for placed in matrices.strips.placed),
     )
 
 
-def get_cells(layout: Layout) -> Cells:
-    """Give the cells of a layout that has matrices."""
-    assert layout.matrices is not None
-    return layout.matrices.cells
+def is_unusable(space: Space, layout: Layout) -> bool:
+    """Return True if `layout` overflows `space`, or leaves almost no room for its matrix."""
+    if min(space.measure_spare(layout.frame, layout.bounds)) < -TOLERANCE:
+        return True
+    if layout.matrices is None or space.width == math.inf or "names" in layout.choices.omitted:
+        return False
+    share = _MIN_FRACTION * min(space.width, space.height) / math.sqrt(len(layout.matrices.rects))
+    return max(layout.main.width, layout.main.height) < max(share, MIN_SIDE)
 
 
 def is_cramped(style: Style, layout: Layout) -> bool:
-    """Tell whether the cells carry numbers that only just fit."""
-    return get_cells(layout).largest_size < CRAMPED * style.min_size and not style.fixed_size
+    """Return True if the cells have numbers that only just fit."""
+    return get_cells(layout).largest_size < CRAMPED_SCALE * style.min_size and not style.fixed_size
+
+
+def get_cells(layout: Layout) -> Cells:
+    """Return the cells of a layout that has matrices."""
+    assert layout.matrices is not None
+    return layout.matrices.cells

@@ -1,7 +1,7 @@
-"""Find the choices that suit a space best.
+"""Search for the choices that suit a space best.
 
-The search starts from the minimal layout. It then adds back larger text and the parts that nobody
-asked for, as long as they cost no content and little of the matrix.
+The search starts from the minimal layout. It then enlarges the text and adds the optional parts,
+as long as no content is lost and the matrix stays nearly as large.
 """
 
 import math
@@ -9,99 +9,125 @@ import math
 from cmplot.draw.layout.choices import EXTRAS, Context, Part
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
-from cmplot.draw.sizing.minimal import NAME_SHARES, choose_name_width, fit_minimal
+from cmplot.draw.sizing.minimal import NAME_FRACTIONS, fit_minimal, fit_name_width
 from cmplot.draw.sizing.natural import find_natural_size
-from cmplot.draw.sizing.score import CRAMPED, get_cells, is_cramped, score_layout
-from cmplot.draw.sizing.solve import TOLERANCE, solve
-from cmplot.draw.sizing.text_sizes import COLUMN_SIZE, list_sizes
+from cmplot.draw.sizing.score import CRAMPED_SCALE, TOLERANCE, get_cells, is_cramped, score_layout
+from cmplot.draw.sizing.solve import solve
+from cmplot.draw.sizing.text_sizes import COLUMN_FONT_SIZE, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
 
-# The share of its side that the matrix must keep: for larger text, and for all the extras together.
-_KEPT_FOR_TEXT = {"figure": 0.8, "report": 0.65, "engine": 0.8, "fixed": 0.92}
-_KEPT_FOR_EXTRAS = {"figure": 0.88, "engine": 0.93, "fixed": 0.94}
-_KEPT_FOR_LIST, _KEPT_FOR_HEADERS = 0.8, 0.85
-_AMPLE_SIZE, _LEAST_AMPLE_SHARE = 9.5, 0.7  # numbers that fit at this size have room to spare
-_SAFE_SIZE = 6.8  # of numbers in a user's Axes, which may turn out a little smaller than thought
-_AREA_FOR_LIST = 0.5  # of the figure, that a matrix with all its names keeps beside a list
-_WIDTH_FOR_BARS = 0.9  # of its natural width, that a matrix keeps beside a strip's bars
+# The fraction of its side that the matrix must keep in exchange for each improvement, by the kind
+# of space. In "axes" it keeps the most, since it is compared with the Axes around it.
+_KEPT_FOR_TEXT = {"figure": 0.8, "cell": 0.8, "axes": 0.92}
+_KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of them together
+_KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
+_KEPT_FOR_HIGHLIGHTS, _KEPT_FOR_STRIP_HEADERS = 0.8, 0.85
+
+# A matrix whose numbers fit at this font size may give up more, down to this fraction of its side.
+_AMPLE_FONT_SIZE, _MIN_AMPLE_FRACTION = 9.5, 0.7
+# A user's Axes may turn out smaller than estimated, so its numbers keep this margin over 6 pt.
+_SAFE_FONT_SIZE = 6.8
+_MIN_AREA_WITH_HIGHLIGHTS = 0.5  # of the figure, for a matrix that names all its classes
+_MIN_WIDTH_WITH_BARS = 0.9  # of the matrix's natural width
 
 
 def search(context: Context) -> Layout:
-    """Lay out the figure. `context` holds the fullest choices."""
-    spec, space, full_size = context.spec, context.space, context.choices.size
+    """Return the best layout. `context` shows every part, at the full font size."""
+    spec = context.spec
     if len(spec.matrices) == 1 and not spec.tables:
-        fullest = solve(context.choose(name_width=NAME_SHARES[0] * space.width))
-        if _is_roomy(context, fullest):
-            return fullest
+        full = solve(context.choose(name_width=NAME_FRACTIONS[0] * context.space.width))
+        if _has_ample_room(context, full):
+            return full
     minimal = fit_minimal(context)
-    ample = _find_ample_side(
-        context.adopt(minimal.choices).choose(size=min(full_size, COLUMN_SIZE)), minimal
-    )
-    if spec.matrices[0].strips:  # level headers are worth a decimal of the numbers
-        trial = solve(context.adopt(minimal.choices).restore("strip headers"))
-        is_large = trial.side >= min(_KEPT_FOR_HEADERS * minimal.side, ample)
-        minimal = (
-            trial
-            if is_large and score_layout(space, trial) <= score_layout(space, minimal)
-            else minimal
-        )
-
-    least = min(_KEPT_FOR_TEXT["report" if spec.is_report else space.kind] * minimal.side, ample)
-    sizes = (
-        size for size in list_sizes(context, full_size, minimal) if size > minimal.choices.size
-    )
-    trials = (choose_name_width(context.adopt(minimal.choices).choose(size=size)) for size in sizes)
-    best = next((trial for trial in trials if _is_as_good(space, trial, minimal, least)), minimal)
-
-    least = _KEPT_FOR_EXTRAS[space.kind] * best.side
-    for part in (part for part in EXTRAS if _is_in_spec(spec, part)):
-        context = context.adopt(best.choices).restore(part)
-        trial = solve(context)
-        floor = _KEPT_FOR_LIST * best.side if part == "highlights" else least
-        if _is_as_good(space, trial, best, floor) and _is_worth_it(context, trial, part):
-            best, least = trial, min(least, trial.side)
-    return best
+    ample = _find_ample_side(context, minimal)
+    if spec.matrices[0].strips:
+        minimal = _restore_strip_headers(context, minimal, ample)
+    return _add_extras(context, _enlarge_text(context, minimal, ample))
 
 
-def _is_roomy(context: Context, layout: Layout) -> bool:
-    """Tell whether the fullest layout is so easy that no other need be tried."""
-    space, score, size = context.space, score_layout(context.space, layout), context.choices.size
-    # Under an engine, a matrix that has width to spare lines up with its neighbours as it is.
-    is_level = space.kind == "engine" and space.find_spare(layout.main, layout.bounds)[1] < 1
-    is_easy = is_level and size * CRAMPED <= get_cells(layout).largest_size < math.inf
-    is_easy = is_easy and not context.spec.matrices[0].strips
-    filled = max(layout.main.width / space.width, layout.main.height / space.height)
+def _has_ample_room(context: Context, full: Layout) -> bool:
+    """Return True if the `full` layout fits so easily that no search is needed."""
+    space, size = context.space, context.choices.size
+    score = score_layout(space, full)
+    if score.is_unusable or score.lost or score.cut:
+        return False
+    filled = max(full.main.width / space.width, full.main.height / space.height)
+    if space.kind == "axes" and filled < _KEPT_FOR_TEXT["axes"]:
+        return False
+    # If only the height limits the matrix, it lines up with its neighbours as it is.
+    fills_height = space.kind == "cell" and space.measure_spare(full.frame, full.bounds)[1] < 1
+    has_large_cells = size * CRAMPED_SCALE <= get_cells(full).largest_size < math.inf
+    is_large = fills_height and has_large_cells and not context.spec.matrices[0].strips
     return (
-        not (score.is_broken or score.lost or score.cut)
-        and (space.kind != "fixed" or filled >= _KEPT_FOR_TEXT["fixed"])
-        and next(list_sizes(context, size, layout)) == size
-        and (is_easy or layout.main.width >= find_natural_size(context)[0])
-        and _is_worth_it(context, layout, "highlights")
+        (is_large or full.main.width >= find_natural_size(context)[0])
+        and next(iter_font_sizes(context, size, full)) == size
+        and _is_worth_room(context, full, "highlights")
     )
 
 
 def _find_ample_side(context: Context, minimal: Layout) -> float:
-    """Give the side beyond which a matrix gains nothing, unless it is to match its neighbours."""
-    if context.space.kind == "fixed":
-        return math.inf
-    cells, natural = get_cells(minimal), math.sqrt(math.prod(find_natural_size(context)))
-    share = 1.0 if cells.format is None else _AMPLE_SIZE / cells.largest_size
-    return min(natural, minimal.side * max(share, _LEAST_AMPLE_SHARE))
+    """Return the largest useful side of the matrix, in points."""
+    if context.space.kind == "axes" and not context.spec.tables:
+        return math.inf  # it should be as large as the Axes around it
+    size = min(context.choices.size, COLUMN_FONT_SIZE)
+    natural = find_natural_size(context.with_choices(minimal.choices).choose(size=size))
+    cells = get_cells(minimal)
+    fraction = 1.0 if cells.format is None else _AMPLE_FONT_SIZE / cells.largest_size
+    return min(math.sqrt(math.prod(natural)), minimal.side * max(fraction, _MIN_AMPLE_FRACTION))
 
 
-def _is_as_good(space: Space, trial: Layout, best: Layout, least_side: float) -> bool:
+def _restore_strip_headers(context: Context, minimal: Layout, ample: float) -> Layout:
+    """Horizontal strip headers are worth a decimal of the cells' numbers, unlike the extras."""
+    space = context.space
+    trial = solve(context.with_choices(minimal.choices).restore("strip headers"))
+    is_large = trial.side >= min(_KEPT_FOR_STRIP_HEADERS * minimal.side, ample)
+    is_as_good = score_layout(space, trial) <= score_layout(space, minimal)
+    return trial if is_large and is_as_good else minimal
+
+
+def _enlarge_text(context: Context, minimal: Layout, ample: float) -> Layout:
+    spec, space = context.spec, context.space
+    has_large_tables = spec.is_report or (spec.tables and context.in_axes)
+    kept = _KEPT_FOR_TABLE_TEXT if has_large_tables else _KEPT_FOR_TEXT[space.kind]
+    min_side = min(kept * minimal.side, ample)
+    for size in iter_font_sizes(context, context.choices.size, minimal):
+        if size > minimal.choices.size:
+            trial = fit_name_width(context.with_choices(minimal.choices).choose(size=size))
+            if _is_acceptable(space, trial, minimal, min_side):
+                return trial
+    return minimal
+
+
+def _add_extras(context: Context, best: Layout) -> Layout:
+    min_side = _KEPT_FOR_EXTRAS[context.space.kind] * best.side
+    for part in EXTRAS:
+        if not _has_extra(context.spec, part):
+            continue
+        context = context.with_choices(best.choices).restore(part)
+        trial = solve(context)
+        floor = _KEPT_FOR_HIGHLIGHTS * best.side if part == "highlights" else min_side
+        is_acceptable = _is_acceptable(context.space, trial, best, floor)
+        if is_acceptable and _is_worth_room(context, trial, part):
+            best, min_side = trial, min(min_side, trial.side)
+    return best
+
+
+def _is_acceptable(space: Space, trial: Layout, best: Layout, min_side: float) -> bool:
+    """Return True if `trial` shows all that `best` shows, with a matrix of at least `min_side`."""
     new, old = get_cells(trial), get_cells(best)
-    is_as_full = score_layout(space, trial) <= score_layout(space, best) and (new.format or 0) <= (
-        old.format or 0
+    return (
+        score_layout(space, trial) <= score_layout(space, best)
+        and (new.format or 0) <= (old.format or 0)
+        and (space.kind == "figure" or new.largest_size >= min(old.largest_size, _SAFE_FONT_SIZE))
+        and trial.side >= min_side - TOLERANCE
     )
-    is_safe = new.largest_size >= min(old.largest_size, _SAFE_SIZE) or space.kind == "figure"
-    return is_as_full and is_safe and trial.side >= least_side - TOLERANCE
 
 
-def _is_in_spec(spec: FigureSpec, part: Part) -> bool:
+def _has_extra(spec: FigureSpec, part: Part) -> bool:
     strips = spec.matrices[0].strips
     return {
         "default title": bool(spec.title),
+        "table spacing": bool(spec.tables),
         "highlights": bool(spec.highlights),
         "optional strips": any(strip.optional for strip in strips),
         "strip bars": bool(strips),
@@ -109,16 +135,18 @@ def _is_in_spec(spec: FigureSpec, part: Part) -> bool:
     }[part]
 
 
-def _is_worth_it(context: Context, layout: Layout, part: Part) -> bool:
-    """Tell whether an extra that fits also earns its room."""
+def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
+    """Return True if an extra part that fits in `layout` is also worth the room that it takes."""
     if part == "strip bars":
-        return layout.main.width >= _WIDTH_FOR_BARS * find_natural_size(context)[0]
+        return layout.main.width >= _MIN_WIDTH_WITH_BARS * find_natural_size(context)[0]
     if part == "highlights":
-        is_only_naming = score_layout(None, layout).unnamed or not context.spec.highlights_header
-        is_large = layout.side**2 >= _AREA_FOR_LIST * layout.bounds.width * layout.bounds.height
-        return bool(is_large or is_only_naming or not layout.has_marks)
-    # What a title takes in a user's Axes, a layout engine takes from its neighbours too.
-    is_free = part == "optional strips" or (
-        part == "default title" and context.space.kind == "figure"
-    )
+        # Without names on the ticks, the list is the only place where a class is named.
+        is_needed = score_layout(None, layout).unnamed or not context.spec.highlights_header
+        area = layout.bounds.width * layout.bounds.height
+        is_large = layout.side**2 >= _MIN_AREA_WITH_HIGHLIGHTS * area
+        return bool(is_large or is_needed or not layout.has_marks)
+    if part in ("optional strips", "table spacing"):
+        return True
+    # In a user's Axes, a layout engine takes the height of a title from the neighbours too.
+    is_free = part == "default title" and not context.in_axes
     return is_free or not is_cramped(context.style, layout)

@@ -1,76 +1,84 @@
-"""Find the largest matrices that fit a space, under given choices."""
+"""Find the largest matrices that fit a space, with all other choices fixed."""
 
 import math
+from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.figure import Layout, lay_out_figure
-from cmplot.draw.layout.geometry import Space
 from cmplot.draw.sizing.natural import find_natural_size
+from cmplot.draw.sizing.score import MIN_SIDE, TOLERANCE
 
-TOLERANCE = 0.01  # points
-LEAST_SIDE, _LEAST_SHARE = 16.0, 0.2  # a matrix is no smaller, in points or of the space
-_LARGEST_WITH_TABLES, _LARGEST_IN_REPORT = 1.15, 1.5  # times its natural size
-_TALLEST = 0.7  # of the figure's width, for a matrix that is taller than wide
-_WORTH_GROWING = 0.4  # points
+# A matrix that has tables grows to no more than this multiple of its natural size.
+_MAX_SCALE_WITH_TABLES, _MAX_SCALE_IN_REPORT = 1.15, 1.5
+_MAX_HEIGHT_FRACTION = 0.7  # of the figure's width, for a matrix that is taller than it is wide
+_MAX_SHRINK_STEPS, _MAX_GROW_STEPS = 8, 4
+_MIN_GROWTH = 0.4  # points; less is not worth another layout
+
+
+class _Trial(NamedTuple):
+    """The layout of the largest matrix within a box of some width and height."""
+
+    box: list[float]
+    layout: Layout
+    available: list[float]  # the box that the margins of this layout would leave
+    fits: bool
 
 
 def solve(context: Context) -> Layout:
-    """Lay out the largest matrices that fit. This iterates, as margins depend on the size."""
-    space, edits, ncols = context.space, context.edits, context.choices.ncols
+    """Return the layout with the largest matrices that fit, or a small one if none does.
+
+    This iterates, because the margins depend on the size of the matrix: names wrap and rotate.
+    """
+    space, ncols = context.space, context.choices.ncols
     nrows = math.ceil(len(context.spec.matrices) / ncols)
-    flattest, tallest = (
-        aspect * edits.rows.view.span / edits.columns.view.span
-        for aspect in context.choices.aspects
-    )
-    most = [space.width / ncols, space.height / nrows]
-    if space.height == math.inf:  # nothing asks for stretching, nor for a very tall rectangle
-        flattest = tallest = edits.rows.view.span / edits.columns.view.span * context.choices.aspect
-        most[1] = (
-            max(_TALLEST * space.width, find_natural_size(context)[1]) if tallest > 1 else math.inf
-        )
-    if context.spec.tables and space.kind == "figure":
-        scale = _LARGEST_IN_REPORT if context.spec.is_report else _LARGEST_WITH_TABLES
-        most[1] = min(most[1], scale * max(find_natural_size(context)))
+    min_ratio, max_ratio = _find_shape_limits(context)
 
-    def lay_out(across: float, down: float) -> tuple[Layout, list[float], bool]:
-        """Fill a box. Give the box that the margins then leave, and whether all that fits."""
-        width, height = min(across, down / flattest), min(down, across * tallest)
+    def fit_in(box: list[float]) -> tuple[float, float]:
+        return min(box[0], box[1] / min_ratio), min(box[1], box[0] * max_ratio)
+
+    def attempt(box: list[float]) -> _Trial:
+        width, height = fit_in(box)
         layout = lay_out_figure(context, width, height)
-        wider = space.find_spare(layout.main, layout.body)[0] / ncols
-        taller = space.find_spare(layout.main, layout.bounds)[1] / nrows
-        return layout, [width + wider, height + taller], min(wider, taller) >= -TOLERANCE
+        spare_x = space.measure_spare(layout.frame, layout.body)[0] / ncols
+        spare_y = space.measure_spare(layout.frame, layout.bounds)[1] / nrows
+        fits = min(spare_x, spare_y) >= -TOLERANCE
+        return _Trial(box, layout, [width + spare_x, height + spare_y], fits)
 
-    box = too_large = most
-    layout, left, fits = lay_out(*box)
-    for _ in range(8):
-        if fits or layout.side <= LEAST_SIDE / 2:
+    max_height = min(space.height / nrows, _find_height_limit(context, max_ratio))
+    best = attempt(too_large := [space.width / ncols, max_height])
+    for _ in range(_MAX_SHRINK_STEPS):
+        if best.fits or best.layout.side <= MIN_SIDE / 2:
             break
-        too_large = box
-        box = [min(old, max(new, old / 2)) for old, new in zip(box, left, strict=True)]
-        layout, left, fits = lay_out(*box)
-    # The margins may have shrunk with the matrix, so that it could be larger after all.
-    for _ in range(4):
-        larger = [
-            new if new < limit else (old + limit) / 2
-            for old, new, limit in zip(box, left, too_large, strict=True)
-        ]
-        if min(larger[0], larger[1] / flattest) < layout.main.width + _WORTH_GROWING and (
-            min(larger[1], larger[0] * tallest) < layout.main.height + _WORTH_GROWING
-        ):
+        too_large, sides = best.box, zip(best.box, best.available, strict=True)
+        best = attempt([min(old, max(new, old / 2)) for old, new in sides])
+    # The margins may have shrunk along with the matrix, which leaves room to grow again.
+    for _ in range(_MAX_GROW_STEPS):
+        limits = zip(best.box, best.available, too_large, strict=True)
+        larger = [new if new < limit else (old + limit) / 2 for old, new, limit in limits]
+        (width, height), main = fit_in(larger), best.layout.main
+        if max(width - main.width, height - main.height) < _MIN_GROWTH:
             break
-        trial, trial_left, fits = lay_out(*larger)
-        if fits:
-            layout, box, left = trial, larger, trial_left
+        if (trial := attempt(larger)).fits:
+            best = trial
         else:
             too_large = larger
-    return layout
+    return best.layout
 
 
-def is_broken(space: Space, layout: Layout) -> bool:
-    """Tell whether `layout` overflows `space`, or leaves next to nothing for its matrix."""
-    if min(space.find_spare(layout.main, layout.bounds)) < -TOLERANCE:
-        return True
-    if layout.matrices is None or space.width == math.inf or "names" in layout.choices.omitted:
-        return False
-    least = _LEAST_SHARE * min(space.width, space.height) / math.sqrt(len(layout.matrices.rects))
-    return max(layout.main.width, layout.main.height) < max(least, LEAST_SIDE)
+def _find_shape_limits(context: Context) -> tuple[float, float]:
+    """Return the allowed range of the matrix's height divided by its width."""
+    choices, shape = context.choices, context.edits.rows.view.span / context.edits.columns.view.span
+    if context.space.height == math.inf:  # there is no height to stretch the cells to
+        return shape * choices.aspect, shape * choices.aspect
+    return shape * choices.aspects[0], shape * choices.aspects[1]
+
+
+def _find_height_limit(context: Context, ratio: float) -> float:
+    """Return the height beyond which a matrix would look out of proportion to its figure."""
+    limit = math.inf
+    if context.space.height == math.inf and ratio > 1:
+        limit = max(_MAX_HEIGHT_FRACTION * context.space.width, find_natural_size(context)[1])
+    if context.spec.tables and not context.in_axes:
+        scale = _MAX_SCALE_IN_REPORT if context.spec.is_report else _MAX_SCALE_WITH_TABLES
+        limit = min(limit, scale * max(find_natural_size(context)))
+    return limit

@@ -1,4 +1,4 @@
-"""The sizes of ordinary text that a figure may try."""
+"""The font sizes that a figure may use for its ordinary text."""
 
 import math
 from collections.abc import Iterator
@@ -9,36 +9,42 @@ from cmplot.draw.layout.geometry import Space
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
-COLUMN_SIZE = 8.0  # of text in a narrow figure, unless the user's style has a size of its own
-SIZE_STEP = 0.9
-_FULL_SIZE_WIDTH, _POSTER_WIDTH = 340.0, 576.0  # text shrinks under one, and grows over the other
-_WIDEST_POSTER = 1.5  # times its height; more width does not enlarge the text
+COLUMN_FONT_SIZE = 8.0  # in a narrow figure, unless the user's style sets a size
+FONT_SIZE_STEP = 0.9
+# Text shrinks with a figure narrower than the first width, and grows with one wider than the
+# second, which is meant to be read from a distance. Width beyond a slide's shape does not count.
+_NARROW_WIDTH, _PAGE_WIDTH, _SLIDE_SHAPE = 340.0, 576.0, 16 / 9
 _REPORT_SCALE = 0.8
-_CROWD, _CROWDED_SCALE = 24, 0.7  # a grid of more matrices has smaller text
+_MAX_MATRICES_AT_FULL_SIZE, _LARGE_GRID_SCALE = 24, 0.7
 
 
 def find_full_size(spec: FigureSpec, style: Style, space: Space) -> float:
-    """Give the size of text where room is no object."""
+    """Return the font size to use if everything fits."""
     if style.fixed_size or style.max_size < math.inf:
         return style.size
     size = style.size * (_REPORT_SCALE if spec.is_report else 1)
-    size *= _CROWDED_SCALE if len(spec.matrices) > _CROWD else 1
+    if len(spec.matrices) > _MAX_MATRICES_AT_FULL_SIZE:
+        size *= _LARGE_GRID_SCALE
     if space.kind == "figure" and space.width < math.inf:
-        size *= max(min(space.width, _WIDEST_POSTER * space.height) / _POSTER_WIDTH, 1)
+        size *= max(min(space.width, _SLIDE_SHAPE * space.height) / _PAGE_WIDTH, 1)
     return style.limit_size(size)
 
 
-def list_sizes(context: Context, size: float, layout: Layout | None = None) -> Iterator[float]:
-    """Yield sizes from `size` down. In a narrow figure, none dwarfs the numbers of `layout`."""
-    style, space, finest = context.style, context.space, math.inf
+def iter_font_sizes(context: Context, size: float, layout: Layout | None = None) -> Iterator[float]:
+    """Yield font sizes from `size` down to the minimum.
+
+    A narrow figure starts lower, so that its labels do not dwarf the numbers of `layout`.
+    """
+    style, detail_size = context.style, math.inf
     if layout and layout.matrices:
         row_height = layout.main.height / context.edits.rows.view.span
-        finest = min(layout.matrices.cells.largest_size, row_height)
-    if style.usual_size and style.max_size == math.inf:
-        finest = min(finest, COLUMN_SIZE)
-    if space.kind == "figure":
-        size = style.limit_size(min(size, max(finest, style.size * space.width / _FULL_SIZE_WIDTH)))
+        detail_size = min(layout.matrices.cells.largest_size, row_height)
+    if style.is_default_size and style.max_size == math.inf:
+        detail_size = min(detail_size, COLUMN_FONT_SIZE)
+    if not context.in_axes:
+        proportional = style.size * context.space.width / _NARROW_WIDTH
+        size = style.limit_size(min(size, max(detail_size, proportional)))
     while size > style.min_size:
         yield size
-        size = style.limit_size(size * SIZE_STEP)
+        size = style.limit_size(size * FONT_SIZE_STEP)
     yield style.min_size
