@@ -1,10 +1,12 @@
-"""A container for the notes and marks of a figure, which keeps ``ax.texts`` for its cells."""
+"""A container for the notes and markers of a figure, so that ``ax.texts`` holds only cells."""
 
 from collections.abc import Callable
 
 from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.backend_bases import RendererBase
 from matplotlib.transforms import Bbox
+
+from cmplot.draw.internals.artists import set_remove_method
 
 
 class Group(Artist):
@@ -19,10 +21,11 @@ class Group(Artist):
         self._members: list[Artist] = []
 
     def add_artist(self, artist: Artist) -> None:
-        """Take `artist` in. Its ``remove`` takes it out again."""
+        """Add `artist` to the group. ``artist.remove()`` removes it again."""
         artist.axes = self.axes
         artist.set_figure(self.figure)
-        artist._remove_method = self._members.remove  # type: ignore[attr-defined]
+        artist.stale_callback = self.stale_callback  # so that an edit redraws a live figure
+        set_remove_method(artist, self._members.remove)
         self._members.append(artist)
 
     def get_children(self) -> list[Artist]:
@@ -34,8 +37,9 @@ class Group(Artist):
 
     @allow_rasterization  # type: ignore[untyped-decorator]
     def draw(self, renderer: RendererBase) -> None:
-        for artist in self._members if self.get_visible() else ():
-            artist.draw(renderer)
+        if self.get_visible():
+            for artist in self._members:
+                artist.draw(renderer)
         self.stale = False
         if self.after_draw is not None:
             self.after_draw()

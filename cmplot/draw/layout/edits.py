@@ -1,6 +1,6 @@
-"""What the user has set on the artists, as far as the layout must make room for it.
+"""The user's edits to a figure, as far as they affect its layout.
 
-None stands for whatever the user has left alone.
+The panels read these from the artists before each draw. None means "not set by the user".
 """
 
 import math
@@ -12,7 +12,7 @@ from cmplot.draw.text.fonts import Font
 
 
 class View(NamedTuple):
-    """The limits of an axis, the left or the top one first, and how many classes it has."""
+    """The limits of an axis, left or top first, and its number of classes."""
 
     start: float
     end: float
@@ -20,22 +20,25 @@ class View(NamedTuple):
 
     @property
     def span(self) -> float:
-        """How many cells long the axis is."""
+        """The length of the axis, in cells."""
         return abs(self.end - self.start)
 
     def find_cells(self, reach: float = 0.0) -> range:
-        """Give the classes that are in view from `reach` before their centre to as far after."""
+        """Return the classes whose center, plus and minus `reach` cells, is in view.
+
+        A `reach` of 0.5 gives the cells that are wholly in view, and -0.5 those partly in view.
+        """
         low, high = sorted((self.start, self.end))
         first, last = math.ceil(low + reach - 1e-6), math.floor(high - reach + 1e-6)
         return range(self.classes)[max(first, 0) : max(last + 1, 0)]
 
     def locate(self, position: float, length: float) -> float:
-        """Give how far along an axis of `length` a position lies."""
+        """Convert a data coordinate to a distance along an axis of this `length`."""
         return (position - self.start) / (self.end - self.start) * length
 
 
 class TextEdits(NamedTuple):
-    """A title, an axis label or the labels of ticks."""
+    """Edits to a title, an axis label or tick labels. The text of a hidden one is ""."""
 
     text: str | None = None
     size: float | None = None
@@ -43,24 +46,42 @@ class TextEdits(NamedTuple):
 
 
 class AxisEdits(NamedTuple):
-    """The rows or the columns."""
+    """Edits to the y axis (rows) or the x axis (columns). Lengths are in points."""
 
     view: View
-    ticks: tuple[tuple[float, str], ...] | None = None  # each position, and its text
-    renamed: bool = False  # those texts are the user's, and stay as they are
+    ticks: tuple[tuple[float, str], ...] | None = None  # (position, label) pairs
+    renamed: bool = False  # the user set those labels, so they are never wrapped or shortened
     names: TextEdits = TextEdits()
     rotation: float | None = None
     pad: float | None = None
-    near: bool = True  # names stand on the left, or at the bottom
-    far: bool = False  # on the right, or at the top
+    tick_length: float | None = None  # of the part outside the Axes
+    label1: bool = True  # tick labels are on the left or at the bottom
+    label2: bool = False  # tick labels are on the right or at the top
     label: TextEdits = TextEdits()
-    label_far: bool = False
-    label_pad: float = 4.0
-    twin: float = 0.0  # how far the ticks of a twin Axes reach on the far side
+    label_opposite: bool = False  # the axis label is on the right or at the top
+    label_centered: bool = True  # False after loc="right" and the like
+    labelpad: float | None = None
+    twin: float = 0.0  # how far the ticks of a twin Axes extend on the right or at the top
+
+    @property
+    def near(self) -> bool:
+        return self.label1
+
+    @property
+    def far(self) -> bool:
+        return self.label2
+
+    @property
+    def label_far(self) -> bool:
+        return self.label_opposite
+
+    @property
+    def label_pad(self) -> float:
+        return 4.0 if self.labelpad is None else self.labelpad
 
 
 class ColorbarEdits(NamedTuple):
-    """A colour bar that has been made."""
+    """The state of one of cmplot's colorbars, and the edits to it."""
 
     vertical: bool
     limits: tuple[float, float]
@@ -71,7 +92,7 @@ class ColorbarEdits(NamedTuple):
 
 
 class Edits(NamedTuple):
-    """A whole figure."""
+    """Edits to a whole figure."""
 
     rows: AxisEdits
     columns: AxisEdits
@@ -79,12 +100,12 @@ class Edits(NamedTuple):
     titles: tuple[tuple[tuple[Align, TextEdits], ...], ...] = ()  # of each matrix
     aspect: float | Literal["auto"] | None = None
     colorbars: tuple[ColorbarEdits, ...] = ()
-    has_own_colorbar: bool = False  # the user has made one, which stands in for ours
+    has_own_colorbar: bool = False  # the user has added a colorbar, which replaces ours
     strip_limits: tuple[tuple[str, tuple[float, float]], ...] = ()
 
 
 def make_no_edits(spec: FigureSpec, title_pad: float) -> Edits:
-    """Give the edits of a figure that nobody has touched."""
+    """Return the `Edits` of a figure that has not been edited."""
     counts = len(spec.rows.names), len(spec.columns.names)
     rows, columns = (AxisEdits(View(-0.5, count - 0.5, count)) for count in counts)
     return Edits(rows, columns, title_pad)

@@ -1,57 +1,83 @@
-"""Set properties of artists as defaults, which give way to whatever the user sets.
+"""Set properties of artists as defaults, which never replace what the user has set.
 
-Each artist remembers the values that cmplot gave it. One that differs now is the user's.
+A figure is laid out again whenever it is resized or edited. Every property that a layout sets
+must go through `set_defaults`, because a direct call of the setter is recorded as the user's.
 """
 
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 from matplotlib.artist import Artist
-from matplotlib.cbook import CallbackRegistry
+from matplotlib.axes import Axes
 from matplotlib.text import Text
 
-AnyArtist = TypeVar("AnyArtist", bound=Artist)
-_MEMORY = "_cmplot_defaults"
+from cmplot.draw.artists.recording import USER, Record, RecordingText
+from cmplot.draw.artists.text import FastText
+from cmplot.draw.internals.artists import change_class
+from cmplot.draw.internals.hooks import after_call, restore_all_methods, restore_methods
+
+_UNSET = object()
 
 
 def set_defaults(artist: Artist, **properties: Any) -> None:
-    """Set each of `properties` that the user has not."""
-    memory = get_defaults(artist)
+    """Set each property that the user has not set, and record the user's edits to it from now on.
+
+    Use full property names rather than aliases, and lists rather than arrays.
+    """
+    record = get_record(artist)
     for name, value in properties.items():
-        if name not in memory or (memory[name] != value and not is_edited(artist, name)):
-            getattr(artist, f"set_{name}")(value)
-            memory[name] = _get(artist, name)
+        current = record.get(name, _UNSET)
+        if current is USER or (current is not _UNSET and current == value):
+            continue
+        if current is _UNSET and not isinstance(artist, RecordingText):
+            after_call(artist, f"set_{name}", partial(_record_edit, record, name))
+        getattr(artist, f"set_{name}")(value)
+        record[name] = value
 
 
-def is_edited(artist: Artist, name: str) -> bool:
-    """Tell whether the user has set a property since cmplot did."""
-    memory = get_defaults(artist)
-    if name not in memory:
-        return False
-    if name == "rotation":
-        # Each set_rotation stores a new float. So this also sees the user insist on our angle.
-        return _get(artist, name) is not memory[name]
-    return bool(_get(artist, name) != memory[name])
+def is_edited(artist: Artist, *names: str) -> bool:
+    """Return True if the user has set any of these properties, even to the value that it had."""
+    record = get_record(artist)
+    for name in names:  # noqa: SIM110 (any() is three times as slow, and this runs for each tick)
+        if record.get(name) is USER:
+            return True
+    return False
 
 
-def get_defaults(artist: Artist) -> dict[str, Any]:
-    """Give the values that cmplot has set. Removing one lets cmplot set it again."""
-    memory: dict[str, Any] = vars(artist).setdefault(_MEMORY, {})
-    return memory
+def mark_edited(artist: Artist, *names: str) -> None:
+    """Treat the current values of these properties as the user's."""
+    get_record(artist).update(dict.fromkeys(names, USER))
 
 
-def copy_artist(artist: AnyArtist) -> AnyArtist:
-    """Copy a text or a line with its defaults, many times faster than one is made."""
-    twin = object.__new__(type(artist))
-    own = vars(twin)
-    own.update(vars(artist), _callbacks=CallbackRegistry(signals=["pchanged"]))
-    own[_MEMORY] = dict(get_defaults(artist))
-    if isinstance(artist, Text):
-        own["_fontproperties"] = artist.get_fontproperties().copy()
-    return twin
+def forget_edits(artist: Artist, *names: str) -> None:
+    """Stop recording these properties, until `set_defaults` sets them again."""
+    record = get_record(artist)
+    for name in names:
+        record.pop(name, None)
+        restore_methods(artist, f"set_{name}")
 
 
-def _get(artist: Any, name: str) -> Any:
-    if name in ("x", "y"):
-        return artist.get_position()["xy".index(name)]
-    value = getattr(artist, f"get_{name}")()
-    return value.tolist() if hasattr(value, "tolist") else value
+def stop_recording(ax: Axes) -> None:
+    """Remove the records and overrides that would outlive ``ax.clear()``."""
+    for artist in (ax, ax.xaxis, ax.yaxis):
+        restore_all_methods(artist)
+        get_record(artist).clear()
+    for label in (ax.xaxis.label, ax.yaxis.label):
+        if isinstance(label, FastText):
+            label.cmplot_record.clear()
+            label.measured_font = None
+
+
+def get_record(artist: Any) -> Record:
+    """Return the record of `artist`, starting one if it has none."""
+    try:
+        record: Record = artist.cmplot_record
+    except AttributeError:
+        record = artist.cmplot_record = {}
+        if type(artist) is Text:
+            change_class(artist, FastText)
+    return record
+
+
+def _record_edit(record: Record, name: str, /, *args: Any, **kwargs: Any) -> None:
+    record[name] = USER

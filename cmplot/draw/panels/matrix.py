@@ -1,15 +1,18 @@
-"""One matrix, with all that belongs to it alone."""
+"""One matrix with its own parts: cells, numbers, ticks, strips and, in a grid, a heading."""
+
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.colorizer import Colorizer
 
 from cmplot.draw.artists.group import Group
+from cmplot.draw.internals.hooks import after_call, replace_method, restore_methods
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.highlights import Mark
 from cmplot.draw.layout.matrices import Matrices
 from cmplot.draw.layout.tick_labels import Ticks
 from cmplot.draw.panels.cells import CellPanel
-from cmplot.draw.panels.defaults import set_defaults
+from cmplot.draw.panels.defaults import is_edited
 from cmplot.draw.panels.heading import SummaryPanel, TitlePanel
 from cmplot.draw.panels.highlights import HighlightPanel
 from cmplot.draw.panels.inset import Inset
@@ -22,7 +25,7 @@ from cmplot.draw.style import Style
 
 
 class MatrixPanel:
-    """The matrix at `index` of a figure. The first is the main Axes, and the others its insets."""
+    """The matrix at `index` in a figure. The first is in the main Axes, and the rest in insets."""
 
     def __init__(
         self, main: Axes, spec: FigureSpec, index: int, colorizers: list[Colorizer], style: Style
@@ -44,24 +47,38 @@ class MatrixPanel:
         self.summary = SummaryPanel(main, style) if self.matrix.summary else None
         self.strips: dict[int, StripPanel] = {}
         self._total = Labels(self.group, ax.transAxes, style)
+        self._is_released = False
         for image in ax.images[-len(colorizers) :]:
             image.callbacks.connect("changed", self.recolor)
+        for name in ("set_xscale", "set_yscale"):
+            replace_method(ax, name, _require_linear_scale)
+        if self._inset:
+            after_call(ax, "clear", self.release)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the user has cleared or removed the Axes of this matrix."""
+        return self.group.axes is None or self.ax.axes is None
 
     def update(self, layout: Matrices, edits: Edits, marks: list[Mark]) -> None:
-        """Show this matrix as laid out."""
+        """Move the artists to their places in `layout`."""
         index, main = self._index, layout.rects[0]
         rect = layout.rects[index]
         if self._inset:
             self._inset.place(rect, main)
-        self.cells.update(layout.cells.gap, edits)
+        if self.is_empty:
+            for inset in filter(None, (self.summary, *self.strips.values())):
+                inset.place(None, main)
+            return
+        cell_size = min(main.width / edits.columns.view.span, main.height / edits.rows.view.span)
+        self.cells.show(layout.cells, cell_size, edits)
         if self.numbers:
             view = edits.rows.view
-            self.numbers.update(
-                layout.cells, self.matrix.formats, main.height / (view.end - view.start)
-            )
+            row_height = main.height / (view.end - view.start)
+            self.numbers.update(layout.cells, self.matrix.formats, row_height)
         if self._marks:
             self._marks.update(marks, main)
-        # A grid names its rows at the left, and its columns under the last matrix of each column.
+        # A grid labels its rows on the left, and its columns under the last matrix of each column.
         is_first, is_last = index % layout.ncols == 0, index + layout.ncols >= len(layout.rects)
         self.rows.update_ticks(layout.rows if is_first else Ticks("none"))
         self.columns.update_ticks(layout.columns if is_last else Ticks("none"))
@@ -72,40 +89,49 @@ class MatrixPanel:
             self.titles.update(layout.headings[index].titles, main)
         if self.summary:
             self.summary.update(layout.headings[index], rect, main)
-
         self._update_strips(layout, edits)
 
     def recolor(self, *_: object) -> None:
-        """Keep the text on the cells readable, after a change to the colormap or the norm."""
+        """Keep the text on the cells legible after a change of the colormap or the norm."""
         for panel in (self.numbers, self._marks):
-            if panel and self.image.axes:
+            if panel and not self.is_empty:
                 panel.recolor()
 
     def release(self) -> None:
-        """Undo what clearing the Axes leaves as it is."""
+        """Undo our changes to the Axes that ``Axes.clear`` leaves in place."""
+        if self._is_released:
+            return
+        self._is_released = True
         self.rows.release()
         self.columns.release()
         self.ax.spines[:].set_visible(True)
-        set_defaults(self.ax, aspect="auto")
-        vars(self.ax).pop("format_coord", None)
+        if not is_edited(self.ax, "aspect"):
+            self.ax.set_aspect("auto")
+        restore_methods(self.ax, "format_coord")
 
     def _update_strips(self, layout: Matrices, edits: Edits) -> None:
-        main = layout.rects[0]
-        rect = layout.rects[self._index]
+        main, rect = layout.rects[0], layout.rects[self._index]
         is_first = self._index % layout.ncols == 0
         for placed in layout.strips.placed:
             strip = self.matrix.strips[placed.strip]
             if placed.strip not in self.strips:
-                self.strips[placed.strip] = StripPanel(
-                    self._main, strip, self._spec.color, self._style
-                )
-            if not (strip.beside_rows or is_first):
+                panel = StripPanel(self._main, strip, self._spec.color, self._style)
+                self.strips[placed.strip] = panel
+            if not (strip.beside_rows or is_first):  # its header is on the left, with the names
                 placed = placed._replace(header=placed.header._replace(text=""))
             view = (edits.rows if strip.beside_rows else edits.columns).view
-            self.strips[placed.strip].update(placed, view, rect, main)
+            if not self.strips[placed.strip].is_empty:
+                self.strips[placed.strip].update(placed, view, rect, main)
         for hidden in self.strips.keys() - {placed.strip for placed in layout.strips.placed}:
             self.strips[hidden].place(None, main)
         total = layout.strips.grand_total
-        self._total.update(
-            [total._replace(text=self.matrix.grand_total)] if total else [], main.to_fractions
+        labels = [total._replace(text=self.matrix.grand_total)] if total else []
+        self._total.update(labels, main.to_fractions)
+
+
+def _require_linear_scale(value: Any, **kwargs: Any) -> None:
+    if getattr(value, "name", value) != "linear":
+        raise ValueError(
+            f"The axes of a confusion matrix count its classes, so they cannot have the scale"
+            f' {value!r}. For logarithmic colors, pass scale="log" to the figure function.'
         )

@@ -1,30 +1,31 @@
 """The numbers in the cells of one matrix, and their captions."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from itertools import chain, product
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.draw.artists.group import Group
 from cmplot.draw.artists.image import CellImage
-from cmplot.draw.artists.text import CellTexts, FastText
+from cmplot.draw.artists.text import CellContent, CellTexts, FastText, MinorLines
 from cmplot.draw.contrast import BLACK, MID_LUMINANCE, MIN_CONTRAST, RGB, WHITE, contrast, luminance
 from cmplot.draw.layout.cells import Cells
 from cmplot.draw.layout.geometry import Label
-from cmplot.draw.panels.defaults import copy_artist, set_defaults
+from cmplot.draw.panels.defaults import is_edited, set_defaults
 from cmplot.draw.panels.text import Labels, add_text, is_set_by_tex, make_text, set_text, to_source
 from cmplot.draw.spec import CellFormat, FigureSpec
 from cmplot.draw.style import Style
-from cmplot.draw.values import Cell, Window
+from cmplot.draw.values import Cell, Floats, Window
 
-_MOST_WITH_TEXTS = 30  # classes along a side
-_CAPTION_LINE = 1.3  # ems
+_MAX_CLASSES_WITH_TEXTS = 30  # above this, one artist draws all the numbers
+_CAPTION_LINE_HEIGHT = 1.3  # ems
+# A second number in a cell is smaller than the first, and faded towards the color of the cell.
+_MINOR_SCALE, _MINOR_FADE = 0.78, 0.25
 
 
 class NumberPanel:
-    """Text in each cell, in a colour that stands out from whatever the cell's is now."""
+    """The text of each cell, in a color that contrasts with the cell's current color."""
 
     def __init__(
         self, ax: Axes, image: CellImage, group: Group, spec: FigureSpec, style: Style
@@ -33,81 +34,103 @@ class NumberPanel:
         self._captions = Labels(group, ax.transData, style)
         self._shown: tuple[Cells, CellFormat | None, float] | None = None
         rows, columns = image.values.full_window
-        model = make_text(style, ax.transData, horizontalalignment="center", in_layout=False)
-        model.set_figure(ax.figure)
+        template = make_text(style, ax.transData, horizontalalignment="center", in_layout=False)
+        template.set_figure(ax.figure)
         self.texts: dict[Cell, FastText] | CellTexts = {}
-        if max(len(rows), len(columns)) > _MOST_WITH_TEXTS:
-            model.set_parse_math(style.font.key.math)
-            self.texts = CellTexts(model)
+        if max(len(rows), len(columns)) > _MAX_CLASSES_WITH_TEXTS:
+            template.set_parse_math(style.font.key.math)
+            self.texts = CellTexts(template)
             ax.add_artist(self.texts)
             return
         for row, column in product(rows, columns):
-            self.texts[row, column] = text = add_text(ax, copy_artist(model))
-            text.set_position((column, row))
+            self.texts[row, column] = text = template.copy()
+            text.set_x(column)
+            text.set_y(row)
+            add_text(ax, text)
 
     def update(self, cells: Cells, formats: tuple[CellFormat, ...], row_height: float) -> None:
-        """Show the format that `cells` has chosen. `row_height` is negative if rows run up."""
+        """Show the format that the layout chose. `row_height` is negative if y is inverted."""
         self._shown = cells, None if cells.format is None else formats[cells.format], row_height
         self.recolor()
 
     def recolor(self) -> None:
-        """Write the numbers, in colours that suit their cells' as they are now."""
-        assert self._shown is not None
-        (cells, format, row_height), shown = self._shown, {}
-        if format:
-            strings = list(chain(*format.format_cells(cells.window)))
-            colors = self._choose_colors(cells.window, strings)
-            shown = dict(
-                zip(product(*cells.window), zip(strings, colors, strict=True), strict=True)
-            )
-        self._write_numbers(shown, cells.size or self._style.min_size)
-        self._write_captions(shown, cells, format.captions if format else {}, row_height)
+        """Update the numbers, choosing their colors from the current colors of the cells."""
+        if self._shown is None:
+            return
+        cells, cell_format, row_height = self._shown
+        contents = self._format_cells(cells, cell_format) if cell_format else {}
+        self._update_numbers(contents, cells)
+        captions = cell_format.captions if cell_format else {}
+        self._update_captions(contents, cells, captions, row_height)
 
-    def _choose_colors(self, window: Window, strings: list[str]) -> list[RGB]:
-        """Give each cell black or white text, and a zero a quieter grey where that reads."""
-        threshold, quiet = self._spec.text_threshold, self._style.muted_color
+    def _format_cells(self, cells: Cells, cell_format: CellFormat) -> dict[Cell, CellContent]:
+        strings = list(chain(*cell_format.format_cells(cells.window)))
+        backgrounds = self._image.paint(cells.window)[..., :3].reshape(-1, 3) / 255
+        colors = self._choose_colors(cells.window, strings, backgrounds)
+        minor_lines: list[MinorLines | None] = [None] * len(strings)
+        if len(cell_format.lines) > 1:
+            scale = min(max(_MINOR_SCALE, self._style.min_size / cells.size), 1.0)
+            minor_lines = [MinorLines(scale, color) for color in _fade(colors, backgrounds)]
+        contents = zip(strings, colors, minor_lines, strict=True)
+        return dict(zip(product(*cells.window), contents, strict=True))
+
+    def _choose_colors(self, window: Window, strings: list[str], backgrounds: Floats) -> list[RGB]:
+        """Return black or white for each cell, or gray for a zero if that has enough contrast."""
+        threshold, gray = self._spec.text_threshold, self._style.muted_color
         if threshold is not None:
             depths = self._image.normalize(window)
             depths = np.abs(2 * depths - 1) if self._spec.coloring.scales[0].signed else depths
             return [WHITE if depth > threshold else BLACK for depth in depths.ravel()]
-        under = self._image.paint(window)[..., :3] / 255
-        is_light = (luminance(under) > MID_LUMINANCE).ravel().tolist()
-        is_calm = (contrast(under, quiet) >= MIN_CONTRAST).ravel().tolist()
+        are_light = (luminance(backgrounds) > MID_LUMINANCE).tolist()
+        suit_gray = (contrast(backgrounds, gray) >= MIN_CONTRAST).tolist()
         return [
-            quiet if calm and string == "0" else BLACK if light else WHITE
-            for light, calm, string in zip(is_light, is_calm, strings, strict=True)
+            gray if suits_gray and string == "0" else BLACK if is_light else WHITE
+            for is_light, suits_gray, string in zip(are_light, suit_gray, strings, strict=True)
         ]
 
-    def _write_numbers(self, shown: dict[Cell, tuple[str, RGB]], size: float) -> None:
+    def _update_numbers(self, contents: dict[Cell, CellContent], cells: Cells) -> None:
         font, is_tex = self._style.font, is_set_by_tex(self._ax, self._style)
+        size = cells.size or self._style.min_size
         if isinstance(self.texts, CellTexts):
             self.texts.text.measured_font = None if is_tex else font
             set_defaults(self.texts.text, fontsize=size)
-            printed = (
-                (*cell, to_source(s, font, is_tex), c) for cell, (s, c) in shown.items() if s
+            self.texts.set_cells(
+                (cell, (to_source(string, font, is_tex), color, minor_lines))
+                for cell, (string, color, minor_lines) in contents.items()
+                if string
             )
-            self.texts.set_cells(printed)
             return
+        rows, columns = cells.window
         for cell, text in self.texts.items():
-            string, color = shown.get(cell, ("", self._style.color))
+            string, color, text.minor_lines = contents.get(cell, ("", self._style.color, None))
             set_text(text, string, font, is_tex)
             set_defaults(text, fontsize=size, color=color)
+            if is_edited(text, "text"):  # texts are not clipped, so a zoom must hide this one
+                set_defaults(text, visible=cell[0] in rows and cell[1] in columns)
 
-    def _write_captions(
-        self, shown: dict[Cell, tuple[str, RGB]], cells: Cells, captions: Any, row_height: float
+    def _update_captions(
+        self,
+        contents: dict[Cell, CellContent],
+        cells: Cells,
+        captions: Mapping[Cell, tuple[str, str]],
+        row_height: float,
     ) -> None:
         labels = []
         colors: dict[Hashable, RGB] = {}
-        for row, column in captions.keys() & shown.keys():
-            string, color = shown[row, column]
-            height = cells.size * (1 + string.count("\n") * self._style.font.line)
-            reach = (height + _CAPTION_LINE * cells.caption_size) / 2 / row_height
+        for row, column in sorted(captions.keys() & contents.keys()):
+            string, color, minor_lines = contents[row, column]
+            minor_height = self._style.font.line * (minor_lines.scale if minor_lines else 1)
+            height = cells.size * (1 + string.count("\n") * minor_height)
+            offset = (height + _CAPTION_LINE_HEIGHT * cells.caption_size) / 2 / row_height
             for side, caption in zip((-1, 1), captions[row, column], strict=True):
-                key = (row, column, side)
-                labels.append(
-                    Label(
-                        caption, column, row + side * reach, cells.caption_size, "center", key=key
-                    )
-                )
+                key, y = (row, column, side), row + side * offset
+                labels.append(Label(caption, column, y, cells.caption_size, "center", key=key))
                 colors[key] = color
         self._captions.update(labels, lambda x, y: (x, y), colors)
+
+
+def _fade(colors: list[RGB], backgrounds: Floats) -> list[RGB]:
+    """Move each color towards its background, unless that leaves too little contrast."""
+    faded = np.multiply(colors, 1 - _MINOR_FADE) + backgrounds * _MINOR_FADE
+    is_legible = contrast(faded, backgrounds) >= MIN_CONTRAST
+    return list(map(tuple, np.where(is_legible[:, None], faded, colors).tolist()))

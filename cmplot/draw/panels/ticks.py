@@ -1,23 +1,31 @@
 """The ticks and the label of one axis of a matrix."""
 
 import math
-import operator
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from matplotlib.axis import Axis, Tick, Ticker
+import matplotlib as mpl
+from matplotlib.axis import Axis, Tick, YAxis
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, Formatter, NullFormatter, NullLocator
 
+from cmplot.draw.artists.recording import USER
+from cmplot.draw.artists.text import FastText
 from cmplot.draw.contrast import make_readable
+from cmplot.draw.internals.artists import copy_artist, is_text_recognized
+from cmplot.draw.internals.axes import get_tick_pool, has_default_ticks, unshare_ticks
+from cmplot.draw.internals.hooks import after_call, replace_method, restore_methods
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
 from cmplot.draw.layout.geometry import Label, Rect
 from cmplot.draw.layout.tick_labels import NEARLY_ALONG, Ticks
-from cmplot.draw.panels.defaults import copy_artist, get_defaults, is_edited, set_defaults
+from cmplot.draw.panels.defaults import get_record, is_edited, mark_edited, set_defaults
 from cmplot.draw.panels.text import (
     adopt_text,
+    apply_font,
     is_set_by_tex,
+    place_axis_label,
     prepare_text,
     read_font,
     read_text_edits,
@@ -28,13 +36,17 @@ from cmplot.draw.spec import AxisSpec
 from cmplot.draw.style import Style
 from cmplot.draw.text.wrapping import make_printable
 
+# The arguments of tick_params that set a property of the labels.
+_LABEL_PARAMS = {"labelsize": "fontsize", "labelrotation": "rotation", "rotation": "rotation"}
+_FONT_PROPERTIES = ("fontfamily", "fontstretch", "fontstyle", "fontweight")
+
 
 class FittedLocator(FixedLocator):
-    """Tick positions that cmplot chose, and so may choose again."""
+    """Tick positions that cmplot chose, and may replace in the next layout."""
 
 
 class FittedFormatter(Formatter):
-    """The labels that cmplot chose. A tick that the user puts elsewhere gets its class's name."""
+    """Tick labels that cmplot chose. A tick that the user adds gets the name of its class."""
 
     def __init__(self, labels: Mapping[float, str], names: tuple[str, ...] = ()) -> None:
         self._labels, self._names = labels, names
@@ -46,117 +58,148 @@ class FittedFormatter(Formatter):
         return make_printable(self._names[int(x)]) if is_class else ""
 
 
-def get_ticks(axis: Axis, count: int) -> list[Tick]:
-    """Give the first `count` ticks. As in matplotlib, new ones copy the first, edits and all."""
-    ticks = axis.majorTicks
-    first = ticks[0]
-    while len(ticks) < count:
-        ticks.append(tick := copy_artist(first))
-        for part in ("tick1line", "tick2line", "gridline", "label1", "label2"):
-            setattr(tick, part, copy_artist(getattr(first, part)))
-    for tick in ticks[1:count]:
-        if not get_defaults(tick.label1):  # matplotlib made it
-            get_defaults(tick.label1).update(get_defaults(first.label1), parse_math=True)
-            get_defaults(tick.label2).update(get_defaults(first.label2), parse_math=True)
-    return list(ticks[:count])
+class _DefaultPad(float):
+    """Marks ``Axis.labelpad`` as not set by the user. It is an attribute, with no setter."""
+
+
+def get_ticks(axis: Axis, numticks: int | None = None) -> list[Tick]:
+    """Return the first `numticks` major ticks, with labels that record the user's edits.
+
+    As in ``Axis.get_major_ticks``, new ticks copy the first one, including its edits.
+    """
+    count = len(axis.get_majorticklocs()) if numticks is None else numticks
+    pool = get_tick_pool(axis)
+    first = pool[0]
+    if not hasattr(first.label1, "cmplot_record"):  # matplotlib has replaced the ticks
+        _record_label_params(axis, first)
+    while len(pool) < count:
+        if is_text_recognized() and isinstance(first.label1, FastText):
+            pool.append(_copy_tick(first))
+        else:
+            tick = type(axis).get_major_ticks(axis, len(pool) + 1)[-1]
+            for label, model in ((tick.label1, first.label1), (tick.label2, first.label2)):
+                label.set_rotation_mode(model.get_rotation_mode())
+                label.set_parse_math(model.get_parse_math())
+                get_record(label).update(get_record(model))
+    return pool[:count]
+
+
+def _copy_tick(tick: Any) -> Tick:
+    duplicate = copy_artist(tick)
+    for name in ("tick1line", "tick2line", "gridline"):
+        setattr(duplicate, name, copy_artist(getattr(tick, name)))
+    duplicate.label1, duplicate.label2 = tick.label1.copy(), tick.label2.copy()
+    return duplicate  # type: ignore[no-any-return]
+
+
+def _record_label_params(axis: Axis, tick: Tick) -> None:
+    """Record the size and rotation that the user gave to ``tick_params`` before `tick` existed."""
+    names = [_LABEL_PARAMS[param] for param in axis.get_tick_params() if param in _LABEL_PARAMS]
+    mark_edited(tick.label1, *names)
+    mark_edited(tick.label2, *names)
 
 
 def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
-    """Give the ticks of `axis` the fonts of `style`, and make them point outwards."""
+    """Give the ticks of `axis` the font of `style`, and pass `params` to ``tick_params``."""
     axis.set_minor_locator(NullLocator())
-    first = axis.get_major_ticks(1)[0]
-    params.setdefault(
-        "labelcolor", make_readable(to_rgb(first.label1.get_color()), style.background)
-    )
-    families = list(style.font.key.families)
-    params |= {"labelfontfamily": families, "color": style.tint(0.55), "width": 0.5}
-    axis.set_tick_params(which="major", direction="out", gridOn=False, **params)
-    for tick in axis.majorTicks:
-        for label in (tick.label1, tick.label2):
-            label.set_fontproperties(style.font.properties(label.get_fontsize()))
-            label.set_usetex(bool(style.tex_settings))
+    pool = get_tick_pool(axis)
+    del pool[1:]
+    first = pool[0]
+    color = make_readable(to_rgb(first.label1.get_color()), style.background)
+    defaults = {
+        "direction": "out",
+        "gridOn": False,
+        "color": style.tint(0.55),
+        "width": 0.5,
+        "labelcolor": color,
+        "labelfontfamily": list(style.font.key.families),
+    }
+    axis.set_tick_params(which="major", **(defaults | params))
+    for label in (first.label1, first.label2):
+        apply_font(label, style.font, float(label.get_fontsize()), style)
+    _record_label_params(axis, first)
+    replace_method(axis, "get_major_ticks", partial(get_ticks, axis))
+    get_record(axis).clear()
+    restore_methods(axis, "set_tick_params")
+    after_call(axis, "set_tick_params", partial(_record_tick_params, axis))
+
+
+def _record_tick_params(axis: Axis, which: str = "major", *args: Any, **params: Any) -> None:
+    if which != "minor":
+        mark_edited(axis, *("length" if name == "size" else name for name in params))
+
+
+def set_default_tick_params(axis: Axis, **params: float) -> None:
+    """Set the ``length`` or ``pad`` of ticks, unless the user has. Call `style_ticks` first."""
+    record = get_record(axis)
+    changed = {name: new for name, new in params.items() if record.get(name) not in (USER, new)}
+    if changed:
+        axis.set_tick_params(which="major", reset=False, **changed)
+        record.update(changed)
 
 
 class AxisPanel:
-    """The rows' axis or the columns'."""
+    """The y axis (rows) or the x axis (columns) of a matrix."""
 
     def __init__(self, axis: Axis, spec: AxisSpec, style: Style) -> None:
         self.axis, self._spec, self._style = axis, spec, style
-        self._is_rows = axis.axis_name == "y"  # type: ignore[attr-defined]
-        self._params_before = axis.get_tick_params()
-        first = axis.get_major_ticks(1)[0]
-        is_far = first.label2.get_visible() and not first.label1.get_visible()
-        sides = {"tick1On": not is_far, "tick2On": is_far, "label2On": is_far}
-        # Axes that share an axis keep sharing its limits, but each fits its own ticks.
-        axis.major, axis.minor = Ticker(), Ticker()
+        self._is_rows = isinstance(axis, YAxis)
+        self._original_params = original = axis.get_tick_params()
+        first = get_tick_pool(axis)[0]
+        is_opposite = first.label2.get_visible() and not first.label1.get_visible()
+        is_rotated = bool(first.label1.get_rotation())
+        unshare_ticks(axis)
         axis.set_minor_formatter(NullFormatter())
         self._locator, self._formatter = FittedLocator([]), FittedFormatter({})
-        axis.set(major_locator=self._locator, major_formatter=self._formatter)
-        style_ticks(axis, style, length=0, pad=0, **sides)
-        self._params = {"length": 0.0, "pad": 0.0}
-        for tick in axis.majorTicks:
-            for label in (tick.label1, tick.label2):
-                get_defaults(label).clear()
-        for label in (first.label1, first.label2):
-            set_defaults(label, fontsize=style.size, rotation=0.0)
+        axis.set_major_locator(self._locator)
+        axis.set_major_formatter(self._formatter)
+        style_ticks(axis, style, tick1On=not is_opposite, tick2On=is_opposite, label2On=is_opposite)
+        mark_edited(axis, *original.keys() & {"length", "pad"})
+        if is_rotated:
+            mark_edited(first.label1, "rotation")
         adopt_text(axis.label, style.label_font, style, spec.label_asked)
         axis.label.set_color(make_readable(to_rgb(axis.label.get_color()), style.background))
-        self._label_transform = axis.label.get_transform()
+        if axis.labelpad == mpl.rcParamsDefault["axes.labelpad"]:
+            axis.labelpad = _DefaultPad(axis.labelpad)
 
     def release(self) -> None:
-        """Give the ticks back the settings that they had."""
-        self.axis.set_tick_params(reset=True, **self._params_before)
+        """Restore the original tick settings, which clearing the Axes does not do."""
+        self.axis.set_tick_params(reset=True, **self._original_params)
 
     def read_edits(self) -> AxisEdits:
-        """Give what the user has set on this axis."""
-        axis, font = self.axis, self._style.font
-        start, end = map(float, axis.get_view_interval()[:: -1 if self._is_rows else 1])
-        if axis.isDefault_majloc or axis.isDefault_majfmt:  # an Axes that shares it was cleared
-            axis.set(major_locator=self._locator, major_formatter=self._formatter)
+        """Return what the user has set on this axis."""
+        axis = self.axis
+        start, end = axis.get_view_interval().tolist()[:: -1 if self._is_rows else 1]
+        self._reclaim_ticks()
         positions = axis.get_majorticklocs().tolist()
-        # set_xticklabels(get_xticklabels(), rotation=45) changes no text, so that stays ours.
-        formatters = axis.get_major_formatter(), self._formatter
-        if (
-            self._has_user_labels()
-            and positions
-            and operator.eq(*(f.format_ticks(positions) for f in formatters))
-        ):
-            axis.set_major_formatter(self._formatter)
-        is_placed, is_renamed = self._has_user_positions(), self._has_user_labels()
-        ticks = None
-        if is_placed or is_renamed:
-            format = (
-                axis.get_major_formatter() if is_renamed else FittedFormatter({}, self._spec.names)
-            )
-            ticks = tuple(zip(positions, format.format_ticks(positions), strict=True))
-        first: Any
-        first, *others = get_ticks(axis, len(positions) or 1)
-        near, far = first.label1.get_visible(), first.label2.get_visible()
-        labels = [tick.label1 if near else tick.label2 for tick in (first, *others)]
-        size = rotation = None
-        if all(is_edited(label, "fontsize") for label in labels):
-            size = max(float(label.get_fontsize()) for label in labels)
-        if all(is_edited(label, "rotation") for label in labels):
-            rotation = labels[0].get_rotation()
-        has_dollars = is_renamed and any("$" in text for _, text in ticks or ())
-        fonts = [font.with_weight(font.key.weight, True)] if has_dollars else []
-        fonts += filter(None, (read_font(label, font, is_renamed) for label in labels))
+        ticks = get_ticks(axis, len(positions) or 1)
+        first = ticks[0]
+        is_visible = axis.get_visible() and axis.axes.axison
+        label1, label2 = first.label1.get_visible(), first.label2.get_visible()
+        labels = [tick.label1 if label1 else tick.label2 for tick in ticks]
+        user_ticks = self._read_user_ticks(positions)
+        is_rotated = all(is_edited(label, "rotation") for label in labels)
+        is_centered = axis.label.get_horizontalalignment() == "center" or not is_edited(
+            axis.label, "horizontalalignment"
+        )
         return AxisEdits(
             View(start, end, len(self._spec.names)),
-            ticks,
-            is_renamed,
-            TextEdits(None, size, fonts[-1] if fonts else None),
-            rotation,
-            None if first.get_pad() == self._params["pad"] else first.get_pad(),
-            near,
-            far,
-            read_text_edits(axis.label, self._style.label_font),
-            axis.get_label_position() in ("top", "right"),
-            axis.labelpad,
+            ticks=user_ticks,
+            renamed=self._has_user_labels(),
+            names=self._read_label_edits(labels, user_ticks or ()),
+            rotation=labels[0].get_rotation() if is_rotated else None,
+            pad=first.get_pad() if is_edited(axis, "pad") else None,
+            tick_length=first.get_tick_padding() if is_edited(axis, "length") else None,
+            label1=is_visible and label1,
+            label2=is_visible and label2,
+            label=read_text_edits(axis.label, self._style.label_font),
+            label_opposite=axis.get_label_position() in ("top", "right"),
+            label_centered=is_centered,
+            labelpad=None if isinstance(axis.labelpad, _DefaultPad) else axis.labelpad,
         )
 
     def update_ticks(self, ticks: Ticks) -> None:
-        """Show `ticks`."""
+        """Show `ticks`, except where the user has set the positions or the labels."""
         axis, font, is_tex = self.axis, self._style.font, is_set_by_tex(self.axis, self._style)
         if not self._has_user_positions() and not self._has_user_labels():
             self._locator = FittedLocator(ticks.positions)
@@ -167,32 +210,24 @@ class AxisPanel:
             sources = {at: to_source(string, font, is_tex) for at, string in strings.items()}
             self._formatter = FittedFormatter(sources, self._spec.names)
             axis.set_major_formatter(self._formatter)
+        set_default_tick_params(axis, length=ticks.mark, pad=ticks.pad)
         if not ticks.labels:
             return
-        first: Any = axis.majorTicks[0]
-        now = {"length": first.tick1line.get_markersize(), "pad": first.get_pad()}
-        wanted: dict[str, Any] = {"length": ticks.mark, "pad": ticks.pad}
-        if changed := {k: v for k, v in wanted.items() if now[k] == self._params[k] != v}:
-            axis.set_tick_params(**changed)
-            self._params |= changed
-        for position, tick in zip(positions, get_ticks(axis, len(positions)), strict=True):
-            for label, is_far in ((tick.label1, False), (tick.label2, True)):
+        for index, position in enumerate(positions):
+            # New ticks copy the first, so they are created only after it has been styled.
+            tick = get_ticks(axis, index + 1)[index]
+            for label, is_opposite in ((tick.label1, False), (tick.label2, True)):
                 if label.get_visible():
                     set_defaults(label, fontsize=ticks.size, rotation=ticks.rotation)
-                    self._align(label, is_far)
+                    self._align(label, is_opposite)
                     prepare_text(label, strings.get(position, ""), font, is_tex)
 
     def update_label(self, label: Label, main: Rect) -> None:
-        """Show the label of the axis. Placing it spares matplotlib measuring every tick."""
+        """Show the axis label. `main` is the rectangle of the Axes in the layout."""
         text = self.axis.label
         set_text(text, label.text, self._style.label_font, is_set_by_tex(text, self._style))
         set_defaults(text, fontsize=label.size)
-        if text.get_transform() is self._label_transform and not is_edited(text, "position"):
-            self.axis.set_label_coords(*main.to_fractions(label.x, label.y))
-            self._label_transform = text.get_transform()
-            get_defaults(text)["position"] = text.get_position()
-            text.set_verticalalignment("center")
-            text.set_horizontalalignment("center")
+        place_axis_label(self.axis, *main.to_fractions(label.x, label.y))
 
     def _has_user_positions(self) -> bool:
         return not isinstance(self.axis.get_major_locator(), FittedLocator)
@@ -200,20 +235,56 @@ class AxisPanel:
     def _has_user_labels(self) -> bool:
         return not isinstance(self.axis.get_major_formatter(), FittedFormatter)
 
-    def _align(self, label: Text, is_far: bool) -> None:
-        """Put the end of a turned name at its tick, and the middle of a level one."""
-        sin = math.sin(math.radians(label.get_rotation()))
-        if self._is_rows:
-            across, up, mode = "left" if is_far else "right", "center_baseline", "anchor"
-            if abs(sin) > NEARLY_ALONG:
-                up, mode = "center", "default"
-        elif abs(sin) < NEARLY_ALONG:
-            across, up, mode = "center", "bottom" if is_far else "top", "default"
+    def _reclaim_ticks(self) -> None:
+        """Reinstall our locator and formatter if they were replaced, but not to change them."""
+        axis = self.axis
+        if has_default_ticks(axis):
+            axis.set_major_locator(self._locator)
+            axis.set_major_formatter(self._formatter)
+        # set_xticklabels(get_xticklabels(), rotation=45) is the usual way to style the labels.
+        # The strings that it passes may be shortened names or keys, which must stay refittable.
+        if self._has_user_labels() and (positions := axis.get_majorticklocs().tolist()):
+            labels = axis.get_major_formatter().format_ticks(positions)
+            if labels == self._formatter.format_ticks(positions):
+                axis.set_major_formatter(self._formatter)
+
+    def _read_user_ticks(self, positions: list[float]) -> tuple[tuple[float, str], ...] | None:
+        if self._has_user_labels():
+            formatter = self.axis.get_major_formatter()
+        elif self._has_user_positions():
+            formatter = FittedFormatter({}, self._spec.names)
         else:
-            across = "right" if (sin > 0) != is_far else "left"
-            up = "center_baseline"
-            mode = "anchor"
-        set_defaults(label, horizontalalignment=across)
-        if label.get_horizontalalignment() != across and not self._is_rows:
-            up, mode = "bottom" if is_far else "top", "default"
-        set_defaults(label, verticalalignment=up, rotation_mode=mode)
+            return None
+        return tuple(zip(positions, formatter.format_ticks(positions), strict=True))
+
+    def _read_label_edits(
+        self, labels: list[Text], user_ticks: tuple[tuple[float, str], ...]
+    ) -> TextEdits:
+        font, is_renamed = self._style.font, self._has_user_labels()
+        size = None
+        if all(is_edited(label, "fontsize") for label in labels):
+            size = max(float(label.get_fontsize()) for label in labels)
+        edited = (each for each in labels if is_edited(each, *_FONT_PROPERTIES))
+        user_font = next(filter(None, (read_font(each, font, False) for each in edited)), None)
+        if is_renamed and any("$" in string for _, string in user_ticks):
+            user_font = (user_font or font).with_weight((user_font or font).key.weight, math=True)
+        return TextEdits(None, size, user_font)
+
+    def _align(self, label: Text, is_opposite: bool) -> None:
+        """Align the end of a rotated label with its tick, or the center of a parallel one."""
+        sin = math.sin(math.radians(label.get_rotation()))
+        parallel_va = "bottom" if is_opposite else "top"
+        if self._is_rows:
+            ha, va, mode = "left" if is_opposite else "right", "center_baseline", "anchor"
+            if abs(sin) > NEARLY_ALONG:
+                va, mode = "center", "default"
+        elif abs(sin) < NEARLY_ALONG:
+            ha, va, mode = "center", parallel_va, "default"
+        else:
+            ha = "right" if (sin > 0) != is_opposite else "left"
+            va, mode = "center_baseline", "anchor"
+        set_defaults(label, horizontalalignment=ha)
+        if label.get_horizontalalignment() != ha and not self._is_rows:
+            # With the user's alignment, an anchored label would reach into the matrix.
+            va, mode = parallel_va, "default"
+        set_defaults(label, verticalalignment=va, rotation_mode=mode)
