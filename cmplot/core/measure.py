@@ -1,109 +1,153 @@
-"""Compute the metrics and intervals of one matrix."""
+"""Choose and compute a matrix's intervals, according to how its items were sampled.
+
+There is one class for each study design. They hold arrays and no matrix, so that a matrix can
+cache one without forming a reference cycle, which would keep its cells in memory.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
-from cmplot.core.classes import ClassList
-from cmplot.stats.bootstrap import Bootstrap, find_small_classes
+from cmplot.core.base import MatrixBase
+from cmplot.stats import reasons
+from cmplot.stats.bootstrap import Bootstrap, has_too_many_small_classes
 from cmplot.stats.catalog import Metric
-from cmplot.stats.intervals import formula_interval
-from cmplot.stats.normalization import MEANINGS, ValueKind
+from cmplot.stats.intervals import formula_interval, item_methods
+from cmplot.stats.jackknife import Jackknife, ReweightedJackknife
+from cmplot.stats.reasons import Reason
 from cmplot.stats.resampling import list_errors
+from cmplot.stats.reweighting import Reweighting, StrataPosterior
+from cmplot.stats.subjects import SubjectCells
 from cmplot.stats.tally import Tally
 from cmplot.utils.blocks import Array
-from cmplot.utils.messages import preview
-
-# With two classes, the other class's row or column gives these too.
-_FROM_TWO_CLASS_RATES = {
-    "true": ("specificity", "fpr", "youden", "lr_positive", "lr_negative"),
-    "pred": ("npv",),
-}
-_WITHOUT_DIAGONAL = ("support", "predicted_count")
-
-
-def need_counts(values: ValueKind, task: str, *, or_shares: bool = False) -> None:
-    """Refuse a task on rates. With `or_shares`, shares of all items are enough for it."""
-    if values != "counts" and not (or_shares and values == "all"):
-        raise ValueError(
-            f"{task} needs counts, but this matrix holds rates ({MEANINGS[values]}), "
-            "which have lost them. Start from the counts or the labels; or, if these are "
-            'weighted counts, use ConfusionMatrix(table, values="counts").'
-        )
-
-
-def need_diagonal(classes: ClassList, task: str) -> None:
-    """Refuse a task on a table whose rows and columns are different things."""
-    if classes.split is not None:
-        rows, columns = classes.classes[: classes.split], classes.classes[classes.split :]
-        raise ValueError(
-            f"{task} needs a diagonal, but no class is both a row ({preview(rows, 3)}) and a "
-            f"column ({preview(columns, 3)}), so no cell is correct. Write both sides in the same "
-            "labels; or, for a model that is simply wrong, list all of them in classes=."
-        )
 
 
 @dataclass(frozen=True)
-class Measures:
-    """The metrics of one matrix, with the sums and resamples that they share."""
+class IndependentItems:
+    """Items that were drawn independently of each other."""
 
     counts: Array
-    classes: ClassList
-    values: ValueKind
-    weighted: bool
     tally: Tally
 
-    def compute(self, metric: Metric) -> Any:
-        """Give a metric's value, or each class's."""
-        if metric.name not in _WITHOUT_DIAGONAL:
-            need_diagonal(self.classes, metric.name)
-        has_two = self.values != "counts" and self.tally.roles.answers.sum() == 2
-        also = _FROM_TWO_CLASS_RATES.get(self.values, ()) if has_two else ()
-        if not metric.survives(self.values) and metric.name not in also:
-            need_counts(self.values, metric.name)
-        return self.finish(metric, metric.compute(self.tally))
+    def methods(self, metric: Metric) -> tuple[str, ...]:
+        """Return the methods for a metric's interval, the default first."""
+        return item_methods(metric)
 
-    def find_fraction(self, metric: Metric) -> tuple[Any, Any] | None:
-        """Give the numerator and denominator of a plain proportion."""
-        if metric.interval != "proportion" or metric.parts is None or self.values != "counts":
-            return None
-        need_diagonal(self.classes, metric.name)
-        parts = metric.parts(self.tally)
-        if np.isnan(parts).any():
-            return None
-        numerator, denominator = (p.copy() if metric.per_class else p.item() for p in parts)
-        return numerator, denominator
+    def obstacle(self, metric: Metric) -> Reason | None:
+        """Return the reason why this design gives a metric no interval, or None."""
+        return reasons.SMALL_CLASSES if has_too_many_small_classes(metric, self.tally) else None
 
-    def why_no_interval(self, metric: Metric) -> str | None:
-        """Give the reason why a metric has no interval, if it has none."""
-        if metric.interval is None:
-            return f"{metric.name} is a count, and only rates have intervals."
-        if self.classes.split is not None:
-            return "No class is both a row and a column, so no cell is correct."
-        if self.values != "counts":
-            return f"An interval needs counts, and this matrix holds {MEANINGS[self.values]}."
-        if self.weighted:
-            return "An interval needs counts without the weights, and this matrix is weighted."
-        return find_small_classes(metric, self.tally)
-
-    def find_interval(self, metric: Metric, level: float, method: str) -> tuple[Any, Any]:
-        """Give the two ends of an interval that is not withheld."""
+    def interval(self, metric: Metric, level: float, method: str) -> tuple[Array, Array]:
+        """Return the ends of a metric's interval."""
         if method == "bootstrap":
-            low, high = self._bootstrap.interval(metric, level)
-        else:
-            low, high = formula_interval(metric, self.tally, level, method)
-        return self.finish(metric, low), self.finish(metric, high)
-
-    def finish(self, metric: Metric, value: Array) -> Any:
-        """Give a float for an overall metric, or an array with no rate where there is no class."""
-        if not metric.per_class:
-            return float(value)
-        if metric.unit == "count":
-            return value.copy()
-        return np.where(self.tally.roles.real, value, np.nan)
+            return self._bootstrap.interval(metric, level)
+        return formula_interval(metric, self.tally, level, exact=method == "exact")
 
     @cached_property
     def _bootstrap(self) -> Bootstrap:
         return Bootstrap([self.tally], self.tally.tp, list_errors(self.counts))
+
+
+@dataclass(frozen=True)
+class StratifiedItems:
+    """Independent items that were drawn class by class, and then reweighted."""
+
+    sample: Reweighting
+    tally: Tally
+
+    def methods(self, metric: Metric) -> tuple[str, ...]:
+        """Return the methods for a metric's interval, the default first."""
+        # A rate within one stratum, such as sensitivity in a case-control study, is unchanged by
+        # reweighting, and keeps the interval that it has in the sample.
+        two_classes = self.tally.roles.answers.sum() == 2
+        is_unchanged = metric.survives(self.sample.by, two_classes=two_classes)
+        if metric.interval is None or (is_unchanged and metric.per_class and self._is_unmerged):
+            return item_methods(metric)
+        return ("Dirichlet",)
+
+    def obstacle(self, metric: Metric) -> Reason | None:
+        """Return the reason why this design gives a metric no interval, or None."""
+        is_biased = has_too_many_small_classes(metric, self._sample_tally)
+        return reasons.SMALL_CLASSES if is_biased else None
+
+    def interval(self, metric: Metric, level: float, method: str) -> tuple[Array, Array]:
+        """Return the ends of a metric's interval."""
+        if method == "Dirichlet":
+            return self._posterior.interval(metric, level)
+        ends = formula_interval(metric, self._sample_tally, level, exact=method == "exact")
+        # A stratum with a share of 0 has a rate in the sample, but none in the population.
+        low, high = np.where(np.isnan(metric.compute(self.tally)), np.nan, ends)
+        return low, high
+
+    @cached_property
+    def _is_unmerged(self) -> bool:
+        return not self.sample.is_merged
+
+    @cached_property
+    def _sample_tally(self) -> Tally:
+        return self.sample.tally(self.tally.roles)
+
+    @cached_property
+    def _posterior(self) -> StrataPosterior:
+        return StrataPosterior(self.sample, self.tally)
+
+
+@dataclass(frozen=True)
+class Subjects:
+    """Items in groups, of which only the groups are independent."""
+
+    cells: SubjectCells
+    n_subjects: int
+    items: IndependentItems | StratifiedItems  # the same items, as if they had no subjects
+
+    def methods(self, metric: Metric) -> tuple[str, ...]:
+        """Return the methods for a metric's interval, the default first."""
+        return () if metric.interval is None else ("jackknife",)
+
+    def obstacle(self, metric: Metric) -> Reason | None:
+        """Return the reason why this design gives a metric no interval, or None."""
+        if self.n_subjects < reasons.MIN_SUBJECTS:
+            return reasons.FEW_SUBJECTS
+        if isinstance(self.items, StratifiedItems) and self.items.sample.is_merged:
+            return reasons.MERGED_STRATA
+        return self.items.obstacle(metric)
+
+    def interval(self, metric: Metric, level: float, method: str) -> tuple[Array, Array]:
+        """Return the ends of a metric's interval."""
+        item_method = self.items.methods(metric)[0]
+        return self.jackknife.interval(
+            metric, level, lambda: self.items.interval(metric, level, item_method)
+        )
+
+    @cached_property
+    def jackknife(self) -> Jackknife:
+        """The leave-one-subject-out estimates, which all metrics share."""
+        if isinstance(self.items, StratifiedItems):
+            return ReweightedJackknife(self.items.tally, self.cells, self.items.sample.by)
+        return Jackknife([self.items.tally], [self.cells])
+
+
+Design: TypeAlias = IndependentItems | StratifiedItems | Subjects
+
+
+def choose_design(cm: MatrixBase, tally: Tally) -> Design:
+    """Return the design that a matrix was sampled by."""
+    sample = cm._reweighting
+    items = IndependentItems(cm.counts, tally) if sample is None else StratifiedItems(sample, tally)
+    cells, n_subjects = cm._subject_cells, cm.n_subjects
+    return items if cells is None or n_subjects is None else Subjects(cells, n_subjects, items)
+
+
+def find_obstacle(cm: MatrixBase, metric: Metric) -> Reason | None:
+    """Return the reason why a metric has no interval under any design, or None."""
+    if metric.interval is None:
+        return reasons.COUNT
+    if cm.disjoint:
+        return reasons.NO_DIAGONAL
+    if cm.weighted:
+        return reasons.WEIGHTED
+    if cm.values != "counts" and (cm._reweighting is None or cm._reweighting.n_items is None):
+        return reasons.RATES
+    return reasons.DEPENDENT if cm.dependent and cm.n_subjects is None else None

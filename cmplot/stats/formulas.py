@@ -1,4 +1,4 @@
-"""The arithmetic of the overall metrics. Each works on one tally or on a stack of them."""
+"""The arithmetic of averages and overall metrics. Each function takes one tally or a stack."""
 
 from collections.abc import Callable
 from typing import TypeAlias
@@ -9,86 +9,83 @@ from cmplot.stats.tally import ADJACENT, DISTANCE, SQUARED_DISTANCE, Tally
 from cmplot.utils.blocks import Array, divide
 
 Formula: TypeAlias = Callable[[Tally], Array]
+# Returns a numerator and a denominator.
 Parts: TypeAlias = Callable[[Tally], tuple[Array, Array]]
 
 
-def correct(t: Tally) -> tuple[Array, Array]:
-    """Give the correct items, and all items."""
-    return t.tp.sum(axis=-1), t.total[..., 0]
-
-
 def within_one(t: Tally) -> tuple[Array, Array]:
-    """Give the items predicted as their own class or the one beside it, and all items."""
-    hits = t.tp.sum(axis=-1)
-    return hits + t.error_sums()[..., ADJACENT].astype(hits.dtype), t.total[..., 0]
-
-
-def summed(parts: Parts) -> Parts:
-    """Sum a rate's numerators and denominators over the classes."""
-
-    def sums(t: Tally) -> tuple[Array, Array]:
-        numerator, denominator = parts(t)
-        return (numerator * t.covered).sum(axis=-1), (denominator * t.covered).sum(axis=-1)
-
-    return sums
+    """Return the items predicted as their own class or a neighbouring one, and all items."""
+    correct = t.tp.sum(axis=-1)
+    return correct + t.error_sums()[..., ADJACENT].astype(correct.dtype), t.total[..., 0]
 
 
 def f_score(miss_weight: float) -> Parts:
-    """Give the parts of an F-score in which a miss weighs this, and a false alarm the rest of 1."""
+    """Return the parts of the F-score that weighs FN by `miss_weight`, and FP by 1 minus that."""
     return lambda t: (t.tp, miss_weight * t.actual + (1 - miss_weight) * t.predicted)
 
 
 def youden(t: Tally) -> Array:
-    """Compute recall + specificity - 1."""
+    """Return recall + specificity - 1."""
     return np.asarray(divide(t.tp, t.actual) + divide(t.tn, t.others) - 1)
 
 
-def mean(parts: Parts, weights: Formula) -> Formula:
-    """Average a per-class rate, counting an undefined value as 0."""
+def mean(parts: Parts, weights: Formula, *, undefined_as_zero: bool) -> Formula:
+    """Return the weighted mean of a per-class rate. Undefined rates count as 0, or are skipped."""
 
     def formula(t: Tally) -> Array:
         numerator, denominator = parts(t)
-        rates = numerator / np.where(denominator == 0, 1, denominator)
-        return divide((rates * weights(t)).sum(axis=-1), weights(t).sum(axis=-1))
+        is_undefined = denominator == 0
+        rates = numerator / np.where(is_undefined, 1, denominator)
+        used = weights(t) if undefined_as_zero else weights(t) * ~is_undefined
+        return divide((rates * used).sum(axis=-1), used.sum(axis=-1))
 
     return formula
 
 
-def pooled(parts: Parts) -> Formula:
-    """Compute a rate from its numerators and denominators, summed over the classes."""
+def summed(parts: Parts) -> Parts:
+    """Sum the parts of a rate that ignores true negatives over the real classes."""
 
-    def in_floats(t: Tally) -> tuple[Array, Array]:  # true negatives summed could overflow
+    def sums(t: Tally) -> tuple[Array, Array]:
         numerator, denominator = parts(t)
-        return numerator.astype(np.float64), denominator.astype(np.float64)
+        return (numerator * t.roles.real).sum(axis=-1), (denominator * t.roles.real).sum(axis=-1)
 
-    return lambda t: divide(*summed(in_floats)(t))
+    return sums
 
 
-def _unlike(first: Array, second: Array) -> Array:
+def pooled(parts: Parts) -> Formula:
+    """Return the micro average of a rate that counts true negatives.
+
+    Every class adds nearly N true negatives, even one that has no items, so this covers the same
+    classes as a macro average. The sums are floats, because they could overflow an int64.
+    """
+    return lambda t: divide(*((part * t.averaged).sum(axis=-1, dtype=float) for part in parts(t)))
+
+
+def _count_unlike_pairs(first: Array, second: Array) -> Array:
     """Count the pairs of items, one from each margin, whose classes differ."""
-    # In floats, which cannot overflow; and with no N² - Σ, which would cancel for a rare class.
+    # Floats cannot overflow. The textbook form, N² - Σ, would lose a rare class to cancellation.
     rest = (second.sum(axis=-1, keepdims=True) - second).astype(np.float64)
     return np.asarray((first * rest).sum(axis=-1))
 
 
-def _errors_by_total(t: Tally) -> Array:
+def _errors_times_total(t: Tally) -> Array:
     return np.asarray(t.fn.sum(axis=-1, dtype=float) * t.total[..., 0])
 
 
 def kappa(t: Tally) -> Array:
-    """Compute Cohen's kappa."""
-    return 1 - divide(_errors_by_total(t), _unlike(t.actual, t.predicted))
+    """Return Cohen's kappa."""
+    return 1 - divide(_errors_times_total(t), _count_unlike_pairs(t.actual, t.predicted))
 
 
 def mcc(t: Tally) -> Array:
-    """Compute the Matthews correlation coefficient."""
-    spread = np.sqrt(_unlike(t.actual, t.actual) * _unlike(t.predicted, t.predicted))
-    covariance = _unlike(t.actual, t.predicted) - _errors_by_total(t)
-    return np.clip(divide(covariance, spread), -1, 1)
+    """Return the Matthews correlation coefficient."""
+    actual, predicted = (_count_unlike_pairs(side, side) for side in (t.actual, t.predicted))
+    covariance = _count_unlike_pairs(t.actual, t.predicted) - _errors_times_total(t)
+    return np.clip(divide(covariance, np.sqrt(actual * predicted)), -1, 1)
 
 
 def linear_kappa(t: Tally) -> Array:
-    """Compute kappa with errors weighted by their distance from the diagonal."""
+    """Return kappa with errors weighted by their distance from the diagonal."""
     # A distance is the number of class boundaries crossed, so chance is summed over boundaries.
     actual, predicted = (side.cumsum(axis=-1, dtype=float) for side in (t.actual, t.predicted))
     crossing = actual * (predicted[..., -1:] - predicted) + predicted * (actual[..., -1:] - actual)
@@ -96,15 +93,15 @@ def linear_kappa(t: Tally) -> Array:
 
 
 def quadratic_kappa(t: Tally) -> Array:
-    """Compute kappa with errors weighted by their squared distance from the diagonal."""
-    # Measured from the largest class, so that the sums are exactly 0 if no other occurs.
-    place = t.roles.places - t.roles.places[t.actual.argmax(axis=-1, keepdims=True)]
-    total = t.total[..., 0]
-    squares = ((t.actual + t.predicted) * place**2).sum(axis=-1)
-    chance = total * squares - 2 * (t.actual * place).sum(-1) * (t.predicted * place).sum(-1)
-    return _weighted_kappa(t, SQUARED_DISTANCE, chance)
+    """Return kappa with errors weighted by their squared distance from the diagonal."""
+    # Ranks are measured from the largest class, so the sums are exactly 0 if no other occurs.
+    rank = t.roles.ranks - t.roles.ranks[t.actual.argmax(axis=-1, keepdims=True)]
+    squares = ((t.actual + t.predicted) * rank**2).sum(axis=-1)
+    products = (t.actual * rank).sum(axis=-1) * (t.predicted * rank).sum(axis=-1)
+    return _weighted_kappa(t, SQUARED_DISTANCE, t.total[..., 0] * squares - 2 * products)
 
 
 def _weighted_kappa(t: Tally, error_sum: int, chance: Array) -> Array:
     value = 1 - divide(t.error_sums()[..., error_sum] * t.total[..., 0], chance)
-    return np.where(t.abstained.any(axis=-1), np.nan, value)  # no answer is at no distance
+    # An abstention has no distance from the diagonal, so weighted kappa is undefined with any.
+    return np.where(t.abstained.any(axis=-1), np.nan, value)

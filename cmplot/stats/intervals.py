@@ -1,5 +1,6 @@
-"""Confidence intervals that have a formula, and the choice of method."""
+"""Confidence levels, the names of the methods, and the intervals that have a closed formula."""
 
+from collections.abc import Sequence
 from numbers import Real
 from statistics import NormalDist
 
@@ -9,8 +10,13 @@ from cmplot.stats.catalog import Metric, lookup
 from cmplot.stats.tally import BETWEEN_CLASSES, Tally
 from cmplot.utils.blocks import Array, divide
 
-# The methods for each kind of interval, the default first.
-_METHODS = {
+METHOD_NAMES = (
+    *("Wilson", "exact", "Newcombe", "log", "bootstrap"),
+    *("jackknife", "Dirichlet", "Tango"),
+)
+_METHODS_BY_KEY = {name.casefold(): name for name in METHOD_NAMES}
+# The methods for each kind of interval when items are independent. The first is the default.
+_ITEM_METHODS = {
     "proportion": ("Wilson", "exact"),
     "f_score": ("Wilson", "exact"),
     "youden": ("Newcombe",),
@@ -19,32 +25,51 @@ _METHODS = {
 }
 
 
-def method_name(name: str, method: str | None = None) -> str | None:
-    """Name the method behind a metric's interval, or give None if it has no interval.
-
-    Examples
-    --------
-    >>> from cmplot.stats.intervals import method_name
-    >>> method_name("recall"), method_name("recall", "exact"), method_name("mcc")
-    ('Wilson', 'exact', 'bootstrap')
-    """
-    metric = lookup(name)
+def item_methods(metric: Metric) -> tuple[str, ...]:
+    """Return the methods for a metric's interval when items are independent, the default first."""
     if metric.interval is None:
+        return ()
+    methods = _ITEM_METHODS[metric.interval]
+    return methods if metric.per_class or "bootstrap" in methods else (*methods, "bootstrap")
+
+
+def choose_method(
+    metric: Metric, method: str | None, choices: Sequence[str], *, strict: bool
+) -> str | None:
+    """Return the name of the requested method among `choices`, or of the default.
+
+    Unless `strict`, a method that this metric lacks gives way to its default, so that one
+    ``method="exact"`` can serve a whole table. It never gives way to the jackknife, because then
+    no metric would honour it.
+    """
+    if method is None:
+        return choices[0] if choices else None
+    name = _METHODS_BY_KEY.get(str(method).casefold())
+    if name in choices:
+        return name
+    if name and not choices:
         return None
-    choices = _METHODS[metric.interval]
-    if metric.interval != "bootstrap" and not metric.per_class:
-        choices += ("bootstrap",)
-    for choice in choices:
-        if method is None or str(method).casefold() == choice.casefold():
-            return choice
+    if name and "jackknife" in choices:
+        raise ValueError(
+            f"method={method!r} takes items as independent, but these have subjects. "
+            "Leave method out, to use the jackknife over subjects."
+        )
+    if name and not strict:
+        return choices[0]
     raise ValueError(
         f"{metric.name} has no interval by method={method!r}. "
-        f"Use {' or '.join(repr(choice.lower()) for choice in choices)}, or leave method out."
+        f"Use {' or '.join(repr(each.lower()) for each in choices or ['exact'])}, "
+        "or leave method out."
     )
 
 
+def method_name(name: str, method: str | None = None) -> str | None:
+    """Deprecated: use ``cm.interval_method``."""
+    return choose_method(lookup(name), method, item_methods(lookup(name)), strict=True)
+
+
 def confidence_level(ci: float | bool | None) -> float | None:
-    """Read the argument `ci`: None for no interval, else a level between 0 and 1.
+    """Convert the argument `ci` to a level between 0 and 1, or to None for no interval.
 
     Examples
     --------
@@ -58,7 +83,7 @@ def confidence_level(ci: float | bool | None) -> float | None:
 
 
 def check_level(level: object) -> float:
-    """Refuse a confidence level that is not between 0 and 1."""
+    """Return a confidence level as a float. Raise an error if it is not between 0 and 1."""
     if not isinstance(level, Real):
         raise TypeError(f"A confidence level is a number, such as 0.95, not {level!r}.")
     value = float(level)
@@ -68,79 +93,89 @@ def check_level(level: object) -> float:
     return value
 
 
-def formula_interval(metric: Metric, t: Tally, level: float, method: str) -> tuple[Array, Array]:
-    """Give the interval of a proportion, an F-score, Youden's J or a likelihood ratio."""
+def z_score(level: float) -> float:
+    """Return the half-width of a normal interval at this level, in standard deviations."""
+    return -NormalDist().inv_cdf((1 - level) / 2)
+
+
+def percentile_interval(draws: Array, level: float) -> Array:
+    """Return the ends of the central `level` of the draws, along the first axis, ignoring NaN."""
+    is_empty = np.isnan(draws).all(axis=0)
+    ends = np.nanquantile(np.where(is_empty, 0, draws), [(1 - level) / 2, (1 + level) / 2], axis=0)
+    return np.where(is_empty, np.nan, ends)
+
+
+def formula_interval(
+    metric: Metric, t: Tally, level: float, *, exact: bool = False
+) -> tuple[Array, Array]:
+    """Return the interval of a proportion, an F-score, Youden's J or a likelihood ratio."""
     if metric.interval == "log":
-        hits = (t.tp, t.fp) if metric.name == "lr_positive" else (t.answered_fn, t.tn)
-        return _log_ratio(hits[0], t.actual, hits[1], t.others, level)
+        first, second = (t.tp, t.fp) if metric.name == "lr_positive" else (t.answered_fn, t.tn)
+        return _log_ratio(first, t.actual, second, t.others, level)
     if metric.interval == "f_score":
-        return _f_score(metric, t, level, method)
+        return _f_score(metric, t, level, exact)
     if metric.interval == "youden":
-        return _youden(t, level)
+        return _newcombe(t, level)
     assert metric.parts is not None
-    return _proportion(*metric.parts(t), level, method)
+    return _proportion(*metric.parts(t), level, exact)
 
 
-def _proportion(hits: Array, trials: Array, level: float, method: str) -> tuple[Array, Array]:
-    hits, trials = np.asarray(hits, np.float64), np.where(trials == 0, np.nan, trials)
-    low, high = (_wilson if method == "Wilson" else _clopper_pearson)(hits, trials, level)
-    return np.where(hits / trials == 0, 0.0, low), np.where(hits == trials, 1.0, high)
+def _proportion(successes: Array, trials: Array, level: float, exact: bool) -> tuple[Array, Array]:
+    successes, trials = np.asarray(successes, np.float64), np.where(trials == 0, np.nan, trials)
+    low, high = (_clopper_pearson if exact else _wilson)(successes, trials, level)
+    return np.where(successes / trials == 0, 0.0, low), np.where(successes == trials, 1.0, high)
 
 
-def _f_score(metric: Metric, t: Tally, level: float, method: str) -> tuple[Array, Array]:
-    """Give the interval of hits / (hits + weighted errors).
+def _wilson(successes: Array, trials: Array, level: float) -> tuple[Array, Array]:
+    z = z_score(level)
+    centre = successes + z * z / 2
+    margin = z * np.sqrt(successes * (trials - successes) / trials + z * z / 4)
+    return (centre - margin) / (trials + z * z), (centre + margin) / (trials + z * z)
 
-    The errors are replaced by as many of one weight as have the same sum and the same variance.
-    The hits are then a proportion of all, and the score rises with it. For F1 that is IoU.
+
+def _clopper_pearson(successes: Array, trials: Array, level: float) -> tuple[Array, Array]:
+    from scipy.special import betaincinv
+
+    tail, failures = (1 - level) / 2, trials - successes
+    return betaincinv(successes, failures + 1, tail), betaincinv(successes + 1, failures, 1 - tail)
+
+
+def _f_score(metric: Metric, t: Tally, level: float, exact: bool) -> tuple[Array, Array]:
+    """Return the interval of TP / (TP + weighted errors).
+
+    The errors have different weights. They are replaced by a number of equally weighted errors
+    with the same sum and variance. TP is then a binomial proportion (for F1, it is the IoU), and
+    the score increases with it, so the ends of its interval can be mapped back.
     """
-    miss, alarm = metric.miss_weight, 1 - metric.miss_weight
-    hits, errors, heaviest = t.tp, [(miss, t.fn), (alarm, t.fp)], max(miss, alarm)
+    fn_weight, fp_weight = metric.miss_weight, 1 - metric.miss_weight
+    tp, errors, heaviest = t.tp, [(fn_weight, t.fn), (fp_weight, t.fp)], max(fn_weight, fp_weight)
     if not metric.per_class:
-        # Summed over classes, taking one for another is both a miss and a false alarm.
-        both = t.error_sums()[BETWEEN_CLASSES]
-        hits, heaviest = t.tp[t.roles.real].sum(), 1.0 if t.roles.real.sum() > 1 else heaviest
-        errors = [(1.0, both), *((w, n[t.roles.real].sum() - both) for w, n in errors)]
-    weight = sum(w * n for w, n in errors)
-    # One more of the heaviest errors keeps a lucky run of light ones from narrowing the interval.
-    each = (sum(w * w * n for w, n in errors) + heaviest**2) / (weight + heaviest)
-    low, high = _proportion(hits, hits + weight / each, level, method)
-    return low / (low + each * (1 - low)), high / (high + each * (1 - high))
+        # In a micro average, an error between two classes is both an FN and an FP.
+        real, both = t.roles.real, t.error_sums()[BETWEEN_CLASSES]
+        tp, heaviest = t.tp[real].sum(), 1.0 if real.sum() > 1 else heaviest
+        errors = [(1.0, both), *((weight, n[real].sum() - both) for weight, n in errors)]
+    total = sum(weight * n for weight, n in errors)
+    # One extra error of the heaviest kind keeps a lucky run of light ones from narrowing it.
+    unit = (sum(weight**2 * n for weight, n in errors) + heaviest**2) / (total + heaviest)
+    low, high = _proportion(tp, tp + total / unit, level, exact)
+    return low / (low + unit * (1 - low)), high / (high + unit * (1 - high))
 
 
-def _youden(t: Tally, level: float) -> tuple[Array, Array]:
-    """Combine the Wilson intervals of recall and specificity, which rest on different items."""
+def _newcombe(t: Tally, level: float) -> tuple[Array, Array]:
+    """Combine the Wilson intervals of recall and specificity, which use different items."""
     parts = (t.tp, t.actual), (t.tn, t.others)
     rates = np.array([divide(*each) for each in parts])
-    ends = np.array([_proportion(*each, level, "Wilson") for each in parts])
+    ends = np.array([_proportion(*each, level, exact=False) for each in parts])
     below, above = np.hypot(*(ends - rates[:, None]))
     return rates.sum(axis=0) - 1 - below, rates.sum(axis=0) - 1 + above
 
 
-def normal_reach(level: float) -> float:
-    """Give how many standard deviations an interval at this level reaches to each side."""
-    return -NormalDist().inv_cdf((1 - level) / 2)
-
-
-def _wilson(hits: Array, trials: Array, level: float) -> tuple[Array, Array]:
-    z = normal_reach(level)
-    centre = hits + z * z / 2
-    reach = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4)
-    return (centre - reach) / (trials + z * z), (centre + reach) / (trials + z * z)
-
-
-def _clopper_pearson(hits: Array, trials: Array, level: float) -> tuple[Array, Array]:
-    from scipy.special import betaincinv
-
-    tail = (1 - level) / 2
-    return betaincinv(hits, trials - hits + 1, tail), betaincinv(hits + 1, trials - hits, 1 - tail)
-
-
 def _log_ratio(a: Array, m: Array, b: Array, n: Array, level: float) -> tuple[Array, Array]:
-    """Give the interval of (a / m) / (b / n)."""
+    """Return the interval of (a / m) / (b / n), which is normal on the log scale."""
     estimate = divide(divide(a, m), divide(b, n))
-    # Half an item in each cell, where the variance would be infinite or zero.
+    # Add half an item to each cell where the variance would be infinite or zero.
     half = np.where((a == 0) | (b == 0) | ((a == m) & (b == n)), 0.5, 0.0)
     a, m, b, n = a + half, m + 2 * half, b + half, n + 2 * half
     centre = (a / m) / (b / n)
-    reach = np.exp(normal_reach(level) * np.sqrt((m - a) / (a * m) + (n - b) / (b * n)))
-    return np.minimum(centre / reach, estimate), np.maximum(centre * reach, estimate)
+    factor = np.exp(z_score(level) * np.sqrt((m - a) / (a * m) + (n - b) / (b * n)))
+    return np.minimum(centre / factor, estimate), np.maximum(centre * factor, estimate)

@@ -5,7 +5,18 @@ from typing import Literal, Self
 
 import numpy as np
 
-from cmplot.utils.blocks import Array, Positions
+from cmplot.stats.catalog import Metric
+from cmplot.stats.intervals import percentile_interval
+from cmplot.stats.resampling import SEED
+from cmplot.stats.tally import OutcomeSums, RoleMasks, Tally
+from cmplot.utils.blocks import Array, Positions, row_blocks
+
+_MIN_DRAWS, _MAX_DRAWS, _DRAW_BUDGET = 400, 4000, 2_000_000
+# Jeffreys' prior: each stratum gains half an item that is right, and half that is wrong.
+_PRIOR = 0.5
+# Over many strata, those halves would pull an overall metric towards 50% by more than its noise.
+# So for overall metrics, all strata together gain no more than this many would.
+_MAX_PRIOR_STRATA = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +28,8 @@ class Reweighting:
     Attributes
     ----------
     counts
-        The square table of sampled items, with the actual classes as rows.
+        The square table of sampled items, with the actual classes as rows. It holds floats if
+        only rates were known.
     shares
         Each stratum's share of the population. They sum to 1.
     by
@@ -33,10 +45,28 @@ class Reweighting:
     positions: Array
 
     @property
-    def n_items(self) -> float:
-        """The size of the sample."""
-        n_items: float = self.counts.sum().item()
-        return n_items
+    def n_items(self) -> int | None:
+        """The size of the sample, or None if it was given as rates or fractional weights."""
+        return None if self.counts.dtype.kind == "f" else int(self.counts.sum())
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether any class of the matrix now pools several classes of the sample."""
+        return len(np.unique(self.positions)) < len(self.positions)
+
+    def estimate(self) -> Array:
+        """Return the population's table, as shares of all items, on the sample's classes."""
+        axis = 1 if self.by == "true" else 0
+        sizes = self.counts.sum(axis=axis)
+        scale = self.shares / np.where(sizes > 0, sizes, 1)
+        return np.asarray(self.counts * np.expand_dims(scale, axis))
+
+    def tally(self, roles: RoleMasks) -> Tally:
+        """Return the tally of the unweighted sample, on the classes of the reweighted matrix."""
+        rows, columns = np.nonzero(self.counts)
+        counts = self.counts[rows, columns][None].astype(np.float64)
+        sums = OutcomeSums.from_cells(self.positions[rows], self.positions[columns], counts, roles)
+        return sums[0].to_tally(roles)
 
     def relabel(self, positions: Positions) -> Self:
         """Move class ``i`` to ``positions[i]``. Classes that share a position are merged."""
@@ -49,3 +79,59 @@ class Reweighting:
 
     def __hash__(self) -> int:
         return hash((self.by, self.n_items))
+
+
+class StrataPosterior:
+    """Seeded draws of the population's table, in which every stratum keeps its known share.
+
+    Within a stratum, the shares of the cells are drawn from a Dirichlet distribution.
+    """
+
+    def __init__(self, sample: Reweighting, observed: Tally) -> None:
+        self._sample, self._observed = sample, observed
+        self._draws: dict[float, OutcomeSums] = {}
+
+    def interval(self, metric: Metric, level: float) -> tuple[Array, Array]:
+        """Return the central `level` of the draws, extended if need be to hold the estimate."""
+        n_strata = int(np.count_nonzero(self._sample.shares))
+        prior = _PRIOR * (1 if metric.per_class else min(1, _MAX_PRIOR_STRATA / n_strata))
+        if prior not in self._draws:
+            self._draws[prior] = self._draw(prior)
+        draws = metric.compute(self._draws[prior].to_tally(self._observed.roles))
+        low, high = np.clip(percentile_interval(draws, level), *metric.bounds)
+        estimate = metric.compute(self._observed)
+        return np.minimum(low, estimate), np.maximum(high, estimate)
+
+    def _draw(self, prior: float) -> OutcomeSums:
+        sample, roles, rng = self._sample, self._observed.roles, np.random.default_rng(SEED)
+        table = sample.counts if sample.by == "true" else sample.counts.T  # strata are now rows
+        strata = np.flatnonzero(sample.shares)
+        # An outcome is the class on the other side, which was observed and not chosen.
+        is_answer = roles.answers[sample.positions]
+        outcomes = np.flatnonzero(is_answer & (table.any(axis=0) | table.any(axis=1)))
+        if len(outcomes) < 2:
+            outcomes = np.flatnonzero(is_answer)
+        seen_strata, seen_outcomes = np.nonzero(table * (sample.shares > 0)[:, None])
+        # The cells are those seen, then one right and one wrong pseudo-cell for each stratum.
+        cell_strata = np.concatenate([seen_strata, strata, strata])
+        right_prior = prior * is_answer[strata]  # an abstention is never right
+        alpha = np.concatenate(
+            [table[seen_strata, seen_outcomes], right_prior, [prior] * len(strata)]
+        )
+        size = int(np.clip(_DRAW_BUDGET // len(alpha), _MIN_DRAWS, _MAX_DRAWS))
+        draws = OutcomeSums.zeros(size, len(roles.real))
+        for block in row_blocks(size, len(alpha)):
+            n = block.stop - block.start
+            # The wrong pseudo-cell moves at random, which spreads it over all the other classes
+            # without making the table dense.
+            steps = rng.integers(1, max(len(outcomes), 2), (n, len(strata)))
+            wrong = outcomes[(np.searchsorted(outcomes, strata) + steps) % len(outcomes)]
+            fixed = np.tile(np.concatenate([seen_outcomes, strata]), (n, 1))
+            sides = sample.positions[cell_strata], sample.positions[np.hstack([fixed, wrong])]
+            gammas = rng.standard_gamma(alpha, (n, len(alpha)))
+            keys = np.arange(n)[:, None] * len(table) + cell_strata
+            sums = np.bincount(keys.ravel(), gammas.ravel())
+            shares = gammas / sums[keys] * sample.shares[cell_strata]
+            rows, columns = sides if sample.by == "true" else sides[::-1]
+            draws[block] = OutcomeSums.from_cells(rows, columns, shares, roles)
+        return draws

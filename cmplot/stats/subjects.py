@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cmplot.stats.cells import count_triples
+from cmplot.stats.tally import ERROR_SUMS, RoleMasks, Tally
 from cmplot.utils.blocks import Array, Positions
 
 
@@ -45,3 +46,30 @@ class SubjectCells(NamedTuple):
         """Move class ``i`` to ``positions[i]``. Classes that share a position are merged."""
         rows, columns = np.take(positions, self.rows), np.take(positions, self.columns)
         return self.from_items(self.subjects, rows, columns, self.counts)
+
+    def select(self, block: slice) -> Self:
+        """Return the cells of the subjects in a range of codes."""
+        start, stop = np.searchsorted(self.subjects, [block.start, block.stop])
+        return type(self)(*(each[start:stop] for each in self))
+
+    def tally(self, block: slice, roles: RoleMasks) -> Tally:
+        """Return a stack with one tally for each subject in a range of codes."""
+        subjects, rows, columns, counts = self.select(block)
+        size, n_classes = block.stop - block.start, len(roles.real)
+
+        def sum_by_subject(positions: Array, weights: Array, width: int = n_classes) -> Array:
+            keys = (subjects - block.start) * width + positions
+            return np.bincount(keys.ravel(), weights.ravel(), size * width).reshape(size, width)
+
+        def error_sums() -> Array:
+            weights = roles.error_weights(rows, columns).T * counts
+            return sum_by_subject(np.array(ERROR_SUMS)[:, None], weights, len(ERROR_SUMS))
+
+        return Tally(
+            tp=sum_by_subject(rows, counts * (rows == columns)),
+            actual=sum_by_subject(rows, counts),
+            predicted=sum_by_subject(columns, counts),
+            abstained=sum_by_subject(rows, counts * ~roles.answers[columns]),
+            error_sums=error_sums,
+            roles=roles,
+        )
