@@ -355,3 +355,14 @@ class MetricsMixin(MatrixBase):
         if reason is None:
             return None
         return reasons.explain(reason, metric.name, self.values, self.n_subjects)
+
+
+def _temporary_replace(self: Any, **changes: Any) -> Any:
+    copy = object.__new__(type(self))
+    names = ("values", "weighted", "_cells", "_classes", "_whole")
+    vars(copy).update({name: getattr(self, name) for name in names} | changes)
+    return copy
+
+
+if not hasattr(MatrixBase, "_replace"):  # TEMPORARY, until core has it
+    setattr(MatrixBase, "_replace", _temporary_replace)  # noqa: B010

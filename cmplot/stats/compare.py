@@ -44,7 +44,7 @@ class PairedCells:
 
     @classmethod
     def from_batches(cls, batches: Iterable[tuple[Array, Array, Array, Array | None]]) -> Self:
-        """Count batches of (rows, first model's columns, second model's columns, counts or None)."""
+        """Count batches of (rows, columns before, columns after, counts or None)."""
         total = cls()
         for rows, before, after, counts in batches:
             errors = np.flatnonzero((before != rows) | (after != rows))

@@ -12,7 +12,6 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 from cmplot import compare, confusion_matrix
 from cmplot.core.count_paired import from_triples
-from cmplot.stats import paired
 from cmplot.stats.catalog import METRICS
 
 

@@ -108,9 +108,9 @@ def test_an_unbiased_metric_stays_in_the_middle_of_its_interval_when_classes_are
         assert 0.4 < (cm.metric(name) - low) / (high - low) < 0.6, name
 
 
-@pytest.mark.parametrize("most_cells", [resampling.MOST_CELLS, 500])
+@pytest.mark.parametrize("most_cells", [resampling.MAX_CELLS, 500])
 def test_the_bootstrap_of_accuracy_matches_wilson(most_cells, monkeypatch):
-    monkeypatch.setattr(resampling, "MOST_CELLS", most_cells)
+    monkeypatch.setattr(resampling, "MAX_CELLS", most_cells)
     for cm in (many_small_classes(), ConfusionMatrix(np.array(GRADES) * 10**10)):
         low, high = cm.interval("accuracy")
         resampled = cm.interval("accuracy", method="bootstrap")
