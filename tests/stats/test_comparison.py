@@ -12,6 +12,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 
 from cmplot import compare, confusion_matrix
 from cmplot.core.count_paired import from_triples
+from cmplot.stats import resampling
 from cmplot.stats.catalog import METRICS
 
 
@@ -193,11 +194,9 @@ def test_memory_does_not_grow_with_the_items():
 
 def test_a_sample_of_the_errors_gives_nearly_the_same_interval(monkeypatch):
     columns = two_models(200_000, 30)
-    whole = compare(*columns)
-    monkeypatch.setattr(paired, "_MOST_CELLS_HELD", 8000)
-    monkeypatch.setattr(paired, "MOST_CELLS", 3000)
-    sampled = compare(*columns)
+    whole, sampled = compare(*columns), compare(*columns)
     low, high = whole.interval("macro_f1")
+    monkeypatch.setattr(resampling, "MAX_CELLS", 3000)
     assert sampled.interval("macro_f1") == pytest.approx((low, high), abs=0.15 * (high - low))
     assert (repr(sampled), sampled.p_value()) == (repr(whole), whole.p_value())
 
