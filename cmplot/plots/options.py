@@ -1,4 +1,4 @@
-"""The options that every figure shares, and their checks."""
+"""The options that every figure shares, and their validation."""
 
 import math
 import re
@@ -18,51 +18,55 @@ Palette = str | Colormap | list[Any]
 
 
 class Look(TypedDict, total=False):
-    """The keyword options of every figure. One that a figure cannot honour is an error.
+    """The keyword options of every figure. An option that a figure cannot honour is an error.
 
     Attributes
     ----------
     annot : {"auto", True, "count", "fraction", "percent", "both", False}, or a table of strings
-        The text in the cells. "auto" prints what the colours show, where it fits. A table is in
-        the matrix's own order.
+        The text in the cells. "auto" prints counts, or the shares that ``normalize`` asks for, if
+        they fit. True also warns if they do not. A table is in the matrix's own order.
     decimals : int
-        Decimals of those numbers, in place of as many as fit.
+        Round shares and weighted counts to this many decimals. By default, as many as fit.
     zeros : bool
         Whether empty cells print 0. By default they do up to 10 classes.
     transpose : bool
-        Predicted classes down, and actual classes across.
+        Put the predicted classes on the rows, and the actual classes on the columns.
     aspect : "equal", "auto" or float
-        The height of a cell over its width. By default 1, or less where that keeps the numbers.
+        The height of a cell over its width. By default 1, or less if that keeps the numbers.
     fontsize : float
-        The size of the text in points, in place of the largest that fits.
+        The size of the text in points. By default, the largest that fits.
     cmap : str, Colormap, list of colours, or a pair of these
-        A matplotlib or seaborn palette, or a pair for (correct, errors). "Blues" by default.
+        A matplotlib or seaborn palette for all cells, or a pair for (correct, errors). By
+        default, correct cells are blue and errors are orange.
     split : bool
-        Give errors a colour scale of their own. By default, when cells carry no numbers.
+        False uses one hue for all cells. True with one ``cmap`` gives errors their own scale.
     scale : {"linear", "sqrt", "log"}
+        By default "sqrt". Counts in one hue, and differences, are "linear".
     vmax : float, or a pair for (correct, errors)
-        The top of the colour scale.
+        The top of the colour scale. Up to 1 it is a share, so 0.5 is 50%. Above 1 it is a count,
+        and the colours then show counts.
     colorbar : bool
-        By default there is one if there is room, or if the cells carry no numbers.
+        By default there is one if there is room, or if the cells have no numbers.
     text_threshold : float
-        White text above this share of the scale. By default, on dark cells.
+        Print white text above this share of the colour scale. By default, on dark cells.
     highlights : bool
-        Ring and name the worst confusions of a matrix whose cells are too small for numbers.
+        Whether to ring and name the worst confusions when the cells have no numbers.
     notes : bool
         False leaves out every footnote, for a figure that gets a caption instead.
     title, xlabel, ylabel : str or None
     words : mapping
-        Replacements for any of the phrases in `WORDS`. "" removes one.
+        Replacements for any of the phrases in `WORDS`. "" removes a phrase.
     decimal : {".", ","}
-        The decimal mark. With a comma, a thin space parts the thousands.
+        The decimal mark. With a comma, thin spaces separate the thousands.
     math : bool
-        Set ``$...$`` in names, titles and labels as maths. By default it stays literal.
+        Typeset ``$...$`` in names, titles and labels as maths. By default it is printed as is.
     width : float or str
         Inches, a length such as "89mm", or a venue such as "ieee" or "ieee-full".
     figsize : (float, float)
         Width and height in inches.
     figure : Figure or SubFigure
-        An empty figure to draw on. A bare ``Figure()`` keeps pyplot out.
+        An empty figure to draw on. A Figure that still has the default size is resized to suit
+        the matrix. A bare ``Figure()`` avoids pyplot.
     """
 
     annot: bool | Literal["auto", "count", "fraction", "percent", "both"] | ArrayLike
@@ -108,18 +112,18 @@ VENUES = {
     "icml": Venue(3.25, 6.75, 9.0),
     "neurips": Venue(5.5, 5.5, 9.0),
 }
-SMALLEST = 1.0  # inches
-_TEXTS = ("title", "xlabel", "ylabel")
-_NAMING = "Name the classes with classes=[...]."
-# Options of other libraries, and how to get their effect here.
-_HABITS = {
-    **dict.fromkeys(["labels", "display_labels", "target_names", "class_names"], _NAMING),
-    **dict.fromkeys(["xticklabels", "yticklabels"], _NAMING),
+SMALLEST = 1.0  # the least width or height of a figure, in inches
+_TEXT_OPTIONS = ("title", "xlabel", "ylabel")
+_USE_CLASSES = "Name the classes with classes=[...]."
+# Options of scikit-learn, seaborn and matplotlib, and how to get their effect here.
+_FOREIGN_OPTIONS = {
+    **dict.fromkeys(["labels", "display_labels", "target_names", "class_names"], _USE_CLASSES),
+    **dict.fromkeys(["xticklabels", "yticklabels"], _USE_CLASSES),
     "fmt": 'Choose the numbers with annot="percent" (or "count", "fraction") and decimals=1.',
     "values_format": 'Choose the numbers with annot="percent" and decimals=1.',
     "include_values": "Write annot=True or annot=False.",
     "cbar": "Write colorbar=True or colorbar=False.",
-    "xticks_rotation": "Names rotate when they must; plt.xticks(rotation=45) afterwards insists.",
+    "xticks_rotation": "Names rotate when they must. To force it, call plt.xticks(rotation=45).",
     "vmin": "Colour scales start at 0. Afterwards, call plot.image.set_clim(vmin, vmax).",
     "norm": 'Write scale="log" or "sqrt"; or afterwards, call plot.image.set_norm(norm).',
     "square": 'Cells are square already. aspect="auto" lets them stretch.',
@@ -138,33 +142,33 @@ _HABITS = {
 
 
 def check_options(options: Mapping[str, Any], refused: Mapping[str, str]) -> Look:
-    """Give `options` without those left at None, or raise an error for the first that is wrong.
+    """Validate `options`, and return them without those that are None.
 
-    `refused` gives, for each option that this figure cannot honour, the reason.
+    `refused` holds the options that do not apply to this figure, each with the reason.
     """
     look = {}
     for name, value in options.items():
         value = value.item() if isinstance(value, np.generic) else value
         if name not in Look.__annotations__:
             close = get_close_matches(name, Look.__annotations__, n=1)
-            known = f"The look options are {', '.join(Look.__annotations__)}."
-            mend = _HABITS.get(name) or (f"Did you mean {close[0]}=?" if close else known)
-            raise TypeError(f"There is no option {name}=. {mend}")
-        if name in _TEXTS:
+            known = f"The shared options are {', '.join(Look.__annotations__)}."
+            hint = _FOREIGN_OPTIONS.get(name) or (f"Did you mean {close[0]}=?" if close else known)
+            raise TypeError(f"There is no option {name}=. {hint}")
+        if name in _TEXT_OPTIONS:
             look[name] = "" if value is None or value is False else str(value)
         elif value is not None:
-            if name in refused and value is not False:
+            if name in refused and value is not False:  # turning it off is harmless
                 raise ValueError(f"{name}= does not apply here: {refused[name]}. Leave it out.")
-            if expected := _find_expected(name, value):
-                raise ValueError(f"{name}={value!r} is not understood. Give {expected}.")
+            if expected := _describe_if_invalid(name, value):
+                raise ValueError(f"{name}={value!r} is not understood. Pass {expected}.")
             look[name] = value
     if "width" in look and "figsize" in look:
-        raise ValueError("width= and figsize= both set the width. Give only one of them.")
+        raise ValueError("width= and figsize= both set the width. Pass only one of them.")
     return cast(Look, look)
 
 
 def parse_width(width: object) -> tuple[float, Venue | None]:
-    """Give the inches that `width` stands for, and the venue if it names one."""
+    """Return `width` in inches, and the venue if it names one."""
     text = str(width).strip().lower()
     if venue := VENUES.get(text.removesuffix("-full")):
         return (venue.column if text in VENUES else venue.full), venue
@@ -172,7 +176,7 @@ def parse_width(width: object) -> tuple[float, Venue | None]:
     inches = float(length[1]) / _PER_INCH[length[2]] if length else math.nan
     if not SMALLEST <= inches <= LARGEST:
         raise ValueError(
-            f"width={width!r} is not a width from {SMALLEST:g} to {LARGEST:g} inches. Give inches"
+            f"width={width!r} is not a width from {SMALLEST:g} to {LARGEST:g} inches. Pass inches"
             f' (3.5), a length ("89mm") or a venue ({", ".join(VENUES)}; add "-full" for the'
             " width of the page)."
         )
@@ -188,14 +192,14 @@ def _is_pair(value: Any, low: float, high: float) -> bool:
     return paired and all(_is_number(item, low, high) for item in value)
 
 
-def _find_expected(name: str, value: Any) -> str | None:
-    """Say what option `name` takes, if `value` is not that."""
+def _describe_if_invalid(name: str, value: Any) -> str | None:
+    """Return what the option `name` accepts if `value` is invalid, or else None."""
     is_flag = isinstance(value, bool)
     word = value if isinstance(value, str) else None
     is_table = word is None and (isinstance(value, Collection) or hasattr(value, "shape"))
     positive = (math.ulp(0), 1e300)
     flags = ("split", "colorbar", "zeros", "transpose", "math", "highlights", "notes")
-    fine, expected = {
+    is_valid, expected = {
         **dict.fromkeys(flags, (is_flag, "True or False")),
         "annot": (
             is_flag or is_table or word in ("auto", "count", "fraction", "percent", "both"),
@@ -223,4 +227,4 @@ def _find_expected(name: str, value: Any) -> str | None:
             f"(width, height), each from {SMALLEST:g} to {LARGEST:g} inches",
         ),
     }.get(name, (True, ""))
-    return None if fine else expected
+    return None if is_valid else expected
