@@ -58,10 +58,6 @@ class CellPanel:
             collection.set_zorder(_BELOW_PATCHES)
             ax.add_collection(collection, autolim=False)
 
-    def update(self, gap: float, edits: Edits) -> None:
-        """Superseded by `show`."""
-        self.show(Cells(self.image.values.full_window, gap, 0), 0, edits)
-
     def show(self, cells: Cells, side: float, edits: Edits) -> None:
         """Draw the lines between the cells in view, whose shorter `side` is given in points."""
         rows, columns = (axis.view.find_cells(-0.5) for axis in (edits.rows, edits.columns))
