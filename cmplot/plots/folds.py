@@ -31,10 +31,12 @@ from cmplot.plots.parts.matrices import (
     make_base_spec,
     note_off_scale,
 )
-from cmplot.plots.parts.metrics import choose_form, keep_computable, list_summary_metrics
+from cmplot.plots.parts.metric_format import MetricFormat
+from cmplot.plots.parts.metrics import list_summary_metrics
 from cmplot.plots.parts.view import MatrixView, Normalize, name_quantity, read_normalize
 from cmplot.plots.request import Request, read_request
 from cmplot.stats.normalization import By
+from cmplot.tables.metrics import resolve_metrics
 
 _MOST_NAMED = 4  # classes that some fold lacks
 
@@ -167,18 +169,18 @@ def _summarize(request: Request, folds: list[ConfusionMatrix]) -> tuple[str, ...
     words = request.words
     phrases = [words("Mean ± standard deviation over {count} folds", count=words.count(len(folds)))]
     for metric in (
-        [] if folds[0].disjoint else keep_computable(list_summary_metrics(*folds), *folds)
+        [] if folds[0].disjoint else resolve_metrics(True, folds, list_summary_metrics(*folds))
     ):
-        values = np.array([cm.metric(metric.name) for cm in folds])
+        values = np.array([metric.values(cm)[0] for cm in folds])
         if len(values := values[~np.isnan(values)]) > 1:
-            mean = choose_form(request, metric, folds[0])(values.mean())
-            spread = choose_form(request, metric, folds[0], unit="")(
+            mean = MetricFormat(request, metric, folds).value()(values.mean())
+            spread = MetricFormat(request, metric, folds).value(unit=False)(
                 round(float(values.std(ddof=1)), 14)
             )
             phrases.append(
                 words(
                     "{metric} {mean} ± {spread}",
-                    metric=words(metric.label),
+                    metric=metric.heading(words),
                     mean=mean,
                     spread=spread,
                 )

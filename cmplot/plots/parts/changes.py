@@ -1,167 +1,203 @@
-"""The table of how metrics changed between two models."""
+"""The table of how metrics changed between two models, and the marks on the largest falls."""
 
-import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from cmplot.core.comparison import Comparison
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.draw.spec import Highlight
 from cmplot.draw.table_spec import Column, Graph, Marks, Table
-from cmplot.formatting import numerals
+from cmplot.draw.text.wrapping import isolate
 from cmplot.formatting.numerals import NumberFormatter
-from cmplot.plots.parts.cells import list_count_decimals
+from cmplot.formatting.words import Words
+from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.metrics import choose_form, choose_ticks, note_intervals, spell_level
-from cmplot.plots.parts.outcomes import is_two_class
-from cmplot.plots.parts.view import name_classes
+from cmplot.plots.parts.metric_format import MetricFormat, Place, choose_ticks
+from cmplot.plots.parts.metrics import describe_size, note_prevalence
+from cmplot.plots.parts.tables import (
+    DOT_SHADE,
+    NUMBER_GAP,
+    choose_graphed,
+    describe_interval,
+    drop_empty,
+)
+from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
-from cmplot.stats.catalog import Metric
+from cmplot.tables.changes import Change, Changes, rank_worst_first
+from cmplot.tables.metrics import MetricSpec
+from cmplot.tables.results import name_class
 
-_MOST_CLASSES = 20
-_LEAST_P = 0.001
-
-
-class _Row(NamedTuple):
-    metric: Metric
-    label: str
-    before: float
-    after: float
-    low: float
-    high: float
-    p: float
-
-    @property
-    def change(self) -> float:
-        return round(self.after - self.before, 14)
-
-
-def choose_change_form(request: Request, metric: Metric, *pair: ConfusionMatrix) -> NumberFormatter:
-    """Give how to spell a change in `metric`. A share changes by percentage points."""
-    decimals, factor = request.look.get("decimals"), 1
-    if metric.unit == "count":
-        decimals = list_count_decimals(pair, decimals)[0]
-    elif metric.unit != "share":
-        decimals = 3 if metric.unit == "coefficient" else 2
-    elif request.annot != "fraction":
-        decimals, factor = 1 if decimals is None else decimals, 100
-    form = partial(numerals.change, decimals=3 if decimals is None else decimals, factor=factor)
-    return request.words.localize_formatter(form)
+_MAX_FALLS = 5
+_WORSE_SHADE = 0.65
 
 
 def make_changes_table(
-    request: Request,
-    pair: Sequence[ConfusionMatrix],
-    comparison: Comparison | None,
-    metrics: Sequence[Metric],
-    level: float | None,
+    request: Request, changes: Changes, max_classes: int, place: Place = "summary"
 ) -> Table:
-    """Give each metric before and after and, from a `comparison`, an interval and a p-value."""
-    words, cm = request.words, pair[0]
-    notes: list[str] = []
-    rows = [
-        row for metric in metrics for row in _list_rows(request, pair, comparison, metric, level)
-    ]
-    forms = [choose_change_form(request, row.metric, *pair) for row in rows]
-    ranges = [
-        ""
-        if math.isnan(row.low)
-        else words("{low} to {high}", low=form(row.low), high=form(row.high))
-        for row, form in zip(rows, forms, strict=True)
-    ]
-    columns = [
-        Column("", tuple(row.label for row in rows), "left"),
-        Column(
+    """Make a table of each metric before and after, with any intervals and p-values.
+
+    A per-class metric lists the `max_classes` classes with the worst change, worst first.
+    """
+    words, pair = request.words, [changes.before, changes.after]
+    formats = {metric: MetricFormat(request, metric, pair, place) for metric in changes.metrics}
+    counts: Counter[MetricSpec] = Counter()
+    rows, ranks = [], []
+    for row in changes.rows:
+        counts[row.metric] += 1
+        if counts[row.metric] <= max_classes:
+            rows.append(row)
+            ranks.append(counts[row.metric] if _is_one_of_many(changes, row) else 0)
+
+    number = partial(Column, gap=NUMBER_GAP)
+    values = [formats[row.metric].value() for row in rows]
+    columns: list[Column | Graph] = [
+        Column("", tuple(_label_row(words, changes, row) for row in rows), "left", names=True),
+        number(
             words("Before"),
-            tuple(choose_form(request, row.metric, cm)(row.before) for row in rows),
-            gap=0.9,
+            tuple(value(row.before) for value, row in zip(values, rows, strict=True)),
+            lost="the values before and after",
         ),
-        Column(
+        number(
             words("After"),
-            tuple(choose_form(request, row.metric, cm)(row.after) for row in rows),
-            gap=0.9,
+            tuple(value(row.after) for value, row in zip(values, rows, strict=True)),
+            lost="the values before and after",
         ),
-        Column(
-            words("Change"),
-            tuple(form(row.change) for row, form in zip(rows, forms, strict=True)),
-            gap=0.9,
-        ),
-        Column(
-            words("{level} interval", level=spell_level(request, level or 0)),
-            tuple(ranges),
+        number(words("Change"), tuple(formats[row.metric].change()(row.change) for row in rows)),
+        number(
+            describe_interval(request, changes.level),
+            tuple(formats[row.metric].change_interval(row.low, row.high) for row in rows),
             muted=True,
-            gap=0.9,
         ),
-        Column(words("p"), tuple(words.localize(_spell_p(row.p)) for row in rows), gap=0.9),
+        number(words("p"), tuple(words.p_value(row.p) for row in rows)),
     ]
-    if any(metric.per_class for metric in metrics):
-        if _get_positive(cm) is not None:
-            notes.append(words("Positive class: {name}", name=cm.names[cm.positive_index()]))
-        elif cm.roles.count("class") > _MOST_CLASSES:
-            notes.append(
-                words("The {count} classes that changed most are listed", count=_MOST_CLASSES)
-            )
+    # Beside a matrix, dots without whiskers would only repeat the column of changes.
+    if place == "alone" or any(np.isfinite(row.low) for row in rows):
+        columns += _make_graph(request, rows, formats)
+
+    notes = []
+    if changes.positive is not None:
+        notes.append(words("Positive class: {name}", name=changes.positive))
+    notes += note_prevalence(request, changes.metrics, pair)
+    n_overall = ranks.count(0)
+    return Table(
+        "metrics",
+        drop_empty(columns),
+        notes=(*notes, *changes.notes.format(words)),
+        note_rows=partial(_note_excerpt, words, n_overall, len(changes.rows) - n_overall),
+        priority=tuple(np.argsort(ranks, kind="stable").tolist()),
+        is_excerpt=len(rows) < len(changes.rows),
+        beside=True,
+    )
+
+
+def describe_items(
+    request: Request, pair: Sequence[ConfusionMatrix], comparison: Comparison | None
+) -> list[str]:
+    """Return phrases for the number of items and, in a comparison, how many changed sides."""
+    sizes = dict.fromkeys(filter(None, (describe_size(request, cm) for cm in pair)))
+    phrases = [" → ".join(sizes)] if sizes else []
     if comparison is not None:
-        notes += note_intervals(request, metrics, level, *pair, find_method=comparison.method)
-    notes += [words("p: exact McNemar test")] if any(columns[-1].cells) else []
-    shown = tuple(column for column in columns if any(column.cells))
-    graph = _graph_changes(request, rows) if any(ranges) else None
-    return Table("metrics", (*shown, *filter(None, [graph])), notes=tuple(notes), beside=True)
+        count = list_count_formatters(request, *pair)[0]
+        phrases.append(request.words("Items gained: {n}", n=count(comparison.gained)))
+        phrases.append(request.words("Items lost: {n}", n=count(comparison.lost)))
+    return phrases
 
 
-def _get_positive(cm: ConfusionMatrix) -> int | None:
-    return cm.positive_index() if is_two_class(cm) and cm.positive is not None else None
+def find_largest_falls(
+    request: Request, before: MatrixView, after: MatrixView, metric: MetricSpec
+) -> tuple[Highlight, ...]:
+    """Return marks for the classes whose recall or precision fell most, worst first.
+
+    If one confusion explains most of a fall, the mark is on that cell and names its other class.
+    Otherwise it is on the diagonal.
+    """
+    is_row, highlights = metric.side == "row", []
+    format_value = MetricFormat(request, metric, [after.cm]).value()
+    old, new = metric.values(before.cm), metric.values(after.cm)
+    for at in rank_worst_first(metric, before.cm, after.cm)[:_MAX_FALLS].tolist():
+        if not (fall := round(old[at] - new[at], 14)) > 0:
+            break
+        lines = [
+            view.cm.counts[at] if is_row else view.cm.counts[:, at] for view in (before, after)
+        ]
+        rises = lines[1] / lines[1].sum() - lines[0] / lines[0].sum()
+        other = int(rises.argmax()) if rises.max() > fall / 2 + 1e-9 else at
+        phrase = "{name}: {before} → {after}"
+        if other != at and is_row:
+            phrase = "{name}: {before} → {after}, mostly to {other}"
+        elif other != at:
+            phrase = "{name}: {before} → {after}, mostly from {other}"
+        describe = partial(
+            _describe_fall,
+            partial(
+                request.words, phrase, before=format_value(old[at]), after=format_value(new[at])
+            ),
+            is_row != after.is_transposed,
+        )
+        cell = after.locate(at, other) if is_row else after.locate(other, at)
+        highlights.append(Highlight(*cell, describe))
+    return tuple(highlights)
 
 
-def _list_rows(
-    request: Request,
-    pair: Sequence[ConfusionMatrix],
-    comparison: Comparison | None,
-    metric: Metric,
-    level: float | None,
-) -> list[_Row]:
-    """Give one row for an overall metric or for the positive class, and else one for each class."""
-    name, cm, label = metric.name, pair[0], request.words(metric.label)
-    before, after = (np.atleast_1d(each.metric(name)).astype(float) for each in pair)
-    low = high = p = np.full(len(before), np.nan)
-    if comparison is not None and level and not comparison.why_no_interval(name):
-        low, high = map(np.atleast_1d, comparison.interval(name, level))
-    if comparison is not None and not comparison.why_no_p_value(name):
-        p = np.atleast_1d(comparison.p_value(name))
-    table = np.column_stack([before, after, low, high, p]).tolist()
-    if not metric.per_class or _get_positive(cm) is not None:
-        return [_Row(metric, label, *table[cm.positive_index() if metric.per_class else 0])]
-    classes, names = np.flatnonzero(np.equal(cm.roles, "class")), name_classes(cm, request.words)
-    most = np.argsort(-np.abs(after - before)[classes], kind="stable")[:_MOST_CLASSES]
-    return [
-        _Row(metric, request.words("{metric}, {name}", metric=label, name=names[at]), *table[at])
-        for at in np.sort(classes[most])
-    ]
+def _describe_fall(fill: Callable[..., str], is_row: bool, row: str, column: str) -> str:
+    return fill(name=row, other=column) if is_row else fill(name=column, other=row)
 
 
-def _spell_p(p: float) -> str:
-    if math.isnan(p):
+def _is_one_of_many(changes: Changes, row: Change) -> bool:
+    return row.position is not None and changes.positive is None
+
+
+def _label_row(words: Words, changes: Changes, row: Change) -> str:
+    heading = row.metric.heading(words)
+    if row.position is None or not _is_one_of_many(changes, row):
+        return heading
+    name = name_class(changes.before, row.position, words)
+    return words("{metric}, {name}", metric=heading, name=isolate(name))
+
+
+def _note_excerpt(words: Words, n_overall: int, n_by_class: int, n_rows: int) -> str:
+    count = max(n_rows - n_overall, 0)
+    if count == n_by_class:
         return ""
-    return f"<{_LEAST_P}" if p < _LEAST_P else numerals.share(p, 3 if p < 0.1 else 2, "", 1)
+    phrase = "The {count} worst of {total} changes by class"
+    return words(phrase, count=count, total=words.count(n_by_class))
 
 
-def _graph_changes(request: Request, rows: list[_Row]) -> Graph | None:
-    """Draw the changes in shares as dots and whiskers, on an axis that holds 0."""
-    points = np.array(
-        [(r.change, r.low, r.high) if r.metric.unit == "share" else (np.nan,) * 3 for r in rows]
-    )
+def _make_graph(
+    request: Request, rows: Sequence[Change], formats: dict[MetricSpec, MetricFormat]
+) -> list[Graph]:
+    """Plot the changes that can share an axis, in the hue of errors where they are for the worse."""
+    is_graphed = np.array(choose_graphed([row.metric for row in rows]))
+    points = np.array([(row.change, row.low, row.high) for row in rows])
+    points[~is_graphed] = np.nan
     if not np.isfinite(points).any():
-        return None
-    factor = 1 if request.annot == "fraction" else 100
+        return []
+    signs = np.array([-1 if row.metric.lower_is_better else 1 for row in rows])
+    is_worse = signs * points[:, 0] < 0
+    marks = []
+    for chosen, color in [
+        (~is_worse, choose_shade(request, DOT_SHADE)),
+        (is_worse, choose_shade(request, _WORSE_SHADE, of_errors=True)),
+    ]:
+        values, low, high = np.where(chosen[:, None], points, np.nan).T
+        marks += [Marks(values, color, (low, high))] if chosen.any() else []
     ticks = choose_ticks(np.append(points, 0))
-    labels = [
-        request.words.localize(("+" if at > 0 else "") + numerals.tick(at, factor)) for at in ticks
-    ]
-    values, low, high = points.T
-    return Graph(
-        (Marks(values, choose_shade(request, 0.78), (low, high)),),
+    shared = formats[rows[is_graphed.argmax()].metric]
+    format_tick = partial(_format_signed, shared.tick(unit=False))
+    is_in_points = shared.metric.unit == "share" and shared.numbers.percent
+    graph = Graph(
+        tuple(marks),
         (ticks[0], ticks[-1]),
-        tuple(zip(ticks, labels, strict=True)),
+        tuple((at, format_tick(at)) for at in ticks),
+        format_tick,
+        request.words("Change in points" if is_in_points else "Change"),
+        reference=0.0,
     )
+    return [graph]
+
+
+def _format_signed(formatter: NumberFormatter, value: float) -> str:
+    return ("+" if value > 0 else "") + formatter(value)

@@ -1,250 +1,225 @@
-"""Metrics as a figure prints them: which ones, their values and intervals, and notes on those."""
+"""Metrics in figures: the defaults, their intervals, their summary phrases and their notes."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.values import Floats
-from cmplot.formatting import numerals
-from cmplot.formatting.numerals import NumberFormatter
 from cmplot.plots.parts.cells import list_count_formatters
+from cmplot.plots.parts.metric_format import MetricFormat
 from cmplot.plots.request import Request
-from cmplot.stats.catalog import Metric, lookup
-from cmplot.stats.intervals import confidence_level, method_name
+from cmplot.stats.intervals import confidence_level
+from cmplot.stats.normalization import By
+from cmplot.tables.metrics import Key, Method, MetricSpec, check_method, resolve_metrics
+from cmplot.tables.notes import collect_notes
+from cmplot.tables.results import read_level as _read_level
 
-Metrics = bool | str | Sequence[str] | None
+Level = float | bool | Literal["auto"] | None  # the option ci=, where its default is "auto"
 
 TOTALS = ("support", "predicted_count")
-_UNEQUAL = 1.25  # the largest class over the smallest, from which accuracy may mislead
-_TELLING_BASELINE = 0.5  # of the accuracy
-_TELLING_GAP = 0.02  # between accuracy and balanced accuracy
+
+_UNEQUAL_RATIO = 1.25  # of the largest class to the smallest, above which accuracy may mislead
+_HIGH_BASELINE = 0.5  # a majority baseline from this share of the accuracy is worth printing
+_LARGE_GAP = 0.02  # so is a balanced accuracy this far from the accuracy
+_MAX_READABLE_DIAGONAL = 30  # classes; beyond this, a strip is easier to read than the diagonal
+# Under these clinical names, a reader expects to see the prevalence that the value depends on.
+_PREDICTIVE_VALUES = ("ppv", "npv", "positive_predictive_value", "negative_predictive_value")
 
 
-class Estimate(NamedTuple):
-    """A value and its interval, which is NaN if there is none."""
+class Confidence(NamedTuple):
+    """The options ``ci=`` and ``method=``. A level of None means no intervals."""
 
-    value: float
-    low: float = math.nan
-    high: float = math.nan
-
-
-def choose_metrics(
-    metrics: object, defaults: Callable[[], Iterable[str]], *matrices: ConfusionMatrix
-) -> list[Metric]:
-    """Give the metrics named or, for True, those of the `defaults` that the matrices can give."""
-    if metrics is None or isinstance(metrics, bool | np.bool_):
-        if metrics:
-            matrices[0].metric(
-                "recall" if matrices[0].values != "pred" else "precision"
-            )  # may be refused
-        return keep_computable(defaults() if metrics else (), *matrices)
-    if not isinstance(metrics, Iterable):
-        raise TypeError(f'metrics={metrics!r} is not True or a list of names, such as ["recall"].')
-    named = map(lookup, [metrics] if isinstance(metrics, str) else metrics)
-    return list({metric.label: metric for metric in named}.values())
+    level: float | None = None
+    method: Method = None
 
 
-def keep_computable(names: Iterable[str], *matrices: ConfusionMatrix) -> list[Metric]:
-    """Give those of `names` that need nothing which a table of rates has lost."""
-    return [m for m in map(lookup, names) if all(m.survives(cm.values) for cm in matrices)]
+NO_INTERVALS = Confidence()
 
 
-def is_unequal(cm: ConfusionMatrix) -> bool:
-    """Tell whether the classes differ in size enough for that to matter."""
+def list_headings(metrics: object) -> list[str]:
+    """Return the user's own headings in ``metrics=``, which a figure's fonts must cover."""
+    return list(map(str, metrics)) if isinstance(metrics, Mapping) else []
+
+
+def has_unequal_classes(cm: ConfusionMatrix) -> bool:
+    """Return True if the classes differ enough in size to make accuracy misleading."""
     totals = cm.whole.actual_totals[np.equal(cm.whole.roles, "class")]
     totals = totals[totals > 0]
-    return len(totals) == 1 or bool(len(totals) and totals.max() > _UNEQUAL * totals.min())
+    return len(totals) == 1 or bool(len(totals) and totals.max() > _UNEQUAL_RATIO * totals.min())
 
 
 def list_summary_metrics(*matrices: ConfusionMatrix) -> list[str]:
-    """Name the overall metrics to print unasked. Baselines join in where accuracy flatters."""
+    """Return the names of the default overall metrics, with baselines where accuracy flatters."""
     if any(cm.background is not None for cm in matrices):
         return ["macro_precision", "macro_recall", "macro_f1"]
     if any(cm.values in ("true", "pred") for cm in matrices):
         return ["balanced_accuracy"]
-    beside = set()
-    for cm in filter(is_unequal, matrices):
+    baselines = set()
+    for cm in filter(has_unequal_classes, matrices):
         accuracy = cm.metric("accuracy")
-        if cm.metric("majority_accuracy") >= _TELLING_BASELINE * accuracy:
-            beside.add("majority_accuracy")
-        if abs(cm.metric("balanced_accuracy") - accuracy) >= _TELLING_GAP:
-            beside.add("balanced_accuracy")
-    return ["accuracy", *sorted(beside, reverse=True), "macro_f1"]
+        if cm.metric("majority_accuracy") >= _HIGH_BASELINE * accuracy:
+            baselines.add("majority_accuracy")
+        if abs(cm.metric("balanced_accuracy") - accuracy) >= _LARGE_GAP:
+            baselines.add("balanced_accuracy")
+    return ["accuracy", *sorted(baselines, reverse=True), "macro_f1"]
 
 
-def read_level(
-    ci: float | bool | None, metrics: Sequence[Metric], *matrices: ConfusionMatrix
-) -> float | None:
-    """Read a ``ci`` that the user gave, and refuse it if there can be no interval at all."""
-    level = confidence_level(ci)
-    if level and not any(metric.interval for metric in metrics):
-        raise ValueError("ci= adds intervals to rates, but none is shown. Pass metrics=True.")
-    for cm in matrices if level else ():
-        if reason := cm.why_no_interval("accuracy" if cm.values == "counts" else metrics[0].name):
-            raise ValueError(f"{reason} Leave out ci=.")
-    return level
+def list_default_metrics(cm: ConfusionMatrix, printed_by: By | None = None) -> list[str]:
+    """Return the names that ``metrics=True`` stands for in the figure of one matrix.
+
+    `printed_by` is the normalisation of the numbers in the cells. The diagonal then is the recall
+    or the precision, so that strip is left out. Pass None if the strips have intervals to add.
+    """
+    strips = ["recall", "precision"] if cm.background is None else ["recall", "precision", "f1"]
+    if printed_by in ("true", "pred") and len(cm.classes) <= _MAX_READABLE_DIAGONAL:
+        strips.remove("recall" if printed_by == "true" else "precision")
+    totals = ["support"] if has_unequal_classes(cm) else []
+    return [*strips, *totals, *list_summary_metrics(cm)]
 
 
-def read_default_level(ci: float | bool | None, cm: ConfusionMatrix) -> float | None:
-    """Read ``ci`` for a figure that shows intervals unasked: none if the matrix can give none."""
-    level = confidence_level(ci)
-    return None if cm.weighted or cm.values != "counts" else level
+def read_confidence(
+    ci: float | bool | None,
+    method: object,
+    metrics: Sequence[MetricSpec],
+    *matrices: ConfusionMatrix,
+) -> Confidence:
+    """Read ``ci=`` and ``method=`` for a figure that has intervals only when they are asked for.
 
-
-def find_interval(
-    cm: ConfusionMatrix, metric: Metric, level: float | None
-) -> tuple[Floats, Floats] | None:
-    """Give the ends of an interval as arrays, or None if there is none."""
-    if not level or cm.why_no_interval(metric.name):
-        return None
-    low, high = cm.interval(metric.name, level)
-    return np.atleast_1d(low), np.atleast_1d(high)
-
-
-def estimate(cm: ConfusionMatrix, metric: Metric, level: float | None, at: int = 0) -> Estimate:
-    """Give an overall metric, or a per-class one for the class at `at`."""
-    arrays = np.atleast_1d(cm.metric(metric.name)), *(find_interval(cm, metric, level) or ())
-    return Estimate(*(float(array[at if metric.per_class else 0]) for array in arrays))
-
-
-def choose_form(
-    request: Request, metric: Metric, cm: ConfusionMatrix, extra: int = 0, unit: str = "%"
-) -> NumberFormatter:
-    """Give how to spell a metric, with `extra` decimals unless the user has fixed them."""
-    decimals = request.look.get("decimals")
-    if metric.unit == "count":
-        return list_count_formatters(request, cm)[0]
-    if metric.unit != "share":
-        form = partial(numerals.number, decimals=(3 if metric.unit == "coefficient" else 2) + extra)
-    elif request.annot == "fraction":
-        form = partial(
-            numerals.share, decimals=3 + extra if decimals is None else decimals, unit="", whole=1
+    A method alone asks for them too. Raise ValueError if there can be no interval at all.
+    """
+    ci = method is not None if ci is None else ci
+    confidence = read_default_confidence(ci, method)
+    if confidence.level and not any(metric.has_interval for metric in metrics):
+        raise ValueError(
+            "ci= adds intervals to the built-in rates, but none is shown. Pass metrics=True, or"
+            " leave out ci=."
         )
-    else:
-        form = partial(
-            numerals.share, decimals=1 + extra if decimals is None else decimals, unit=unit
+    return confidence._replace(level=_read_level(ci, metrics, matrices))
+
+
+def read_default_confidence(ci: float | bool | None, method: object) -> Confidence:
+    """Read ``ci=`` and ``method=`` for a figure that has intervals by default.
+
+    A matrix that cannot give intervals is no error here. The figure's notes say why it has none.
+    """
+    confidence = Confidence(confidence_level(ci), check_method(method))
+    if confidence.method and not confidence.level:
+        raise ValueError(
+            f"method={method!r} chooses the intervals, but ci={ci!r} turns them off. Leave out one"
+            " of the two."
         )
-    return request.words.localize_formatter(form)
+    return confidence
 
 
-def spell_interval(
-    request: Request, metric: Metric, cm: ConfusionMatrix, low: float, high: float
-) -> str:
-    """Spell an interval without its unit, or give "" if there is none."""
-    if math.isnan(low) or math.isnan(high):
-        return ""
-    # With very many items, the usual decimals would make an interval look like a point.
-    for extra in range(4):
-        start, end = map(choose_form(request, metric, cm, extra, unit=""), (low, high))
-        if start != end:
-            break
-    if low < 0 or end[0] in "<>":
-        return request.words("{low} to {high}", low=start, high=end)
-    return f"{start}–{end}"
+def read_auto_ci(ci: Level, method: object) -> Any:
+    """Convert a figure's ``ci=`` to a table's. In a figure, None turns the intervals off."""
+    return ci if ci == "auto" else read_default_confidence(ci, method).level or False
 
 
 def summarize(
-    request: Request, cm: ConfusionMatrix, metric: Metric, level: float | None, at: int = 0
+    request: Request,
+    cm: ConfusionMatrix,
+    metric: MetricSpec,
+    confidence: Confidence,
+    at: int = 0,
+    key: Key = (),
 ) -> str:
-    """Give a phrase such as "Accuracy 92.9% (92.4–93.4)"."""
-    value, low, high = estimate(cm, metric, level, at)
-    interval, words = spell_interval(request, metric, cm, low, high), request.words
+    """Return a phrase such as "Accuracy 92.9% (92.4–93.4)".
+
+    A per-class metric is that of the class at position `at`. `key` is the matrix's key in a dict.
+    """
+    metric, confidence = _new(metric), _new(confidence)
+    value, low, high = metric.estimates(cm, *confidence, key)[at if metric.per_class else 0]
+    formats, words = MetricFormat(request, metric, [cm]), request.words
+    interval = formats.interval(low, high)
     phrase = "{metric} {value} ({interval})" if interval else "{metric} {value}"
-    return words(
-        phrase,
-        metric=words(metric.label),
-        value=choose_form(request, metric, cm)(value),
-        interval=interval,
-    )
+    text = formats.value()(value)
+    return words(phrase, metric=metric.heading(words), value=text, interval=interval)
 
 
 def describe_size(request: Request, cm: ConfusionMatrix) -> str:
-    """Give "n = ...", or nothing for a table of rates."""
+    """Return "n = ...", or "" for a table of rates."""
+    if cm.whole._reweighting is not None:
+        return request.words("n = {n}", n=request.words.count(cm.whole._reweighting.n_items))
     if cm.values != "counts":
         return ""
     total = list_count_formatters(request, cm)[0](cm.whole.total)
     return request.words("Total weight {n}" if cm.weighted else "n = {n}", n=total)
 
 
-def spell_level(request: Request, level: float) -> str:
-    """Spell a confidence level, such as "95%"."""
-    return request.words.localize(f"{level * 100:g}%")
-
-
-def note_intervals(
+def list_notes(
     request: Request,
-    metrics: Iterable[Metric],
-    level: float | None,
+    metrics: Sequence[MetricSpec],
+    confidence: Confidence,
     *matrices: ConfusionMatrix,
-    find_method: Callable[[str], str | None] = method_name,
+    at: int | None = None,
 ) -> list[str]:
-    """Name each method of the intervals once, and the metrics whose interval is withheld."""
-    words, withheld, notes = request.words, [], []
-    labels: dict[str, list[str]] = {}
-    for metric in metrics if level else ():
-        reasons = [cm.why_no_interval(metric.name) for cm in matrices]
-        if method := find_method(metric.name):
-            withheld += [words(metric.label)] if any(reasons) else []
-            if not all(reasons):
-                labels.setdefault(method, []).append(words(metric.label))
-    if level and labels:
-        first, *others = sorted(labels, key=lambda method: method not in ("Wilson", "Tango"))
-        rest = (
-            words(
-                "{method} for {metrics}",
-                method=words(m),
-                metrics=", ".join(dict.fromkeys(labels[m])),
-            )
-            for m in others
-        )
-        phrase = "{level} intervals: {method}; {others}" if others else "{level} {method} intervals"
-        notes.append(
-            words(
-                phrase,
-                level=spell_level(request, level),
-                method=words(first),
-                others="; ".join(rest),
-            )
-        )
-    if withheld:
-        notes.append(
-            words(
-                "No interval for {metrics}: too few items in a class", metrics=", ".join(withheld)
-            )
-        )
-    return notes
+    """Return every statistical note for a figure that shows `metrics` of `matrices`.
+
+    `at` is the position of the positive class, if the figure has one that the matrices lack.
+    """
+    notes = collect_notes(metrics, matrices, *confidence).format(request.words)
+    return [*note_prevalence(request, metrics, matrices, at), *notes]
 
 
-def choose_ticks(
-    values: Floats, bounds: tuple[float, float] = (-math.inf, math.inf)
-) -> list[float]:
-    """Give two to four round ticks whose ends hold `values`, so that short intervals show."""
-    values = values[np.isfinite(values)]
-    if not len(values):
-        return [0.0, 1.0]
-    low, high = float(values.min()), float(values.max())
-    power = math.floor(math.log10(high - low or 0.1))
-    for step in (d * 10.0**p for p in (power - 1, power, power + 1) for d in (1, 2, 2.5, 5)):
-        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-        if last - first <= 3 and bounds[0] <= first * step and last * step <= bounds[1] + 1e-9:
-            break
-    if first == last:
-        first, last = (first - 1, last) if first > 0 else (first, last + 1)
-    return [round(step * n, 12) for n in range(first, last + 1)]
+def lacks_prevalence(metrics: Iterable[MetricSpec]) -> bool:
+    """Return True if `metrics` has a PPV or an NPV, but not the prevalence that they depend on."""
+    names = {spec.metric.asked_as for spec in metrics if spec.metric}
+    return "prevalence" not in names and not names.isdisjoint(_PREDICTIVE_VALUES)
 
 
-def spell_tick(request: Request, is_share: bool, value: float, unit: str = "%") -> str:
-    """Spell a round value on the axis of a metric."""
-    is_percent = is_share and request.annot != "fraction"
-    text = (
-        f"{value * 100:.8g}{unit}"
-        if is_percent
-        else numerals.tick(value)
-        if abs(value) > 1
-        else f"{value:.8g}"
-    )
-    return request.words.localize(text.replace("-", numerals.MINUS))
+def note_prevalence(
+    request: Request,
+    metrics: Iterable[MetricSpec],
+    matrices: Sequence[ConfusionMatrix],
+    at: int | None = None,
+) -> list[str]:
+    """Return a note of the prevalence behind any PPV or NPV: one value, or the range of several."""
+    # A reweighted matrix has a note of its own, and shares of a class have lost the prevalence.
+    known = [cm for cm in matrices if cm.values in ("counts", "all") and cm._reweighting is None]
+    if not (known and lacks_prevalence(metrics)):
+        return []
+    shares = []
+    for cm in known:
+        position = at if at is not None or cm.positive is None else cm.positive_index()
+        classes = np.equal(cm.roles, "class") if position is None else [position]
+        shares += (cm.actual_totals[classes] / (cm.whole.total or np.nan)).tolist()
+    formatter, words = request.numbers.for_summary().share(), request.words
+    low, high = formatter(min(shares, default=np.nan)), formatter(max(shares, default=np.nan))
+    share = low if low == high else words("{low} to {high}", low=low, high=high)
+    return [words("Prevalence {share}", share=share)]
+
+
+# OLD-BEGIN: for callers that have not yet moved to MetricSpec and Confidence.
+from typing import Any  # noqa: E402
+
+from cmplot.tables.metrics import Metrics as Metrics  # noqa: E402
+
+is_unequal = has_unequal_classes
+
+
+def _new(old: Any) -> Any:
+    if old is None or isinstance(old, float):
+        return Confidence(old)
+    return MetricSpec.from_name(old.asked_as) if hasattr(old, "asked_as") else old
+
+
+def choose_metrics(metrics: object, defaults: Callable[[], Iterable[str]], *cms: Any) -> list[Any]:
+    """Use resolve_metrics."""
+    return [spec.metric for spec in resolve_metrics(metrics, cms, defaults)]
+
+
+def read_level(ci: Any, metrics: Any, *cms: Any) -> float | None:
+    """Use read_confidence."""
+    return read_confidence(ci, None, list(map(_new, metrics)), *cms).level
+
+
+def read_default_level(ci: Any, cm: Any) -> float | None:
+    """Use read_default_confidence."""
+    return None if cm.weighted or cm.values != "counts" else confidence_level(ci)
+
+
+def note_intervals(request: Request, metrics: Any, level: Any, *cms: Any) -> list[str]:
+    """Use list_notes."""
+    return list_notes(request, list(map(_new, metrics)), _new(level), *cms)

@@ -1,116 +1,150 @@
-"""The strips of per-class metrics."""
+"""The strips of per-class metrics beside a matrix."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cmplot.draw.table_spec import Strip, StripFormat
-from cmplot.draw.values import Floats
+from cmplot.draw.values import Floats, Indices
 from cmplot.formatting.numerals import NumberFormatter
+from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters
-from cmplot.plots.parts.metrics import (
-    TOTALS,
-    choose_form,
-    choose_ticks,
-    find_interval,
-    spell_interval,
-    spell_tick,
-)
+from cmplot.plots.parts.metric_format import MetricFormat, choose_ticks
+from cmplot.plots.parts.metrics import TOTALS, Confidence, _new
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
-from cmplot.stats.catalog import Metric
+from cmplot.tables.metrics import Key, MetricSpec
 
-_MOST_WITH_RANGES = 12  # classes whose intervals are printed as well as drawn
+_MAX_WITH_SECOND_LINE = 12  # classes whose intervals are printed as well as drawn
+# Bars must start at 0. If they would differ by less than this share of their axis, they all look
+# alike, and dots on a narrower axis take their place. That axis spans at least the second share.
+_MIN_BAR_SPREAD, _MIN_DOT_SPAN = 0.25, 0.1
 
 
 def make_strips(
     request: Request,
-    shown: Sequence[MatrixView],
-    metric: Metric,
-    level: float | None,
+    views: Sequence[MatrixView],
+    metric: MetricSpec,
+    confidence: Confidence,
     optional: bool,
+    keys: Sequence[Key] = (),
 ) -> list[Strip]:
-    """Make a strip of `metric` for each matrix, all on one scale."""
-    is_total, first = metric.name in TOTALS, shown[0]
-    classes = first.actual if metric.side == "row" else first.predicted
-    is_blank = np.not_equal(first.cm.roles, "class")[classes] & (not is_total)
-    found = []
-    for each in shown:
-        totals = each.cm.actual_totals if metric.side == "row" else each.cm.predicted_totals
-        is_plain_sum = is_total and each.cm.values == "counts"
-        arrays = (
-            totals if is_plain_sum else each.cm.metric(metric.name),
-            *(find_interval(each.cm, metric, level) or ()),
-        )
-        found.append(np.where(is_blank, np.nan, np.array(arrays, dtype=float)[:, classes]))
-    everything = np.concatenate(found, axis=None)
-    finite = everything[np.isfinite(everything)]
-    limits = (0.0, 1.0)
-    if any(len(arrays) > 1 for arrays in found):
-        ticks = choose_ticks(finite, (0, 1) if metric.unit == "share" else (-np.inf, np.inf))
-        limits = ticks[0], ticks[-1]
-    elif metric.unit != "share":
-        ticks = choose_ticks(np.append(finite, 0))
-        limits = (
-            ticks[0],
-            ticks[-1] if metric.unit != "count" else float(finite.max(initial=0)) or 1.0,
-        )
+    """Make a strip of `metric` for each matrix, all on one scale.
 
-    strips, forms = [], _list_forms(request, metric, shown)
-    for each, (values, *interval) in zip(shown, found, strict=True):
-        formats = [
-            StripFormat(header, partial(_spell, form, values, is_blank, ()))
-            for header, form in forms
-        ]
-        if interval and len(classes) <= _MOST_WITH_RANGES:
-            ranges = [
-                spell_interval(request, metric, each.cm, *ends)
-                for ends in zip(*interval, strict=True)
-            ]
-            formats.insert(
-                0, StripFormat(forms[0][0], partial(_spell, forms[0][1], values, is_blank, ranges))
-            )
-        strips.append(
-            Strip(
-                metric.asked_as,
-                (metric.side == "row") != first.is_transposed,
-                values,
-                tuple(formats),
-                limits,
-                partial(_spell_limits, request, metric.unit == "share"),
-                (interval[0], interval[1]) if interval else None,
-                is_total,
-                optional,
-                bool(interval),
-            )
-        )
+    `keys` has the key of each matrix, if they came from a dict.
+    """
+    metric, confidence = _new(metric), _new(confidence)
+    formats = MetricFormat(request, metric, [view.cm for view in views], "strip")
+    classes, is_blank = _list_classes(views[0], metric)
+    estimates = []
+    for view, key in zip(views, keys or [()] * len(views), strict=True):
+        rows = metric.estimates(view.cm, *confidence, key)
+        if metric.name in TOTALS and view.cm.values == "counts":
+            # These are the sums of the cells in the figure, including any abstentions.
+            rows[:, 0] = view.cm.actual_totals if metric.side == "row" else view.cm.predicted_totals
+        estimates.append(np.where(is_blank[:, None], np.nan, rows[classes]))
+    limits, has_dots = _choose_axis(metric, np.concatenate(estimates))
+    strips = []
+    for rows in estimates:
+        printed = rows if len(classes) <= _MAX_WITH_SECOND_LINE else rows[:0]
+        intervals = [formats.interval(low, high) for _, low, high in printed.tolist()]
+        strips.append(_make_strip(formats, views[0], rows, intervals, limits, has_dots, optional))
     return strips
 
 
-def _list_forms(
-    request: Request, metric: Metric, shown: Sequence[MatrixView]
-) -> list[tuple[str, NumberFormatter]]:
-    """Give each header and way to spell the values, from the fullest to the leanest."""
-    label, cm = request.words(metric.label), shown[0].cm
+def make_mean_strip(formats: MetricFormat, view: MatrixView, mean: Floats, sd: Floats) -> Strip:
+    """Make a strip of each class's mean over folds, with its standard deviation as text."""
+    classes, is_blank = _list_classes(view, formats.metric)
+    rows = np.full((len(classes), 3), np.nan)
+    rows[~is_blank, 0] = mean[classes][~is_blank]
+    spreads = [formats.spread(each) for each in sd[classes].tolist()]
+    return _make_strip(formats, view, rows, spreads, *_choose_axis(formats.metric, rows), False)
+
+
+def _list_classes(view: MatrixView, metric: MetricSpec) -> tuple[Indices, NDArray[np.bool_]]:
+    """Return the positions along the strip, and which are not classes and so have only a total."""
+    classes = view.actual if metric.side == "row" else view.predicted
+    return classes, np.not_equal(view.cm.roles, "class")[classes] & (metric.name not in TOTALS)
+
+
+def _choose_axis(metric: MetricSpec, estimates: Floats) -> tuple[tuple[float, float], bool]:
+    """Return the limits for rows of (value, low, high), and whether to draw them as dots."""
+    values = estimates[np.isfinite(estimates[:, 0]), 0]
     if metric.unit == "count":
-        return [
-            (label, form) for form in list_count_formatters(request, *(each.cm for each in shown))
-        ]
-    forms = [(label, choose_form(request, metric, cm, extra)) for extra in (0, -1)]
-    if metric.unit == "share" and request.annot != "fraction":
-        header = request.words("{metric} %", metric=label)
-        forms.append((header, choose_form(request, metric, cm, -1, unit="")))
-    return forms
+        return (0.0, float(values.max(initial=0)) or 1.0), False
+    if not np.isnan(estimates[:, 1:]).all():
+        ticks = choose_ticks(estimates, metric.unit)
+        return (ticks[0], ticks[-1]), True
+    ticks = [0.0, 1.0] if metric.unit == "share" else choose_ticks(np.append(values, 0))
+    length = ticks[-1] - ticks[0]
+    has_dots = len(values) > 1 and bool(np.ptp(values) < _MIN_BAR_SPREAD * length)
+    if has_dots:
+        ticks = choose_ticks(values, metric.unit, _MIN_DOT_SPAN * length)
+    return (ticks[0], ticks[-1]), has_dots
 
 
-def _spell(
-    form: NumberFormatter, values: Floats, is_blank: Floats, ranges: Sequence[str], at: int
+def _make_strip(
+    formats: MetricFormat,
+    view: MatrixView,
+    estimates: Floats,
+    second_lines: Sequence[str],
+    limits: tuple[float, float],
+    has_dots: bool,
+    optional: bool,
+) -> Strip:
+    metric, (values, low, high) = formats.metric, estimates.T
+    is_blank = _list_classes(view, metric)[1]
+    options = [(header, formatter, ()) for header, formatter in _list_formatters(formats)]
+    if any(second_lines):
+        options.insert(0, (*options[0][:2], second_lines))  # type: ignore[arg-type]
+    return Strip(
+        metric.key,
+        (metric.side == "row") != view.is_transposed,
+        values,
+        tuple(
+            StripFormat(header, partial(_format_value, formatter, values, is_blank, lines))
+            for header, formatter, lines in options
+        ),
+        limits,
+        partial(_format_limits, formats.request.words, formats.tick(unit=False), formats.tick()),
+        None if np.isnan(low).all() else (low, high),
+        is_total=metric.name in TOTALS,
+        optional=optional,
+        has_dots=has_dots,
+    )
+
+
+def _list_formatters(formats: MetricFormat) -> list[tuple[str, NumberFormatter]]:
+    """Return each header with its formatter, from the longest numbers to the shortest."""
+    request, metric = formats.request, formats.metric
+    header = metric.heading(request.words)
+    if metric.unit == "count":
+        return [(header, each) for each in list_count_formatters(request, *formats.matrices)]
+    if metric.unit != "share" or not formats.numbers.percent:
+        return [(header, formats.value(extra)) for extra in (0, 0, -1)]
+    # As in the cells, the % sign goes before the decimal does.
+    with_unit = request.words("{metric} %", metric=header)
+    bare = [(with_unit, formats.value(extra, unit=False)) for extra in (0, -1)]
+    return [(header, formats.value()), *bare]
+
+
+def _format_value(
+    formatter: NumberFormatter,
+    values: Floats,
+    is_blank: NDArray[np.bool_],
+    second_lines: Sequence[str],
+    at: int,
 ) -> str:
-    text = "" if is_blank[at] else form(values[at])
-    return f"{text}\n{ranges[at]}" if ranges and ranges[at] else text
+    if is_blank[at]:
+        return ""
+    text = formatter(values[at])
+    return f"{text}\n{second_lines[at]}" if second_lines and second_lines[at] else text
 
 
-def _spell_limits(request: Request, is_share: bool, low: float, high: float) -> str:
-    start, end = spell_tick(request, is_share, low, unit=""), spell_tick(request, is_share, high)
-    return request.words("{low} to {high}", low=start, high=end) if low < 0 else f"{start}–{end}"
+def _format_limits(
+    words: Words, format_low: NumberFormatter, format_high: NumberFormatter, low: float, high: float
+) -> str:
+    start, end = format_low(low), format_high(high)
+    return words("{low} to {high}", low=start, high=end) if low < 0 else f"{start}–{end}"

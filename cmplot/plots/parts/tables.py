@@ -1,197 +1,158 @@
-"""The tables on figures: confusions, metrics with their intervals, and metrics by class."""
+"""The tables of metrics in figures: one row for each metric, or one for each class."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Marks, Table
+from cmplot.draw.table_spec import Column, Graph, Marks, Section, Table
 from cmplot.draw.values import Floats
-from cmplot.formatting import numerals
-from cmplot.plots.parts.cells import list_count_formatters, list_share_formatters
+from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.metrics import (
-    choose_form,
+from cmplot.plots.parts.confusions import list_amounts as list_amounts
+from cmplot.plots.parts.metric_format import (
+    MetricFormat,
+    Place,
+    choose_log_ticks,
     choose_ticks,
-    estimate,
-    find_interval,
-    spell_interval,
-    spell_tick,
 )
-from cmplot.plots.parts.view import name_classes, name_quantity
+from cmplot.plots.parts.metrics import Confidence, _new
 from cmplot.plots.request import Request
-from cmplot.stats.catalog import Metric
+from cmplot.tables.metrics import MetricSpec
+from cmplot.tables.results import name_class
+
+# A figure that is only a table cannot honour these.
+CELL_OPTIONS = (
+    *("split", "scale", "vmax", "colorbar", "text_threshold"),
+    *("transpose", "zeros", "aspect", "highlights"),
+)
+DOT_SHADE = 0.8
+NUMBER_GAP = 0.9  # ems between the columns of numbers that belong together
 
 
-def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]) -> Column:
-    """Give how often each confusion occurs, such as "78 of 1,000"; or, of rates, the rate."""
-    words = request.words
-    if cm.values != "counts":
-        form = list_share_formatters(request, cm.values, cm)[0].form
-        return Column(name_quantity(words, cm.values), tuple(form(c.count) for c in confusions))
-    form = list_count_formatters(request, cm)[0]
-    texts = (
-        words(
-            "{count} of {total}",
-            count=form(c.count),
-            total=form(cm.actual_totals[cm.index(c.actual)]),
-        )
-        for c in confusions
-    )
-    counts = tuple(form(each.count) for each in confusions)
-    return Column(words("Weight" if cm.weighted else "Items"), tuple(texts), brief=counts)
+def make_dot_graph(formats: MetricFormat, estimates: Floats, scale: Floats | None = None) -> Graph:
+    """Plot rows of (value, low, high) as dots and whiskers, on an axis that just spans them.
 
-
-def make_confusions_table(
-    request: Request,
-    cm: ConfusionMatrix,
-    confusions: Sequence[Confusion],
-    headers: tuple[str, str],
-    amounts: Sequence[Column],
-) -> Table:
-    """List `confusions` as actual → predicted, under these `headers`, with a bar for each."""
-    names = name_classes(cm, request.words)
-    actual = tuple(names[cm.index(each.actual)] for each in confusions)
-    predicted = tuple(names[cm.index(each.predicted)] for each in confusions)
-    columns = (
-        Column(headers[0], actual, names=True, gap=0.8),
-        Column("", ("→",) * len(confusions), "center", muted=True, gap=0.5),
-        Column(headers[1], predicted, "left", names=True, gap=0.5),
-        *amounts,
-    )
-    counts = np.array([each.count for each in confusions], dtype=float)
-    top = float(counts.max(initial=0)) or 1.0
-    ticks = (
-        ()
-        if amounts
-        else tuple(
-            (at, request.words.localize(numerals.tick(at)))
-            for at in choose_ticks(np.array([0, top]))
-        )
-    )
-    graph = Graph(
-        (Marks(counts, choose_shade(request, 0.5, True)),),
-        (0, ticks[-1][0] if ticks else top),
-        ticks,
-    )
-    return Table(
-        "confusions", (*columns, graph), note_rows=partial(_note_coverage, request, cm, confusions)
-    )
-
-
-def choose_confusions_title(cm: ConfusionMatrix) -> str:
-    """Give the phrase that heads a list of confusions."""
-    return (
-        "Most frequent confusions"
-        if cm.rest is None
-        else "Most frequent confusions among these classes"
-    )
-
-
-def _note_coverage(
-    request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion], shown: int
-) -> str:
-    """Say how much of all the errors the first `shown` confusions make up."""
-    words = request.words
-    if not confusions:
-        return words("There are no errors" if cm.rest is None else "No errors among these classes")
-    if cm.values != "counts":
-        return ""
-    errors = cm.whole.total - cm.whole.counts.trace()
-    share = words.localize(
-        numerals.share(round(sum(c.count for c in confusions[:shown]) / errors, 9))
-    )
-    if cm.weighted:
-        return words("Share of the weight of all errors: {share}", share=share)
-    if errors == 1:
-        return words("This is the only error")
-    phrase = (
-        "This one holds {share} of {errors} errors"
-        if shown == 1
-        else "These {count} hold {share} of {errors} errors"
-    )
-    return words(phrase, count=shown, share=share, errors=words.count(int(errors)))
-
-
-def make_dots(request: Request, rows: Floats) -> Graph:
-    """Graph shares from rows of (value, low, high), on an axis that spans no more than they do."""
-    values, low, high = rows.T
-    ticks = choose_ticks(rows, (0, 1))
-    labels = [spell_tick(request, True, at, "%" if at == ticks[-1] else "") for at in ticks]
-    color = choose_shade(request, 0.78)
+    Graphs that are to be compared pass all of their values as `scale`.
+    """
+    unit, scale = formats.metric.unit, estimates if scale is None else scale
+    # Ratios are read multiplicatively, and against 1, which is a test that tells nothing.
+    is_ratio = unit == "ratio"
+    ticks = choose_log_ticks(scale) if is_ratio else choose_ticks(scale, unit)
+    labels = [formats.tick(unit=at == ticks[-1])(at) for at in ticks]
+    values, low, high = (np.maximum(estimates, ticks[0] / 10) if is_ratio else estimates).T
+    values = np.where(estimates[:, 0] > 0, values, np.nan) if is_ratio else values
     return Graph(
-        (Marks(values, color, (low, high)),),
+        (Marks(values, choose_shade(formats.request, DOT_SHADE), (low, high)),),
         (ticks[0], ticks[-1]),
         tuple(zip(ticks, labels, strict=True)),
+        formats.tick(),
+        reference=1.0 if is_ratio else 0.0 if ticks[0] < 0 < ticks[-1] else None,
+        scale="log" if is_ratio else "linear",
+        key=formats.metric.key,
     )
+
+
+def choose_graphed(metrics: Sequence[MetricSpec]) -> list[bool]:
+    """Choose which rows, one for each of `metrics`, can share an axis. Shares are preferred."""
+    plottable = [metric for metric in metrics if metric.unit != "count"]
+    first = min(plottable, key=lambda metric: metric.unit != "share", default=None)
+    if first is None or first.unit == "number":  # the user's metrics may have any scale
+        return [metric is first for metric in metrics]
+    return [metric.unit == first.unit for metric in metrics]
+
+
+def describe_interval(request: Request, level: float | None) -> str:
+    """Return the header of a column of intervals."""
+    return request.words("{level} interval", level=request.words.level(level)) if level else ""
+
+
+def drop_empty(columns: Sequence[Column | Graph]) -> tuple[Column | Graph, ...]:
+    """Return `columns` without those that have no text in any row."""
+    return tuple(each for each in columns if isinstance(each, Graph) or any(each.cells))
+
+
+def format_fraction(request: Request, cm: ConfusionMatrix, metric: MetricSpec, at: int) -> str:
+    """Return the fraction behind a metric, such as "10/13", or "" if it is not a proportion."""
+    if cm.values != "counts" or metric.name is None or metric.unit != "share":
+        return ""
+    parts = cm.fraction(metric.name)
+    if metric.name == "f1":
+        parts = 2 * cm.tp, cm.actual_totals + cm.predicted_totals
+    if parts is None:
+        return ""
+    numbers = [float(part[at] if metric.per_class else part) for part in parts]
+    count = list_count_formatters(request, cm)[0]
+    return "" if np.isnan(numbers).any() else "/".join(map(count, numbers))
 
 
 def make_estimates_table(
     request: Request,
     key: str,
     cm: ConfusionMatrix,
-    metrics: Sequence[Metric],
-    level: float | None,
+    metrics: Sequence[MetricSpec],
+    confidence: Confidence,
     at: int = 0,
     labels: Sequence[str] | None = None,
+    *,
+    headers: bool = False,
+    graph: bool = True,
+    place: Place = "summary",
 ) -> Table:
-    """Give each metric a row: value, interval and fraction. Per-class ones are of class `at`."""
-    pairs = [(metric, estimate(cm, metric, level, at)) for metric in metrics]
-    ranges = tuple(spell_interval(request, m, cm, row.low, row.high) for m, row in pairs)
-    fractions = tuple(_spell_fraction(request, cm, metric, at) for metric in metrics)
+    """Make a table with a row for each metric: its value, its interval and its fraction.
+
+    Per-class metrics are those of the class at position `at`. `labels` replace the metrics' names.
+    """
+    metrics, confidence = list(map(_new, metrics)), _new(confidence)
+    words = request.words
+    formats = [MetricFormat(request, metric, [cm], place) for metric in metrics]
+    rows = [metric.estimate(cm, *confidence, at) for metric in metrics]
+    pairs = list(zip(formats, rows, strict=True))
+    fractions = [format_fraction(request, cm, metric, at) for metric in metrics]
+    number = partial(Column, gap=NUMBER_GAP)
     columns = [
-        Column("", tuple(labels or (request.words(metric.label) for metric in metrics)), "left"),
-        Column(
-            "", tuple(choose_form(request, metric, cm)(row.value) for metric, row in pairs), gap=0.9
+        Column("", tuple(labels or (m.heading(words) for m in metrics)), "left", names=True),
+        number(words("Value"), tuple(each.value()(row.value) for each, row in pairs)),
+        number(
+            describe_interval(request, confidence.level),
+            tuple(each.interval(row.low, row.high) for each, row in pairs),
+            muted=True,
+            lost="the intervals",
         ),
-        Column("", ranges, muted=True, gap=0.9),
-        Column("", fractions, muted=True, optional=True, gap=0.9),
+        number(words("Items"), tuple(fractions), muted=True, optional=1),
     ]
-    is_share = [[metric.unit == "share"] for metric in metrics]
-    rows = np.where(is_share, [row for _, row in pairs], np.nan)
-    graph = make_dots(request, rows) if np.isfinite(rows).any() else None
-    return Table(
-        key,
-        (*(column for column in columns if any(column.cells)), *filter(None, [graph])),
-        beside=True,
-    )
-
-
-def _spell_fraction(request: Request, cm: ConfusionMatrix, metric: Metric, at: int) -> str:
-    if cm.values != "counts" or metric.unit != "share":
-        return ""
-    parts = cm.fraction(metric.name)
-    if metric.name == "f1":
-        parts = 2 * cm.tp, cm.actual_totals + cm.predicted_totals
-    numbers = [float(np.ravel(part)[at if metric.per_class else 0]) for part in parts or ()]
-    return (
-        ""
-        if np.isnan(numbers).any()
-        else "/".join(map(list_count_formatters(request, cm)[0], numbers))
-    )
+    shown = drop_empty([each if headers else each._replace(header="") for each in columns])
+    is_graphed = choose_graphed(metrics)
+    estimates = np.where(np.array(is_graphed)[:, None], rows, np.nan)
+    if graph and np.isfinite(estimates).any():
+        shown += (make_dot_graph(formats[is_graphed.index(True)], estimates),)
+    return Table(key, shown, beside=True)
 
 
 def make_class_table(
     request: Request,
     cm: ConfusionMatrix,
     classes: Sequence[int],
-    metrics: Sequence[Metric],
-    level: float | None,
-    title: str,
+    metrics: Sequence[MetricSpec],
+    confidence: Confidence,
+    graphed: MetricSpec,
 ) -> Table:
-    """Give each of `classes` a row, and graph the last of `metrics` that is a share."""
-    words, names, graph = request.words, name_classes(cm, request.words), None
-    columns = [Column(words("Class"), tuple(names[at] for at in classes), "left", names=True)]
+    """Make a table with a row for each of `classes`, and a graph of the metric `graphed`."""
+    words, sections = request.words, []
     for metric in metrics:
-        ends = find_interval(cm, metric, level) or np.full((2, len(names)), np.nan)
-        rows = np.column_stack([cm.metric(metric.name), *ends]).astype(float)[list(classes)]
-        texts = tuple(map(choose_form(request, metric, cm), rows[:, 0].tolist()))
-        columns.append(Column(words(metric.label), texts, gap=1.6))
-        ranges = tuple(spell_interval(request, metric, cm, low, high) for _, low, high in rows)
-        if any(ranges):
-            columns.append(Column("", ranges, muted=True, optional=True, gap=0.7))
-        if metric.unit == "share":
-            graph = make_dots(request, rows)
-    return Table("classes", (*columns, *filter(None, [graph])), title=title)
+        formats, heading = MetricFormat(request, metric, [cm]), metric.heading(words)
+        rows = metric.estimates(cm, *confidence)[list(classes)]
+        intervals = tuple(formats.interval(low, high) for _, low, high in rows.tolist())
+        header = describe_interval(request, confidence.level)
+        columns: list[Column | Graph] = [
+            Column(heading, tuple(map(formats.value(), rows[:, 0].tolist())))
+        ]
+        if any(intervals):
+            columns.append(Column(header, intervals, muted=True, optional=1, gap=NUMBER_GAP))
+        if metric is graphed:
+            columns.append(replace(make_dot_graph(formats, rows), header=heading))
+        sections.append(Section("", tuple(columns)))
+    names = tuple(name_class(cm, at, words) for at in classes)
+    return Table("classes", (Column(words("Class"), names, "left", names=True),), tuple(sections))

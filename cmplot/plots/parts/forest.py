@@ -1,0 +1,196 @@
+"""The table behind a forest plot: a row for each result, and a section for each metric."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from cmplot.core.matrix import ConfusionMatrix
+from cmplot.draw.table_spec import Column, Graph, Section, Table
+from cmplot.draw.text.wrapping import isolate
+from cmplot.draw.values import Floats
+from cmplot.formatting.words import Words
+from cmplot.plots.parts.cells import list_count_formatters
+from cmplot.plots.parts.metric_format import MetricFormat
+from cmplot.plots.parts.metrics import (
+    Confidence,
+    describe_size,
+    lacks_prevalence,
+    list_notes,
+    summarize,
+)
+from cmplot.plots.parts.tables import (
+    NUMBER_GAP,
+    describe_interval,
+    drop_empty,
+    format_fraction,
+    make_dot_graph,
+    make_estimates_table,
+)
+from cmplot.plots.request import Request
+from cmplot.tables.metrics import Estimate, MetricSpec
+from cmplot.tables.results import Results, Row
+
+_MISSING = Estimate(math.nan)
+
+
+def make_forest(
+    request: Request, results: Results, max_rows: int, is_default: bool
+) -> tuple[Table, list[str]]:
+    """Return the table of `results` and the phrases of its summary.
+
+    `is_default` is True if the user did not choose the metrics.
+    """
+    metrics, rows, words = results.metrics, results.rows, request.words
+    if is_default:  # the column of n has the totals already
+        metrics = [metric for metric in metrics if metric.name != "support"]
+    summary, confidence = [], Confidence(results.level, results.method)
+    if (cm := results.matrices.get(())) is not None:
+        if cm.positive is not None or not any(metric.per_class for metric in metrics):
+            return _list_metrics(request, cm, metrics, confidence)
+        # One value has nothing to be compared with, so it needs no axis.
+        summary = [summarize(request, cm, m, confidence) for m in metrics if not m.per_class]
+        summary.append(describe_size(request, cm))
+        metrics = [metric for metric in metrics if metric.per_class]
+        rows = [row for row in rows if row.kind != "overall"]
+
+    f1 = [metric for metric in metrics if is_default and metric.name in ("f1", "macro_f1")]
+    ranked_by = min(f1 or metrics, key=lambda metric: metric.unit == "count")
+    ranked = _rank_weakest_first(rows, ranked_by)
+    averages = [row for row in rows if row.kind in ("macro", "weighted")]
+    if is_excerpt := len(ranked) > max_rows:
+        rows = [*_gather_groups(ranked[:max_rows], rows), *averages]
+    positions = {id(row): at for at, row in enumerate(rows)}
+    titles = [row.titles(words) for row in rows]
+
+    notes = results.notes.format(words)
+    if results.positive is not None and not _is_multilabel(results):
+        notes.insert(0, words("Positive class: {name}", name=isolate(results.positive)))
+    header = words("Class") if cm is not None else ""
+    names = Column(header, tuple(each[-1] for each in titles), "left", names=True)
+    table = Table(
+        "metrics",
+        (names, *drop_empty(_describe_samples(request, rows, metrics))),
+        tuple(_make_section(request, rows, each, metrics, results.level) for each in metrics),
+        groups=tuple(", ".join(each[:-1]) for each in titles),
+        notes=tuple(notes),
+        note_rows=partial(
+            _note_excerpt, words, ranked_by.heading(words), len(averages), len(ranked)
+        ),
+        priority=tuple(positions[id(row)] for row in [*averages, *ranked[:max_rows]]),
+        is_excerpt=is_excerpt,
+    )
+    return table, summary
+
+
+def _list_metrics(
+    request: Request, cm: ConfusionMatrix, metrics: Sequence[MetricSpec], confidence: Confidence
+) -> tuple[Table, list[str]]:
+    """Make the forest plot of a single result, which has a row for each metric."""
+    summary, at = [describe_size(request, cm)], 0
+    if any(metric.per_class for metric in metrics):
+        at = cm.positive_index()
+        summary.insert(0, request.words("Positive class: {name}", name=isolate(cm.names[at])))
+    table = make_estimates_table(
+        request, "metrics", cm, metrics, confidence, at, headers=True, place="alone"
+    )
+    return replace(table, notes=tuple(list_notes(request, metrics, confidence, cm))), summary
+
+
+def _is_multilabel(results: Results) -> bool:
+    """Return True if each key is a label that is present or absent, which needs no note."""
+    return all(cm.names == ("absent", "present") for cm in results.matrices.values())
+
+
+def _rank_weakest_first(rows: Sequence[Row], metric: MetricSpec) -> list[Row]:
+    """Sort the rows that are not averages by `metric`. Undefined values come last.
+
+    Of equal values, the one that rests on more items of its class comes first.
+    """
+
+    def score(row: Row) -> tuple[bool, float, float]:
+        value = row.estimates.get(metric.key, _MISSING).value
+        size = row.cm.total if row.position is None else row.cm.actual_totals[row.position]
+        if math.isnan(value):
+            return True, 0, -size
+        return False, -value if metric.lower_is_better else value, -size
+
+    return sorted((row for row in rows if row.kind not in ("macro", "weighted")), key=score)
+
+
+def _gather_groups(chosen: list[Row], rows: Sequence[Row]) -> list[Row]:
+    """Put the `chosen` rows back in their groups, which keep the order that they have in `rows`."""
+
+    def group(row: Row) -> tuple[object, ...]:
+        return row.key[:-1] if row.kind == "result" else row.key
+
+    order = {key: at for at, key in enumerate(dict.fromkeys(map(group, rows)))}
+    return sorted(chosen, key=lambda row: order[group(row)])
+
+
+def _note_excerpt(words: Words, metric: str, n_averages: int, total: int, n_rows: int) -> str:
+    count = max(n_rows - n_averages, 0)
+    if count == total:
+        return ""
+    phrase = "The {count} weakest of {total}, by {metric}"
+    return words(phrase, count=count, total=words.count(total), metric=metric)
+
+
+def _describe_samples(
+    request: Request, rows: Sequence[Row], metrics: Sequence[MetricSpec]
+) -> list[Column]:
+    """Return the columns for what each row rests on: its items, subjects and prevalence."""
+    words, matrices = request.words, [row.cm for row in rows]
+    count, share = list_count_formatters(request, *matrices)[0], request.numbers.share()
+    sizes = tuple("" if row.n is None else count(row.n) for row in rows)
+    columns = [Column(words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes)]
+    subjects = [None if row.kind == "class" else row.cm.n_subjects for row in rows]
+    if len({cm.n_subjects for cm in matrices}) > 1:  # otherwise a note gives the number
+        cells = tuple("" if each is None else words.count(each) for each in subjects)
+        columns.append(Column(words("Subjects"), cells, gap=NUMBER_GAP))
+    if lacks_prevalence(metrics):
+        cells = tuple(
+            share(row.cm.metric("prevalence")[row.position])
+            if row.position is not None and row.cm.values in ("counts", "all")
+            else ""
+            for row in rows
+        )
+        columns.append(Column(words("Prevalence"), cells, gap=NUMBER_GAP))
+    return columns
+
+
+def _make_section(
+    request: Request,
+    rows: Sequence[Row],
+    metric: MetricSpec,
+    metrics: Sequence[MetricSpec],
+    level: float | None,
+) -> Section:
+    """Make the columns of one metric. Its axis also spans the other `metrics` of its unit."""
+
+    def collect(each: MetricSpec) -> Floats:
+        return np.array([row.estimates.get(each.key, _MISSING) for row in rows], dtype=float)
+
+    formats = MetricFormat(request, metric, [row.cm for row in rows], "alone")
+    estimates, format_value, words = collect(metric), formats.value(), request.words
+    values, intervals, fractions = [], [], []
+    for row, (value, low, high) in zip(rows, estimates.tolist(), strict=True):
+        applies = metric.key in row.estimates
+        values.append(format_value(value) if applies else "")
+        intervals.append(formats.interval(low, high))
+        has_fraction = applies and row.kind not in ("macro", "weighted")
+        at = (row.position or 0) if metric.per_class else 0
+        fractions.append(format_fraction(request, row.cm, metric, at) if has_fraction else "")
+    number = partial(Column, muted=True, gap=NUMBER_GAP)
+    details = [
+        number(describe_interval(request, level), tuple(intervals), optional=1),
+        number(words("Items"), tuple(fractions), optional=2),
+    ]
+    columns: list[Column | Graph] = [Column("", tuple(values)), *drop_empty(details)]
+    if metric.unit != "count":
+        # The user's own metrics may have any scale, so each has an axis to itself.
+        alike = [m for m in metrics if m.unit == metric.unit != "number" or m is metric]
+        columns.append(make_dot_graph(formats, estimates, np.vstack(list(map(collect, alike)))))
+    return Section(metric.heading(words), tuple(columns))

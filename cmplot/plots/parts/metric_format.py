@@ -1,0 +1,112 @@
+"""How a figure writes the values of a metric: alone, as intervals, as changes and on an axis."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from cmplot.core.matrix import ConfusionMatrix
+from cmplot.draw.values import Floats
+from cmplot.formatting.numerals import NumberFormat, NumberFormatter
+from cmplot.plots.parts.cells import list_count_decimals, list_count_formatters
+from cmplot.plots.request import Request
+from cmplot.tables.metrics import MetricSpec
+
+# Where the numbers stand decides what ``decimals=`` does to them. A "strip" matches the cells
+# beside it. A "summary" may gain decimals but never loses any. A table that is "alone" has no
+# cells, so the option is meant for all of its numbers.
+Place = Literal["summary", "strip", "alone"]
+
+_MAX_EXTRA_DECIMALS = 3
+_MAX_TICK_STEPS = 5
+
+
+@dataclass(frozen=True)
+class MetricFormat:
+    """Makes the formatters for one metric of some matrices."""
+
+    request: Request
+    metric: MetricSpec
+    matrices: Sequence[ConfusionMatrix]
+    place: Place = "summary"
+
+    @cached_property
+    def numbers(self) -> NumberFormat:
+        """The figure's number format, as it applies in this place."""
+        numbers = self.request.numbers
+        return numbers.for_summary() if self.place == "summary" else numbers
+
+    def value(self, extra: int = 0, unit: bool = True) -> NumberFormatter:
+        """Return a formatter for values, with `extra` decimals unless the user has fixed them."""
+        if self.metric.unit == "share":
+            return self.numbers.share(extra, unit)
+        if self.metric.unit == "count":
+            return list_count_formatters(self.request, *self.matrices)[0]
+        return self.numbers.number(self._choose_decimals(extra))
+
+    def change(self, extra: int = 0) -> NumberFormatter:
+        """Return a formatter for changes. A percentage changes by percentage points."""
+        if self.metric.unit == "share":
+            return self.numbers.share_change(extra)
+        if self.metric.unit == "count":
+            return self.numbers.change(list_count_decimals(self.matrices, self.numbers.decimals)[0])
+        return self.numbers.change(self._choose_decimals(extra))
+
+    def tick(self, unit: bool = True) -> NumberFormatter:
+        """Return a formatter for the ticks on an axis."""
+        return self.numbers.share_tick(unit) if self.metric.unit == "share" else self.numbers.tick()
+
+    def interval(self, low: float, high: float) -> str:
+        """Format an interval without its unit, or return "" if there is none."""
+        formatters = (self.value(extra, unit=False) for extra in range(_MAX_EXTRA_DECIMALS + 1))
+        return self.request.words.interval(low, high, formatters)
+
+    def change_interval(self, low: float, high: float) -> str:
+        """Format the interval of a change, or return "" if there is none."""
+        formatters = map(self.change, range(_MAX_EXTRA_DECIMALS + 1))
+        return self.request.words.interval(low, high, formatters)
+
+    def spread(self, sd: float) -> str:
+        """Format a standard deviation as "±1.2", or return "" if there is none."""
+        # A change is written with its sign and plain rounding, which is what suits a spread too.
+        return "" if math.isnan(sd) else "±" + self.change()(round(sd, 14)).removeprefix("+")
+
+    def _choose_decimals(self, extra: int) -> int:
+        # The decimals of a percentage say nothing about how to round a κ or an AUC beside it.
+        is_comparable = self.place == "strip" and not self.numbers.percent
+        if self.numbers.decimals is not None and (is_comparable or self.place == "alone"):
+            return self.numbers.decimals
+        return max(self.metric.default_decimals + extra, 0)
+
+
+def choose_ticks(values: Floats, metric_unit: str = "", min_span: float = 0.0) -> list[float]:
+    """Return a few round ticks that span `values` closely, so that short intervals can be seen.
+
+    Shares stay within 0 to 1. A `min_span` keeps trivial differences from filling the axis.
+    """
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return [0.0, 1.0]
+    top = 1.0 if metric_unit in ("share", "coefficient") else math.inf
+    low, high = float(values.min()), float(values.max())
+    if high - low < min_span:
+        high = min((low + high + min_span) / 2, top)
+        low = max(high - min_span, 0) if metric_unit == "share" else high - min_span
+    power = math.floor(math.log10(high - low or abs(high) / 10 or 0.1))
+    for step in (digit * 10.0**p for p in (power - 1, power, power + 1) for digit in (1, 2, 5)):
+        first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+        if last - first <= _MAX_TICK_STEPS:
+            break
+    if first == last:
+        first, last = (first - 1, last) if first > 0 else (first, last + 1)
+    return [float(f"{step * n:.12g}") for n in range(first, last + 1)]
+
+
+def choose_log_ticks(values: Floats) -> list[float]:
+    """Return powers of ten that span 1 and the positive, finite `values`."""
+    powers = np.log10(np.append(values[np.isfinite(values) & (values > 0)], 1))
+    first, last = math.floor(powers.min()), math.ceil(powers.max())
+    return [10.0**power for power in range(first, max(last, first + 1) + 1)]
