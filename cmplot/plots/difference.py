@@ -155,10 +155,10 @@ def _make_spec(request: Request, pair: list[ConfusionMatrix], by: By | None) -> 
     if by and request.numbers.percent:
         phrase = "{quantity}, change in points"
     label = words(phrase, quantity=name_quantity(words, by, *pair))
-    size = 1.0 if by in ("true", "pred") else float(np.median(get_class_sizes(views[0], by)))
+    size = 1.0 if by in ("true", "pred") else float(np.median(views[0].get_class_sizes(by)))
     coloring = make_change_coloring(request, values, size, Quantity(label, by, is_integer))
     title = "Change in confusion matrix"
-    spec = make_base_spec(request, views[0], [matrix], (coloring, coloring), title)
+    spec = make_base_spec(request, views[0], [matrix], coloring, title)
     spec = replace(spec, notes=note_off_scale(request, views[0], by), outline_diagonal=True)
     if pair[0].disjoint:
         return spec

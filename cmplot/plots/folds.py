@@ -1,202 +1,221 @@
-"""The mean and spread of each cell over folds or seeds."""
+"""The mean and the spread of each cell over folds or seeds."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
-from cmplot.core.folds import fold_statistics
+from cmplot.core.folds import fold_metric, fold_statistics, mean_and_sd
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import CellFormat, Matrix
 from cmplot.draw.text.wrapping import isolate
-from cmplot.draw.values import Floats, Values
+from cmplot.draw.values import Floats, Indices, Values
 from cmplot.formatting import numerals
-from cmplot.formatting.numerals import NumberFormatter
+from cmplot.formatting.numerals import NumberFormat, NumberFormatter
 from cmplot.plots.options import Look
 from cmplot.plots.parts.cells import (
     apply_cell_options,
     describe_cell,
+    find_printed_normalization,
     list_count_decimals,
     resolve_annot,
 )
-from cmplot.plots.parts.colors import make_colorings
-from cmplot.plots.parts.matrices import (
-    describe_quantity,
-    get_class_sizes,
-    make_base_spec,
-    note_off_scale,
-)
-from cmplot.plots.parts.metric_format import MetricFormat
-from cmplot.plots.parts.metrics import list_summary_metrics
+from cmplot.plots.parts.colors import choose_color_normalization, make_coloring
+from cmplot.plots.parts.matrices import describe_quantity, make_base_spec, note_colors
+from cmplot.plots.parts.metric_format import MetricFormat, format_spread
+from cmplot.plots.parts.metrics import NO_INTERVALS, list_headings, list_notes, list_summary_metrics
+from cmplot.plots.parts.strips import make_mean_strip
 from cmplot.plots.parts.view import MatrixView, Normalize, name_quantity, read_normalize
 from cmplot.plots.request import Request, read_request
 from cmplot.stats.normalization import By
-from cmplot.tables.metrics import resolve_metrics
+from cmplot.tables.metrics import Key, Metrics, MetricSpec, resolve_metrics
 
-_MOST_NAMED = 4  # classes that some fold lacks
+_MAX_NAMED = 4  # classes that some fold lacks; more than this are only counted
+
+
+class _Cells(NamedTuple):
+    """The mean and the standard deviation of each cell, in display order."""
+
+    mean: Values
+    sd: Values
 
 
 def plot_folds(
     matrices: Iterable[Any] | Mapping[Any, Any],
     normalize: Normalize = "true",
     *,
+    metrics: Metrics = True,
     ax: Axes | None = None,
     **look: Unpack[Look],
 ) -> Plot:
     """Draw each cell's mean and sample standard deviation over folds or seeds.
 
-    Each matrix is normalised first. A fold that lacks a class does not count for that row.
+    Each matrix is normalised first. A fold that lacks a class does not count for that row, nor
+    for that class's part in an average such as macro F1.
 
     Parameters
     ----------
     matrices : list or mapping of ConfusionMatrix, or of tables of counts
         Two or more, such as ``by=`` gives. They are aligned by class.
-    normalize : {"true", "pred", "all", False}
+    normalize : {"true", "pred", "all", False, None}
+        False prints and colours the mean counts. None prints the mean counts and colours the mean
+        shares of each actual class, as `plot_confusion_matrix` does by default.
+    metrics : bool, list of str, or dict
+        Metrics by name or as ``{heading: source}``, each as its mean and standard deviation.
+        Overall ones go in the summary, and per-class ones in strips. By default, the summary of
+        `plot_confusion_matrix`.
     ax : Axes, optional
-        Make this Axes the matrix.
+        Draw the matrix in this Axes.
     **look
         The options in `Look`.
+
+    Returns
+    -------
+    Plot
 
     Examples
     --------
     >>> from cmplot import plot_folds
-    >>> plot_folds([[[9, 1], [2, 8]], [[8, 2], [1, 9]], [[10, 0], [3, 7]]]).save("folds.png")
+    >>> folds = [[[9, 1], [2, 8]], [[8, 2], [1, 9]], [[10, 0], [3, 7]]]
+    >>> plot_folds(folds, metrics=["accuracy", "precision"]).save("folds.png")
     """
-    given = matrices.values() if isinstance(matrices, Mapping) else matrices
-    folds = [] if isinstance(given, ConfusionMatrix) else [as_matrix(cm) for cm in given]
-    if len(folds) < 2:
+    keys, folds = _read_folds(matrices)
+    by = read_normalize(normalize, *folds)
+    folds, mean, sd, n_folds = fold_statistics(folds, by)
+    request = read_request(look, ax, folds[0].names, list_headings(metrics))
+    views, words = [MatrixView(cm, request) for cm in folds], request.words
+    view, color_by = views[0], choose_color_normalization(request, normalize, *folds)
+    printed_by = find_printed_normalization(request, by)
+    cells = {by: _arrange(view, mean, sd)}
+    for other in {color_by, printed_by} - {by}:
+        cells[other] = _arrange(view, *fold_statistics(folds, other)[1:3])
+
+    metrics = False if metrics is True and folds[0].disjoint else metrics
+    wanted = resolve_metrics(metrics, folds, partial(list_summary_metrics, *folds), keys)
+    summary = [words("Mean ± standard deviation over {count} folds", count=words.count(len(folds)))]
+    strips = []
+    for metric in wanted:
+        averaged = _average_metric(metric, folds, keys)
+        if metric.per_class:
+            strips.append(make_mean_strip(MetricFormat(request, metric, folds, "strip"), view, *averaged))
+        else:
+            summary.append(_summarize(MetricFormat(request, metric, folds), *map(float, averaged)))
+
+    formats = _make_formats(request, folds, cells[printed_by], by, color_by)
+    matrix = Matrix(
+        view.color_values(color_by, cells[color_by].mean, views),
+        apply_cell_options(request, view, formats),
+        partial(describe_cell, view, _make_lines(cells[by], NumberFormat(), 1, by)),
+        strips=tuple(strips),
+    )
+    label = words("{quantity}, mean", quantity=name_quantity(words, color_by, *folds))
+    quantity = describe_quantity(request, color_by, label, False, numbers_differ=by != color_by)
+    coloring = make_coloring(request, views, [matrix.values], quantity)
+    spec = make_base_spec(request, view, [matrix], coloring, "Confusion matrix")
+    notes = (
+        *note_colors(request, view, color_by),
+        _note_missing_classes(request, view, len(folds), n_folds, by),
+        *list_notes(request, wanted, NO_INTERVALS, *folds),
+    )
+    return request.draw(replace(spec, summary=tuple(filter(None, summary)), notes=notes))
+
+
+def _read_folds(matrices: Any) -> tuple[list[Key], list[ConfusionMatrix]]:
+    """Return the key of each fold, which in a list is its index, and the folds."""
+    if isinstance(matrices, ConfusionMatrix):
+        matrices = [matrices]
+    named = matrices if isinstance(matrices, Mapping) else dict(enumerate(matrices))
+    if len(named) < 2:
         raise ValueError(
             "plot_folds needs a list of two or more matrices. Draw a single one with"
             " plot_confusion_matrix."
         )
-    by = read_normalize(normalize, *folds)
-    folds, mean, sd, counted = fold_statistics(folds, by)
-    request = read_request(look, ax, folds[0].names)
-    shown, words = MatrixView(folds[0], request), request.words
-
-    both = _arrange(shown, mean, sd)
-    formats = apply_cell_options(request, shown, _make_formats(request, shown, folds, both, by))
-    cursor = partial(
-        describe_cell, shown, _make_lines(request, both, "percent" if by else "count", 1)
-    )
-    matrix = Matrix(replace(both[0], masked=shown.find_off_scale_cells(by)), formats, cursor)
-    label = words("{quantity}, mean", quantity=name_quantity(words, by, *folds))
-    sizes = np.mean([get_class_sizes(MatrixView(cm, request), by) for cm in folds], axis=0)
-    colorings = make_colorings(
-        request, [matrix.values], sizes, describe_quantity(request, by, label, False)
-    )
-    spec = make_base_spec(request, shown, [matrix], colorings, "Confusion matrix")
-    notes = (
-        *note_off_scale(request, shown, by),
-        _note_fewer_folds(request, shown, len(folds), counted, by),
-    )
-    return request.draw(replace(spec, summary=_summarize(request, folds), notes=notes))
+    return [(key,) for key in named], [as_matrix(cm) for cm in named.values()]
 
 
-def _arrange(shown: MatrixView, mean: Floats, sd: Floats) -> tuple[Values, Values]:
+def _arrange(view: MatrixView, mean: Floats, sd: Floats) -> _Cells:
     sd[mean == 0] = np.nan  # a cell that is always empty needs no "±0"
-    return shown.arrange(mean), shown.arrange(sd)
+    return _Cells(view.arrange(mean), view.arrange(sd))
 
 
 def _make_lines(
-    request: Request, both: tuple[Values, Values], kind: str, decimals: int, unit: str = "%"
+    cells: _Cells, numbers: NumberFormat, decimals: int, by: By | None, unit: bool = True
 ) -> tuple[tuple[Values, NumberFormatter], ...]:
-    if kind == "count":
-        mean = spread = partial(numerals.number, decimals=decimals)
-    else:
-        whole, unit = (1, "") if kind == "fraction" else (100, unit)
-        mean = partial(numerals.share, decimals=decimals, unit=unit, whole=whole)
-        spread = partial(numerals.share, decimals=decimals, unit="", whole=whole)
-    forms = partial(numerals.terse, mean), partial(_spell_spread, spread)
-    return tuple(zip(both, map(request.words.localize_formatter, forms), strict=True))
-
-
-def _spell_spread(form: NumberFormatter, value: float) -> str:
-    return (
-        ""
-        if np.isnan(value)
-        else "±" + numerals.approximate(numerals.terse(form, round(value, 14)))
-    )
+    """Return the two lines of each cell: its mean, and its standard deviation."""
+    extra = decimals - numbers.share_decimals()
+    mean = numbers.share(extra, unit) if by else numbers.number(decimals)
+    change = numbers.share_change(extra) if by else numbers.change(decimals)
+    return (cells.mean, partial(numerals.terse, mean)), (cells.sd, partial(format_spread, change))
 
 
 def _make_formats(
     request: Request,
-    shown: MatrixView,
-    folds: list[ConfusionMatrix],
-    both: tuple[Values, Values],
+    folds: Sequence[ConfusionMatrix],
+    cells: _Cells,
     by: By | None,
+    color_by: By | None,
 ) -> list[CellFormat]:
-    kind, decimals, words = resolve_annot(request, by), request.look.get("decimals"), request.words
-    if kind in ("none", "strings"):
+    """Return the ways to print `cells`, from the longest to the shortest."""
+    annot, numbers, words = resolve_annot(request, by), request.numbers, request.words
+    if annot in ("none", "strings"):
         return []
-    if kind == "both":
+    if annot == "both":
         raise ValueError('Folds print a mean and its spread. Use annot="count" or "percent".')
-    printed = None if kind == "count" else by or "true"
-    if printed != by:
-        both = _arrange(shown, *fold_statistics(folds, printed)[1:3])
-    of_counts = [
-        max(places, 1) for places in list_count_decimals(folds, None)
-    ]  # means are not whole
-    tried = {"count": of_counts, "percent": [1, 0], "fraction": [2]}[kind]
-    tried = tried if decimals is None else [decimals]
-    quantity = words("{quantity}, mean", quantity=name_quantity(words, printed, *folds))
-    levels = [(_make_lines(request, both, kind, places), quantity) for places in tried]
-    if kind == "percent":
-        bare = _make_lines(request, both, kind, tried[-1], unit="")
-        levels.append((bare, words("{quantity}, in %", quantity=quantity)))
-    formats = [
-        CellFormat(
-            lines,
-            note=words("Numbers: {quantity}", quantity=note)
-            if printed != by
-            else ""
-            if note == quantity
-            else note,
-        )
-        for lines, note in levels
-    ]
-    return formats + [
-        replace(each, lines=each.lines[:1], lost="the standard deviations") for each in formats[-2:]
-    ]
+    printed_by = find_printed_normalization(request, by)
+    if numbers.decimals is not None:
+        options = [numbers.decimals]
+    elif printed_by is None:  # the mean of whole numbers needs a decimal too
+        options = [max(each, 1) for each in list_count_decimals(folds, None)]
+    else:
+        options = [1, 0] if numbers.percent else [2]
+    name = words("{quantity}, mean", quantity=name_quantity(words, printed_by, *folds))
+    formats = []
+    for decimals in options:
+        for has_unit in (True, False) if annot == "percent" else (True,):
+            note = "" if has_unit else words("{quantity}, in %", quantity=name)
+            if printed_by != color_by:
+                note = words("Numbers: {quantity}", quantity=note or name)
+            lines = _make_lines(cells, numbers, decimals, printed_by, has_unit)
+            formats.append(CellFormat(lines, note=note))
+    lost = "the standard deviations"
+    return formats + [replace(each, lines=each.lines[:1], lost=lost) for each in formats]
 
 
-def _summarize(request: Request, folds: list[ConfusionMatrix]) -> tuple[str, ...]:
-    words = request.words
-    phrases = [words("Mean ± standard deviation over {count} folds", count=words.count(len(folds)))]
-    for metric in (
-        [] if folds[0].disjoint else resolve_metrics(True, folds, list_summary_metrics(*folds))
-    ):
-        values = np.array([metric.values(cm)[0] for cm in folds])
-        if len(values := values[~np.isnan(values)]) > 1:
-            mean = MetricFormat(request, metric, folds).value()(values.mean())
-            spread = MetricFormat(request, metric, folds).value(unit=False)(
-                round(float(values.std(ddof=1)), 14)
-            )
-            phrases.append(
-                words(
-                    "{metric} {mean} ± {spread}",
-                    metric=metric.heading(words),
-                    mean=mean,
-                    spread=spread,
-                )
-            )
-    return tuple(phrases)
+def _average_metric(
+    metric: MetricSpec, folds: Sequence[ConfusionMatrix], keys: Sequence[Key]
+) -> tuple[Any, Any]:
+    """Return the mean and the standard deviation of `metric`: floats, or one of each a class."""
+    if metric.name is not None:
+        return fold_metric(folds, metric.name)[:2]
+    values = np.array([metric.values(cm, key) for cm, key in zip(folds, keys, strict=True)])
+    return mean_and_sd(values if metric.per_class else values[:, 0])[:2]
 
 
-def _note_fewer_folds(
-    request: Request, shown: MatrixView, folds: int, counted: Any, by: By | None
+def _summarize(formats: MetricFormat, mean: float, sd: float) -> str:
+    words = formats.request.words
+    heading, value = formats.metric.heading(words), formats.value()(mean)
+    if math.isnan(sd):  # it is defined in fewer than two folds
+        return words("{metric} {value}", metric=heading, value=value)
+    spread = format_spread(formats.change(), sd, sign="")
+    return words("{metric} {mean} ± {spread}", metric=heading, mean=value, spread=spread)
+
+
+def _note_missing_classes(
+    request: Request, view: MatrixView, total: int, n_folds: Indices, by: By | None
 ) -> str:
-    words, classes = request.words, shown.predicted if by == "pred" else shown.actual
-    each = counted[0] if by == "pred" else counted[:, 0]
-    short = [f"{isolate(shown.names[at])} ({each[at]})" for at in classes if each[at] < folds]
-    listed = ", ".join(short)
-    if len(short) > _MOST_NAMED:
-        listed = words("{classes} classes", classes=words.count(len(short)))
-    return (
-        words("Over only the folds that have the class: {classes}", classes=listed) if short else ""
-    )
+    """Name the classes that some folds lack, given how many folds count for each cell."""
+    words, classes = request.words, view.predicted if by == "pred" else view.actual
+    counts = n_folds[0] if by == "pred" else n_folds[:, 0]
+    names = [f"{isolate(view.names[at])} ({counts[at]})" for at in classes if counts[at] < total]
+    if not names:
+        return ""
+    listed = ", ".join(names)
+    if len(names) > _MAX_NAMED:
+        listed = words("{classes} classes", classes=words.count(len(names)))
+    return words("Over only the folds that have the class: {classes}", classes=listed)

@@ -108,8 +108,7 @@ def plot_report(
     rates = [] if at is None else resolve_metrics(True, [cm], list_outcome_metrics(cm))
     rates = [metric for metric in rates if metric.per_class]
 
-    by = "true" if at is not None and normalize is None else read_normalize(normalize, cm)
-    spec = make_matrix_spec(request, [view], by, "Classification report")
+    spec = make_matrix_spec(request, [view], normalize, "Classification report")
     summary, tables = [_describe_classes(request, cm), describe_size(request, cm)], []
     make_table = partial(make_estimates_table, request, headers=True, graph=False)
     is_small = len(cm.names) <= _MAX_CLASSES_BESIDE

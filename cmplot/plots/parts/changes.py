@@ -169,7 +169,7 @@ def _note_excerpt(words: Words, n_overall: int, n_by_class: int, n_rows: int) ->
 def _make_graph(
     request: Request, rows: Sequence[Change], formats: dict[MetricSpec, MetricFormat]
 ) -> list[Graph]:
-    """Plot the changes that can share an axis, in the hue of errors where they are for the worse."""
+    """Plot the changes that can share an axis, with those for the worse in orange."""
     is_graphed = np.array(choose_graphed([row.metric for row in rows]))
     points = np.array([(row.change, row.low, row.high) for row in rows])
     points[~is_graphed] = np.nan

@@ -31,7 +31,7 @@ def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Con
     """Return how often each confusion occurs, such as "78 of 1,000", or its rate."""
     words = request.words
     if cm.values != "counts":
-        share = list_share_formatters(request, cm.values, cm)[0].form
+        share = list_share_formatters(request, cm.values, cm)[0].formatter
         return Column(name_quantity(words, cm.values), tuple(share(c.count) for c in confusions))
     count = list_count_formatters(request, cm)[0]
     counts = tuple(count(each.count) for each in confusions)
@@ -45,7 +45,7 @@ def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Con
 
 def list_shares(request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]) -> Column:
     """Return each confusion's share of its actual class."""
-    share = list_share_formatters(request, "true", cm)[0].form
+    share = list_share_formatters(request, "true", cm)[0].formatter
     return Column(request.words("Of actual"), tuple(share(each.share) for each in confusions))
 
 

@@ -69,17 +69,20 @@ class MetricFormat:
         formatters = map(self.change, range(_MAX_EXTRA_DECIMALS + 1))
         return self.request.words.interval(low, high, formatters)
 
-    def spread(self, sd: float) -> str:
-        """Format a standard deviation as "±1.2", or return "" if there is none."""
-        # A change is written with its sign and plain rounding, which is what suits a spread too.
-        return "" if math.isnan(sd) else "±" + self.change()(round(sd, 14)).removeprefix("+")
-
     def _choose_decimals(self, extra: int) -> int:
         # The decimals of a percentage say nothing about how to round a κ or an AUC beside it.
         is_comparable = self.place == "strip" and not self.numbers.percent
         if self.numbers.decimals is not None and (is_comparable or self.place == "alone"):
             return self.numbers.decimals
         return max(self.metric.default_decimals + extra, 0)
+
+
+def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -> str:
+    """Format a standard deviation, such as "±1.2", or return "" if there is none.
+
+    It is written like a change, which has no unit and may round to zero.
+    """
+    return "" if math.isnan(sd) else sign + format_change(round(sd, 14)).removeprefix("+")
 
 
 def choose_ticks(values: Floats, metric_unit: str = "", min_span: float = 0.0) -> list[float]:

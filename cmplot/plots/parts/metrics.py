@@ -1,7 +1,7 @@
 """Metrics in figures: the defaults, their intervals, their summary phrases and their notes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 

@@ -11,7 +11,7 @@ from cmplot.draw.values import Floats, Indices
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters
-from cmplot.plots.parts.metric_format import MetricFormat, choose_ticks
+from cmplot.plots.parts.metric_format import MetricFormat, choose_ticks, format_spread
 from cmplot.plots.parts.metrics import TOTALS, Confidence, _new
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
@@ -59,7 +59,7 @@ def make_mean_strip(formats: MetricFormat, view: MatrixView, mean: Floats, sd: F
     classes, is_blank = _list_classes(view, formats.metric)
     rows = np.full((len(classes), 3), np.nan)
     rows[~is_blank, 0] = mean[classes][~is_blank]
-    spreads = [formats.spread(each) for each in sd[classes].tolist()]
+    spreads = [format_spread(formats.change(), each) for each in sd[classes].tolist()]
     return _make_strip(formats, view, rows, spreads, *_choose_axis(formats.metric, rows), False)
 
 
