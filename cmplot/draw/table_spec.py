@@ -89,7 +89,6 @@ class Table:
     sections: tuple[Section, ...] = ()
     title: str = ""
     groups: tuple[str, ...] = ()  # the heading that each row stands under, or ""
-    swatches: tuple[RGB, ...] = ()  # a colour before each row
     notes: tuple[str, ...] = ()
     note_rows: Callable[[int], str] | None = None  # a note that depends on how many rows are shown
     priority: tuple[int, ...] = ()  # which rows to keep first if not all fit; by default, the top

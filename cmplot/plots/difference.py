@@ -28,7 +28,7 @@ from cmplot.plots.parts.changes import (
     make_changes_table,
 )
 from cmplot.plots.parts.colors import Quantity, make_change_coloring
-from cmplot.plots.parts.matrices import get_class_sizes, make_base_spec, note_off_scale
+from cmplot.plots.parts.matrices import make_base_spec, note_off_scale
 from cmplot.plots.parts.metric_format import MetricFormat
 from cmplot.plots.parts.metrics import (
     Level,

@@ -103,7 +103,9 @@ def plot_folds(
     for metric in wanted:
         averaged = _average_metric(metric, folds, keys)
         if metric.per_class:
-            strips.append(make_mean_strip(MetricFormat(request, metric, folds, "strip"), view, *averaged))
+            strips.append(
+                make_mean_strip(MetricFormat(request, metric, folds, "strip"), view, *averaged)
+            )
         else:
             summary.append(_summarize(MetricFormat(request, metric, folds), *map(float, averaged)))
 

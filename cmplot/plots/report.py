@@ -29,7 +29,7 @@ from cmplot.plots.parts.metrics import (
 )
 from cmplot.plots.parts.outcomes import caption_outcomes, is_two_class, list_outcome_metrics
 from cmplot.plots.parts.tables import make_class_table, make_estimates_table
-from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names, read_normalize
+from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names
 from cmplot.plots.request import Request, read_request
 from cmplot.tables.metrics import Method, Metrics, MetricSpec, resolve_metrics
 

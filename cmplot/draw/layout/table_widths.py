@@ -14,9 +14,8 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
 GROUP_INDENT = 0.8
-SECTION_GAP = 1.3
+_SECTION_GAP = 1.3
 TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the table's
-_SWATCH_WIDTH = 1.5
 _GRAPH_GAP = 1.0
 _MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH = 3.5, 6.0, 9.0
 _MIN_NAME, _MAX_NAME = 4.0, 26.0
@@ -179,12 +178,8 @@ def _size_section(
             each.lost and reduction.drop_intervals
         ):
             columns.append(_size_text(each, style, reduction))
-    if is_first:
-        indent = GROUP_INDENT * any(table.groups)
-        gap = _SWATCH_WIDTH * bool(table.swatches) + indent
-        columns[0] = columns[0]._replace(gap=gap)
-    else:
-        columns[0] = columns[0]._replace(gap=SECTION_GAP)
+    gap = GROUP_INDENT * any(table.groups) if is_first else _SECTION_GAP
+    columns[0] = columns[0]._replace(gap=gap)
     width = sum(each.gap + each.width for each in columns) - columns[0].gap
     lines = wrap(section.header, style.table_title_font, max(width, _MIN_NAME))
     return SizedSection("\n".join(lines), tuple(columns))

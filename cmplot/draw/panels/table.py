@@ -22,24 +22,19 @@ from cmplot.draw.panels.ticks import get_ticks, style_ticks
 from cmplot.draw.style import Style
 from cmplot.draw.table_spec import Graph, Table
 
-_SWATCH_SIZE = 0.9  # ems
 
 
 class TablePanel:
-    """The text, rules, swatches and graphs of a table."""
+    """The text, rules and graphs of a table."""
 
     def __init__(self, ax: Axes, table: Table, style: Style) -> None:
-        self.ax, self._table = ax, table
+        self.ax = ax
         transform = ax.get_yaxis_transform()
         self._labels = Labels(ax, transform, style)
         self._rules = LineCollection(
             [], colors=[style.tint(0.3)], linewidths=0.5, transform=transform, clip_on=False
         )
-        self._swatches = PolyCollection(
-            [], facecolors=table.swatches, linewidths=0, transform=transform, clip_on=False
-        )
-        for collection in (self._rules, self._swatches):
-            ax.add_collection(collection, autolim=False)
+        ax.add_collection(self._rules, autolim=False)
         ax.set_axis_off()
         self.insets = {graph.key: Inset(ax, graph.key) for graph in table.graphs[1:]}
         axes = [ax, *(inset.ax for inset in self.insets.values())]
@@ -60,9 +55,6 @@ class TablePanel:
         self._rules.set_segments(
             [[locate(left, y), locate(right, y)] for left, y, right, _ in layout.rules]
         )
-        square = np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]) * _SWATCH_SIZE * layout.size
-        centres = rect.top + (np.arange(len(self._table.swatches)) + 0.5) * rect.height / n_lines
-        self._swatches.set_verts([[locate(x, centre + y) for x, y in square] for centre in centres])
 
         placed: Sequence[PlacedGraph | None] = layout.graphs or [None] * len(self._graphs)
         for inset, each in zip(self.insets.values(), placed[1:], strict=True):
