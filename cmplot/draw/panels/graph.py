@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.lines import Line2D
 
@@ -16,6 +17,19 @@ _MAX_SEPARATE_BARS = 100  # more bars than this are one polygon, which has no se
 _MAX_BAR_SHARE = 0.72  # of the distance between bars
 _BAR_WIDTH, _DOT_SIZE, _WHISKER_WIDTH = 0.8, 0.48, 0.13  # ems
 _MIN_DOT_SIZE = 1.2  # points
+
+
+class _Dots(Line2D):
+    """Markers that are drawn whole on the edge of the Axes, as at 100%, but not beyond it."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        points = np.asarray(self.get_xydata())
+        points = self.get_transform().transform(points[np.isfinite(points).all(axis=1)])
+        if self.axes is not None:
+            low, high = self.axes.bbox.padded(0.01).get_points()
+            # The limits may have changed since the last layout, so this is decided here.
+            self.set_clip_on(bool(((points < low) | (points > high)).any()))
+        super().draw(renderer)
 
 
 class MarksPanel:
@@ -34,7 +48,7 @@ class MarksPanel:
             self._bars = PolyCollection([], facecolors=[marks.color], linewidths=0, snap=False)
         else:
             self._whiskers = LineCollection([], colors=[marks.color])
-            self._dots = Line2D([], [], color=marks.color, linestyle="none", marker="o", mew=0)
+            self._dots = _Dots([], [], color=marks.color, linestyle="none", marker="o", mew=0)
             ax.add_artist(self._dots)
         if track is not None:
             transform = ax.get_yaxis_transform() if is_horizontal else ax.get_xaxis_transform()
@@ -62,17 +76,14 @@ class MarksPanel:
             self._track.set_verts(list(self._make_bars(lengths, places, thickness)))
         if self._whiskers is None or self._dots is None or interval is None:
             return
-        low, high = sorted(self._value_axis.get_view_interval())
+        high = max(self._value_axis.get_view_interval())
         # matplotlib omits a line to infinity, so an unbounded interval ends beyond the Axes.
         ends = [np.nan_to_num(end[rows], nan=np.nan, posinf=1e3 * abs(high)) for end in interval]
         segments = np.stack([np.column_stack([end, places]) for end in ends], axis=1)
         self._whiskers.set_segments(list(segments[..., self._xy]))
-        set_defaults(self._whiskers, linewidth=[min(_WHISKER_WIDTH * size, pitch / 3)])
+        set_defaults(self._whiskers, linewidth=min(_WHISKER_WIDTH * size, pitch / 3))
         set_defaults(self._dots, markersize=min(_DOT_SIZE * size, max(pitch, _MIN_DOT_SIZE)))
         self._dots.set_data(*(values, places)[self._xy])
-        # A dot on a limit is drawn whole, unless the user's limits exclude some of the dots.
-        finite = values[np.isfinite(values)]
-        self._dots.set_clip_on(bool(((finite < low - 1e-9) | (finite > high + 1e-9)).any()))
 
     def _make_bars(self, values: Floats, positions: Floats, thickness: float) -> Floats:
         lengths = np.nan_to_num(values, posinf=0)[:, None] * (0, 1, 1, 0)

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.draw.contrast import RGB, mix
+from cmplot.draw.internals.hooks import after_call
 from cmplot.draw.layout.edits import View
 from cmplot.draw.layout.geometry import Rect
 from cmplot.draw.layout.strips import PlacedStrip, label_strip
@@ -30,6 +31,15 @@ class StripPanel(Inset):
         self._marks = MarksPanel(ax, marks, strip.beside_rows, track=style.tint(0.07))
         transform = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
         self._numbers = Labels(ax, transform, style)
+        self._parent = parent
+        after_call(ax, "set_ylim" if strip.beside_rows else "set_xlim", self._zoom_matrix)
+
+    def _zoom_matrix(self, *args: object, **kwargs: object) -> None:
+        """Pass the user's limits for the classes on to the matrix, so that the two stay aligned."""
+        if self.strip.beside_rows:
+            self._parent.set_ylim(self.ax.get_ylim())
+        else:
+            self._parent.set_xlim(self.ax.get_xlim())
 
     def read_limits(self) -> tuple[float, float]:
         """Return the limits of the axis that holds the values."""
@@ -40,10 +50,10 @@ class StripPanel(Inset):
         """Place the strip beside `matrix`, and show the classes that are in `view`."""
         rect, beside_rows = placed.axes, self.strip.beside_rows
         self.place(rect.move(matrix.left, matrix.top), main)
-        if beside_rows:
-            self.ax.set_ylim(view.end, view.start)
+        if beside_rows:  # called on the class, since these are not the user's edits
+            Axes.set_ylim(self.ax, view.end, view.start)
         else:
-            self.ax.set_xlim(view.start, view.end)
+            Axes.set_xlim(self.ax, view.start, view.end)
         pitch = (rect.height if beside_rows else rect.width) / view.span
         classes = view.find_cells() if placed.has_bars else range(0)
         self._marks.update(classes, classes, pitch, placed.header.size)

@@ -12,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator
 
+from cmplot.draw.internals.hooks import after_call
 from cmplot.draw.layout.table import PlacedGraph, TableLayout
 from cmplot.draw.layout.table_widths import TICK_SCALE
 from cmplot.draw.panels.defaults import set_defaults
@@ -41,27 +42,55 @@ class TablePanel:
         self._graphs = [
             _GraphPanel(each, graph, style) for each, graph in zip(axes, table.graphs, strict=False)
         ]
+        self._layout: TableLayout | None = None
+        after_call(ax, "set_ylim", self._follow_limits)
+        for inset in self.insets.values():
+            after_call(inset.ax, "set_ylim", partial(_copy_ylim, inset.ax, ax))
 
     def update(self, layout: TableLayout) -> None:
         """Move the artists to `layout`."""
+        self._layout = None  # so that setting the limits does not place the old text again
+        set_defaults(self.ax, ylim=(max(len(layout.lines), 1) - 0.5, -0.5))
+        self._layout = layout
+        placed: Sequence[PlacedGraph | None] = layout.graphs or [None] * len(self._graphs)
+        for inset, each in zip(self.insets.values(), placed[1:], strict=True):
+            inset.place(each.rect if each else None, layout.axes)
+        is_empty = [False, *(inset.is_empty for inset in self.insets.values())]
+        for panel, each, is_gone in zip(self._graphs, placed, is_empty, strict=False):
+            if not is_gone:
+                panel.update(each, layout)
+        self._follow_limits()
+
+    def _follow_limits(self, *args: object, **kwargs: object) -> None:
+        """Place the text for the Axes' y limits. Rows move with them, and all else stays still."""
+        if (layout := self._layout) is None:
+            return
         rect, n_lines = layout.axes, max(len(layout.lines), 1)
-        self.ax.set_ylim(n_lines - 0.5, -0.5)
+        bottom, top = self.ax.get_ylim()
+        for inset in self.insets.values():
+            Axes.set_ylim(inset.ax, bottom, top)  # past the hook that would call this again
+
+        def find_line(y: float) -> float:
+            return (y - rect.top) / rect.height * n_lines - 0.5
 
         def locate(x: float, y: float) -> tuple[float, float]:
             across, up = rect.to_fractions(x, y)
-            return across, (1 - up) * n_lines - 0.5
+            return across, bottom + up * (top - bottom)
 
-        self._labels.update(layout.labels, locate)
+        labels = []
+        for label in layout.labels:
+            if not rect.top < label.y < rect.bottom:
+                labels.append(label)
+            elif 0 < (down := (find_line(label.y) - top) / (bottom - top)) < 1:
+                labels.append(label._replace(y=rect.top + down * rect.height))
+        self._labels.update(labels, locate)
         self._rules.set_segments(
             [[locate(left, y), locate(right, y)] for left, y, right, _ in layout.rules]
         )
 
-        placed: Sequence[PlacedGraph | None] = layout.graphs or [None] * len(self._graphs)
-        for inset, each in zip(self.insets.values(), placed[1:], strict=True):
-            inset.place(each.rect if each else None, rect)
-            inset.ax.set_ylim(n_lines - 0.5, -0.5)
-        for panel, each in zip(self._graphs, placed, strict=True):
-            panel.update(each, layout)
+
+def _copy_ylim(source: Axes, target: Axes, *args: object, **kwargs: object) -> None:
+    target.set_ylim(source.get_ylim())
 
 
 class _GraphPanel:
