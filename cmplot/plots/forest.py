@@ -78,7 +78,13 @@ def plot_metrics(
     >>> plot.save("sites.pdf")
     """
     _check_max_rows(max_rows)
-    computed = compute_table(results, metrics, read_auto_ci(ci, method), baseline, method)
+    computed = compute_table(
+        results,
+        metrics,
+        (baseline is None) if ci == "auto" else read_auto_ci(ci, method),
+        baseline,
+        method,
+    )
     if isinstance(computed, Changes):
         pair = [computed.before, computed.after]
         request = _read_request(look, ax, computed.before.names, metrics)

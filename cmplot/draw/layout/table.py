@@ -10,10 +10,10 @@ from cmplot.draw.layout.table_widths import (
     TICK_SCALE,
     SizedColumn,
     SizedSection,
+    choose_tick_labels,
     fit_columns,
     measure_natural_width,
     measure_overhang,
-    measure_ticks,
 )
 from cmplot.draw.style import Style
 from cmplot.draw.table_spec import Column, Graph, Table
@@ -185,8 +185,10 @@ def _wrap_header(sized: SizedColumn, style: Style) -> list[str]:
 def _measure_headers(block: list[SizedSection], style: Style) -> tuple[float, float]:
     """Return the heights of the sections' headers and of the columns' headers, in ems."""
     spanning = max(len(section.header.splitlines()) for section in block)
-    own = max(len(_wrap_header(each, style)) for section in block for each in section.columns)
-    upper, lower = (n * style.font.line + _HEADER_PAD * bool(n) for n in (spanning, own))
+    counts = [max(len(_wrap_header(each, style)) for each in part.columns) for part in block]
+    if not any(count for count, part in zip(counts, block, strict=True) if part.header):
+        spanning, counts = 0, [*counts, spanning]  # with nothing below them, they share a line
+    upper, lower = (n * style.font.line + _HEADER_PAD * bool(n) for n in (spanning, max(counts)))
     return upper, lower
 
 
@@ -221,8 +223,8 @@ class _Canvas:
                     self._add_text(sized.column, rect, (block_key, index, place))
                 x = rect.right
             model = Label("", left, 0, size, tone="title")
-            self._add_header(section.header.splitlines(), model, top + upper)
-            if section.header and lower:
+            self._add_header(section.header.splitlines(), model, top + (upper or lower))
+            if section.header and upper:
                 self.rules.append(Rect(left, top + upper, x, top + upper))
         if upper or lower:
             self.rules.append(Rect(0, body_top, x, body_top))
@@ -252,10 +254,7 @@ class _Canvas:
         size, style = self._size, self._style
         rect = rect._replace(right=rect.right - measure_overhang(graph, style)[1] * size)
         self._add_header(header, Label("", rect.middle[0], 0, size, "center", "muted"), rect.top)
-        ticks = graph.ticks
-        if ticks and measure_ticks(graph, style) * size > rect.width + 1e-6:
-            ticks = ticks[0], ticks[-1]
-        self.graphs.append(PlacedGraph(rect, ticks))
+        self.graphs.append(PlacedGraph(rect, choose_tick_labels(graph, style, rect.width / size)))
 
     def _add_group_headings(self, body: Rect, block: list[SizedSection]) -> None:
         """Add each group's name, which may run across the text columns up to the first graph."""

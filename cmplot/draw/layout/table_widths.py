@@ -18,7 +18,7 @@ _SECTION_GAP = 1.3
 TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the table's
 _GRAPH_GAP = 1.0
 _MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH = 3.5, 6.0, 9.0
-_MIN_NAME, _MAX_NAME = 4.0, 26.0
+_MIN_NAME, _READABLE_NAME, _MAX_NAME = 4.0, 10.0, 26.0
 _TICK_GAP = 0.6
 _MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
 _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
@@ -61,7 +61,15 @@ class _Reduction(NamedTuple):
     max_optional: float = math.inf  # columns that are more optional than this are dropped
     wrap_headers: bool = False
     name_width: float = _MAX_NAME
-    drop_intervals: bool = False  # drop the columns that have a `lost` message
+    drop_requested: bool = False  # drop the columns that have a `lost` message
+
+
+class _Attempt(NamedTuple):
+    """A reduction, and how far the names and the font may shrink to make it fit."""
+
+    reduction: _Reduction
+    min_name_width: float = _MAX_NAME
+    max_shrink: float = _MAX_SHRINK
 
 
 def measure_natural_width(table: Table, style: Style) -> float:
@@ -78,25 +86,26 @@ def fit_columns(
     """
     steps = range(int(2 * (size - style.min_size)) + 2)
     sizes = [style.limit_size(size - step / 2) for step in steps]
-    for reduction in _list_reductions(table, keep_graphs):
-        sized = _reduce(table, style, reduction)
-        for trial in sizes:
-            if trial >= size - _MAX_SHRINK and sized.width * trial <= width + 1e-6:
-                return trial, sized
-    for drop_intervals in (False, True):
-        reduction = reduction._replace(drop_intervals=drop_intervals)
-        for trial in sizes:
-            sized = _narrow_names(table, style, reduction, width / trial)
+    for reduction, min_name_width, max_shrink in _list_reductions(table, keep_graphs):
+        for trial in (each for each in sizes if each >= size - max_shrink):
+            sized = _narrow_names(table, style, reduction, width / trial, min_name_width)
             if sized.width * trial <= width + 1e-6:
                 return trial, sized
     return trial, sized
 
 
-def measure_ticks(graph: Graph, style: Style) -> float:
-    """Return the length of axis that a graph needs for a label at every tick."""
+def choose_tick_labels(graph: Graph, style: Style, length: float) -> tuple[tuple[float, str], ...]:
+    """Return the ticks with room for a label on an axis of `length`: every nth, or the ends."""
+    ticks, values = graph.ticks, [value for value, _ in graph.ticks]
+    # The reference needs its label most. Failing that, the last label is the one with the unit.
+    anchor = values.index(graph.reference) if graph.reference in values else len(ticks) - 1
     widths = _measure_tick_labels(graph, style)
-    pitch = max(((a + b) / 2 + _TICK_GAP for a, b in pairwise(widths)), default=0.0)
-    return pitch * (len(widths) - 1)
+    for stride in range(1, len(ticks)):
+        kept = slice(anchor % stride, None, stride)
+        needed = [(a + b) / 2 + _TICK_GAP for a, b in pairwise(widths[kept])]
+        if needed and max(needed) <= length * stride / (len(ticks) - 1):
+            return ticks[kept]
+    return ticks[:1] + ticks[-1:]
 
 
 def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
@@ -110,26 +119,35 @@ def _measure_tick_labels(graph: Graph, style: Style) -> list[float]:
     return [style.font.width(text) * SLACK for _, text in graph.ticks]
 
 
-def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Reduction]:
-    """Yield ever narrower forms of a table, none of which cuts a name or loses requested data."""
+def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
+    """Yield ever narrower forms of a table, so that what matters least is given up first."""
     columns = [*table.columns, *(each for section in table.sections for each in section.columns)]
-    ranks = {0, *(each.optional for each in columns if isinstance(each, Column))}
+    ranks = sorted({0, *(each.optional for each in columns if isinstance(each, Column))})[::-1]
     count = max(len(table.sections), 1)
     for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
-        yield (reduction := _Reduction(across))
-        if not keep_graphs:  # beside a matrix, a graph only repeats the numbers
-            yield reduction._replace(graph_length=_MIN_GRAPH)
-            yield (reduction := reduction._replace(graph_length=0))
-        for rank in sorted(ranks, reverse=True):
-            yield (reduction := reduction._replace(max_optional=rank))
-    yield (reduction := reduction._replace(wrap_headers=True))
-    if keep_graphs:
-        yield reduction._replace(graph_length=_MIN_GRAPH)
+        if keep_graphs:  # the graphs are the figure, so details go before they get short
+            forms = [_Reduction(across, _NATURAL_GRAPH, rank) for rank in ranks[:-2]]
+            forms += [_Reduction(across, _READABLE_GRAPH, rank) for rank in ranks[-2:]]
+        else:  # beside a matrix, a graph only repeats the numbers, so it goes first
+            forms = [_Reduction(across, length) for length in (_READABLE_GRAPH, _MIN_GRAPH)]
+            forms += [_Reduction(across, 0, rank) for rank in ranks]
+        yield from map(_Attempt, forms)
+        # Another block would double the height, which is worth some effort to avoid.
+        narrowest = forms[-1]._replace(max_optional=0, wrap_headers=True)
+        yield _Attempt(narrowest, max_shrink=2 * _MAX_SHRINK)
+        yield _Attempt(narrowest, _READABLE_NAME)
+    narrowest = narrowest._replace(graph_length=_MIN_GRAPH * keep_graphs)
+    yield _Attempt(narrowest, _MIN_NAME, math.inf)
+    yield _Attempt(narrowest._replace(drop_requested=True), _MIN_NAME, math.inf)
 
 
-def _narrow_names(table: Table, style: Style, reduction: _Reduction, limit: float) -> SizedTable:
-    """Wrap and shorten the columns of names until the table is `limit` wide."""
+def _narrow_names(
+    table: Table, style: Style, reduction: _Reduction, limit: float, min_width: float
+) -> SizedTable:
+    """Wrap and shorten the columns of names until the table is `limit` wide, if they can be."""
     whole = _reduce(table, style, reduction)
+    if whole.width <= limit or min_width == _MAX_NAME:
+        return whole
     widths = sorted(
         each.width
         for each in whole.blocks[0][0].columns
@@ -140,7 +158,7 @@ def _narrow_names(table: Table, style: Style, reduction: _Reduction, limit: floa
         space -= widths.pop(0)
     if not widths:
         return whole
-    return _reduce(table, style, reduction._replace(name_width=max(space / len(widths), _MIN_NAME)))
+    return _reduce(table, style, reduction._replace(name_width=max(space / len(widths), min_width)))
 
 
 def _reduce(table: Table, style: Style, reduction: _Reduction) -> SizedTable:
@@ -162,7 +180,7 @@ def _reduce(table: Table, style: Style, reduction: _Reduction) -> SizedTable:
     after = [c.cells for c, _, _ in stub.columns if isinstance(c, Column) and c.names]
     is_wrapped = any("\n" in cell for cells in after for cell in cells)
     cut = max(map(measure_cut, before, after), default=0.0) or _WRAP_COST * is_wrapped
-    lost = {each.lost: None for each in texts if each.lost and reduction.drop_intervals}
+    lost = {each.lost: None for each in texts if each.lost and reduction.drop_requested}
     style.measured[table, reduction] = sized = SizedTable(blocks, width, cut, tuple(lost))
     return sized
 
@@ -175,7 +193,7 @@ def _size_section(
         if isinstance(each, Graph):
             columns += [_size_graph(each, style, reduction)] if reduction.graph_length else []
         elif each.optional <= reduction.max_optional and not (
-            each.lost and reduction.drop_intervals
+            each.lost and reduction.drop_requested
         ):
             columns.append(_size_text(each, style, reduction))
     gap = GROUP_INDENT * any(table.groups) if is_first else _SECTION_GAP
@@ -204,8 +222,6 @@ def _size_text(column: Column, style: Style, reduction: _Reduction) -> SizedColu
 def _size_graph(graph: Graph, style: Style, reduction: _Reduction) -> SizedColumn:
     before, after = measure_overhang(graph, style)
     length = max(reduction.graph_length, before + after + _TICK_GAP)
-    if reduction.graph_length == _NATURAL_GRAPH:
-        length = max(length, measure_ticks(graph, style))
     if not reduction.wrap_headers:
         length = max(length, min(style.font.width(graph.header), _NATURAL_GRAPH))
     # The first label may reach under the column before it, but the last one needs room of its own.

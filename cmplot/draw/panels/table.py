@@ -7,9 +7,8 @@ top, and x is the graph's value. Each further graph is an inset with the same y.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator
 
 from cmplot.draw.internals.hooks import after_call
@@ -22,7 +21,6 @@ from cmplot.draw.panels.text import Labels, is_set_by_tex, prepare_text, to_sour
 from cmplot.draw.panels.ticks import get_ticks, style_ticks
 from cmplot.draw.style import Style
 from cmplot.draw.table_spec import Graph, Table
-
 
 
 class TablePanel:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -61,13 +61,21 @@ class MetricFormat:
 
     def interval(self, low: float, high: float) -> str:
         """Format an interval without its unit, or return "" if there is none."""
-        formatters = (self.value(extra, unit=False) for extra in range(_MAX_EXTRA_DECIMALS + 1))
+        formatters = map(self._interval_end, range(_MAX_EXTRA_DECIMALS + 1))
         return self.request.words.interval(low, high, formatters)
 
     def change_interval(self, low: float, high: float) -> str:
         """Format the interval of a change, or return "" if there is none."""
         formatters = map(self.change, range(_MAX_EXTRA_DECIMALS + 1))
         return self.request.words.interval(low, high, formatters)
+
+    def _interval_end(self, extra: int) -> NumberFormatter:
+        # Fixed decimals round plainly. Unlike a value, an end of 100.0 does not claim perfection.
+        if self.metric.unit == "share":
+            fixed = replace(self.numbers, decimals=self.numbers.share_decimals(extra))
+            return fixed.share(unit=False)
+        decimals = self._choose_decimals(extra)
+        return replace(self.numbers, decimals=decimals).number(decimals)
 
     def _choose_decimals(self, extra: int) -> int:
         # The decimals of a percentage say nothing about how to round a κ or an AUC beside it.

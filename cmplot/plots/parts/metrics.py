@@ -140,8 +140,8 @@ def summarize(
 
 def describe_size(request: Request, cm: ConfusionMatrix) -> str:
     """Return "n = ...", or "" for a table of rates."""
-    if cm.whole._reweighting is not None:
-        return request.words("n = {n}", n=request.words.count(cm.whole._reweighting.n_items))
+    if (sample := cm.whole._reweighting) is not None and sample.n_items is not None:
+        return request.words("n = {n}", n=request.words.count(sample.n_items))
     if cm.values != "counts":
         return ""
     total = list_count_formatters(request, cm)[0](cm.whole.total)
