@@ -3,151 +3,301 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
 
-from cmplot.core.crosstab.headings import AXIS_NAMES, squash_name
-from cmplot.core.labels import advise_threshold
-from cmplot.io.cells import is_amount, parse_score
-from cmplot.io.options import Options
-from cmplot.io.source import Columns, NotATableError, Source, is_filler
+from cmplot.core.crosstab.names import AXIS_NAMES, is_numbering, name_key, parse_label
+from cmplot.core.crosstab.orientation import AXIS_WORD
+from cmplot.core.labels import Label, advise_threshold, is_number
+from cmplot.io.cells import MISSING_NUMBER, clean_text, is_numeral, parse_score
+from cmplot.io.counting import SUM_TOLERANCE
+from cmplot.io.options import ReadOptions
+from cmplot.io.source import ItemColumns, NotATableError, Source, is_filler, is_rule
 from cmplot.utils.messages import did_you_mean, preview
 
-# Each role's names, the surer ones first. A later group counts only if no earlier one occurs.
-_NAMES = {
+# The usual names for each role, as `name_key` writes them. A later pattern is tried only if no
+# column matches an earlier one.
+_USUAL_NAMES = {
     "actual": [rf"{AXIS_NAMES['actual'].pattern}|labels?(id|name)?|ytest|yval|obs", "y|class"],
     "predicted": [rf"{AXIS_NAMES['predicted'].pattern}|yhat"],
     "score": [r"(y|pred|predicted|prediction)?(score|prob|proba|probability|logit)s?", r"prob.*"],
 }
-_COUNTS = ("count", "counts", "freq", "frequency", "countstar", "countall")
-# These count only as the one other column. The doubtful ones are also what features are called.
-_LONE_COUNTS = ("n", "0", "cases", "cnt")
-DOUBTFUL_COUNTS = ("size", "len", "total", "value", "number", "num")
-_RULE = re.compile(r":?[-=+]{2,}:?")
-_MOST_LISTED = 20
+_LIKE_LABELS = re.compile("label|class|categ")
+_LIKE_SCORES = re.compile(r"prob|score|logit|conf|^p\d*$")
+
+_COUNT_NAMES = ("count", "counts", "freq", "frequency", "countstar", "countall")
+_LONE_COUNT_NAMES = ("n", "0", "cases", "cnt")  # taken as counts if there is no other column
+# Features have these names too, so the user is asked.
+DOUBTFUL_COUNT_NAMES = ("size", "len", "total", "value", "proportion")
+ALL_COUNT_NAMES = _COUNT_NAMES + _LONE_COUNT_NAMES + DOUBTFUL_COUNT_NAMES
+
+_MAX_LISTED = 20
+_SAMPLE_ROWS = 1000
 
 
-def find_header(source: Source, options: Options) -> int | None:
-    """Give the position of the row that names an actual and a predicted column, below any title."""
-
-    def names_both(row: list[str]) -> bool:
-        return all(_find_candidates(row, role, options) for role in ("actual", "predicted"))
-
-    for at, row in enumerate(source.head):
-        # A title such as "Actual vs predicted" splits into such names too.
-        if names_both(row) and not (source.delimiter == " " and {"vs", "vs.", "and"} & set(row)):
-            return at
+def find_header(source: Source, options: ReadOptions) -> int | None:
+    """Return the position of the first row that names an actual and a predicted column."""
+    predicted = options.model_columns(options.predicted)[0]
+    for i, row in enumerate(source.head):
+        # Split at its spaces, a title such as "Actual vs predicted" has both names too.
+        is_title = source.delimiter == " " and {"vs", "vs.", "and"} & set(row)
+        has_actual = _find(row, "actual", options.actual, options)
+        if has_actual and _find(row, "predicted", predicted, options) and not is_title:
+            return i
     return None
 
 
-def choose_columns(source: Source, header: int | None, options: Options) -> Columns:
-    """Choose one column for each role, or say why that cannot be done."""
+def choose_columns(
+    source: Source, header: int | None, models: Sequence[Sequence[str | None]], options: ReadOptions
+) -> ItemColumns:
+    """Choose the column for each role, or raise ValueError that says what to pass.
+
+    `models` has the names of each model's columns, with None for a column of a usual name.
+    """
     if not options.header:
-        names, start = [str(at + 1) for at in range(max(map(len, source.head), default=0))], 0
+        names, start = [str(j + 1) for j in range(max(map(len, source.head), default=0))], 0
     elif header is None:
-        raise _explain_no_header(source, options)
+        raise _explain_missing_header(source, options)
     else:
         names, start = _read_header(source, header)
-    wanted = ["actual", "predicted", *options.list_given("after", "by")]
-    roles = {role: _choose(names, role, options) for role in wanted}
-    if options.weight is not None or options.count:
-        roles["amount"] = _choose(names, "count" if options.count else "weight", options)
-    elif options.count is None:
-        others = [at for at, name in enumerate(names) if name and at not in roles.values()]
-        usual = _COUNTS + _LONE_COUNTS + DOUBTFUL_COUNTS if len(others) == 1 else _COUNTS
-        if counts := [at for at in others if squash_name(names[at]) in usual]:
-            roles["amount"] = counts[0]
-    if len(set(roles.values())) < len(roles):
-        raise ValueError(f"One column is given two roles. Name others among {_list(names)}.")
-    return Columns(names, start, roles)
+    amount = (
+        ("count", options.count_column) if options.weight is None else ("weight", options.weight)
+    )
+    optional = [("by", options.by), ("subject", options.subject), amount]
+    requests = [("actual", options.actual), *(("predicted", name) for m in models for name in m)]
+    requests += [(role, name) for role, name in optional if name is not None]
+    if problems := [p for request in requests if (p := _find_problem(names, *request, options))]:
+        raise ValueError(f"{' '.join(problems[:3])} Its columns are {_list_columns(names)}.")
+
+    position = {request: _find(names, *request, options)[0] for request in requests}
+    # One column may well give both the groups and the subjects, but no other two roles.
+    roles = [position[request] for request in requests if request[0] != "by" or not options.subject]
+    if len(set(roles)) < len(roles):
+        raise ValueError(f"One column is given two roles. Name others of {_list_columns(names)}.")
+    positions = [tuple(position["predicted", name] for name in model) for model in models]
+    actual = position["actual", options.actual]
+    columns = ItemColumns(names, start, actual, positions, *map(position.get, optional))
+    if columns.amount is None and options.count is None:
+        return replace(columns, amount=_find_count_by_name(columns))
+    return columns
 
 
-def _read_header(source: Source, at: int) -> tuple[list[str], int]:
-    """Give the names of the columns, and how many rows come before the first item."""
-    names, below = source.head[at], source.head[at + 1 :]
-    # Under a Markdown or printed header comes a rule, and under a typed one perhaps units.
-    if below and not source.typed and not any(re.search(r"\w", cell) for cell in below[0]):
-        marks, later = set(below[0]) - {""}, {cell for row in below[1:] for cell in row}
-        is_rule = all(map(_RULE.fullmatch, marks)) and marks.isdisjoint(later)
-        if (is_rule and source.delimiter in ("|", " ")) or below[0].count("") > 1:
-            at, below = at + 1, below[1:]
-    items = [row for row in below if not is_filler(row)]
-    # R and printed data frames give the column of row names no cell in the header.
-    is_longer = all(len(row) == len(names) + 1 for row in items) and any(row[-1] for row in items)
-    if is_longer and len({row[0] for row in items}) == len(items):
+def _read_header(source: Source, row: int) -> tuple[list[str], int]:
+    """Return the names of the columns, and how many rows come before the first item."""
+    names, below = source.head[row], source.head[row + 1 :]
+    if below and not source.typed and _is_under_header(below, source.delimiter):
+        row, below = row + 1, below[1:]
+    items = [each for each in below if not is_filler(each)]
+    # R and printed data frames give their column of row names no cell in the header.
+    are_longer = all(len(each) == len(names) + 1 for each in items)
+    if are_longer and any(each[-1] for each in items) and _are_distinct(each[0] for each in items):
         names = ["", *names]
-    return names, at + 1
+    return names, row + 1
 
 
-def _find_candidates(names: list[str], role: str, options: Options) -> list[int]:
-    """Give the columns that could play a role."""
-    keys = list(map(squash_name, names))
-    if (wanted := getattr(options, role, None)) is not None:
-        exact = [at for at, name in enumerate(names) if name == str(wanted)]
-        loose = squash_name(str(wanted))
-        return exact or [at for at, key in enumerate(keys) if key and key == loose]
-    given = options.list_given("actual", "predicted", "after", "by")
-    taken = {squash_name(str(getattr(options, name))) for name in given}
-    is_scored = role == "predicted" and options.threshold is not None
-    for form in [*(_NAMES["score"] if is_scored else ()), *_NAMES[role]]:
-        if found := [at for at, k in enumerate(keys) if k not in taken and re.fullmatch(form, k)]:
+def _is_under_header(rows: list[list[str]], delimiter: str) -> bool:
+    """Return True if the first row is a rule, as in Markdown, or a nearly empty row of units."""
+    first, later = rows[0], {cell for row in rows[1:] for cell in row if cell}
+    if is_rule(first) and delimiter in ("|", " "):
+        return later.isdisjoint(first)  # or else "---" is a label
+    return first.count("") > 1 and not any(re.search(r"\w", cell) for cell in first)
+
+
+def _are_distinct(values: Iterable[str]) -> bool:
+    return all(uses == 1 for uses in Counter(values).values())
+
+
+def _find(names: list[str], role: str, wanted: str | None, options: ReadOptions) -> list[int]:
+    """Return the columns with the wanted name, or else with a usual name for the role."""
+    if wanted is not None and (exact := [j for j, n in enumerate(names) if n == str(wanted)]):
+        return exact
+    keys = list(map(name_key, names))
+    if wanted is not None:
+        wanted_key = name_key(str(wanted))
+        return [j for j, key in enumerate(keys) if key and key == wanted_key]
+    given = [options.actual, options.by, options.subject, *options.model_columns(options.predicted)]
+    taken = {name_key(str(name)) for name in given if name is not None}
+    is_scores = role == "predicted" and options.threshold is not None
+    for pattern in [*(_USUAL_NAMES["score"] if is_scores else ()), *_USUAL_NAMES[role]]:
+        if found := [j for j, k in enumerate(keys) if k not in taken and re.fullmatch(pattern, k)]:
             return found
     return []
 
 
-def _choose(names: list[str], role: str, options: Options) -> int:
-    found = _find_candidates(names, role, options)
+def _find_problem(names: list[str], role: str, wanted: str | None, options: ReadOptions) -> str:
+    """Say why no single column fits a role, or return "" if one does."""
+    found = [names[j] for j in _find(names, role, wanted, options)]
     if len(found) == 1:
-        return found[0]
-    if len(candidates := {names[at]: None for at in found}) > 1:
-        raise ValueError(
-            f"Several columns could be the {role} one: {preview(candidates)}. Name it with {role}=."
-        )
+        return ""
+    if len(set(found)) > 1:
+        return f"Several columns could be the {role} one: {preview(found)}. Name it with {role}=."
     if found:
-        raise ValueError(f"{len(found)} columns are named {names[found[0]]!r}. Rename all but one.")
-    if (wanted := getattr(options, role)) is not None:
-        raise NotATableError(
-            f"It has no column {wanted!r}.{did_you_mean(wanted, names)} "
-            f"Its columns are {_list(names)}."
-        )
-    raise NotATableError(
-        f"Nothing says which column is the {role} one. Its columns are {_list(names)}. "
-        f"Name it with {role}=."
-    )
+        return f"{len(found)} columns are named {found[0]!r}. Rename all but one."
+    if wanted is not None:
+        return f"It has no column {wanted!r}.{did_you_mean(wanted, names)}"
+    return f"Nothing says which column is the {role} one. Name it with {role}=."
 
 
-def _explain_no_header(source: Source, options: Options) -> ValueError:
-    """Build the error for a table with no header of predictions, which is no matrix either."""
+def _list_columns(names: Iterable[str]) -> str:
+    """List column names. If there are too many, those that may hold labels come first."""
+    listed = list(filter(None, names))
+    if len(listed) > _MAX_LISTED:
+        listed.sort(key=lambda name: not _is_named_like_labels(name))
+    return preview(listed, _MAX_LISTED)
+
+
+def _is_named_like_labels(name: str) -> bool:
+    is_class_score = _LIKE_SCORES.search(name.casefold()) or name[-1:].isdecimal()
+    return not is_class_score and bool(AXIS_WORD.search(name) or _LIKE_LABELS.search(name.lower()))
+
+
+def _explain_missing_header(source: Source, options: ReadOptions) -> ValueError:
+    """Return the error for a table that is not a matrix, and lacks a column of labels."""
     rows = [row for row in source.head if not is_filler(row)]
     widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1)
-    if not widths:
-        shown = preview((max(row)[:60] for row in rows), 3)
+    names = _guess_header(rows, widths.most_common(1)[0][0]) if widths else next(iter(rows), [])
+    below = zip_longest(*rows[rows.index(names) + 1 :], fillvalue="") if rows else ()
+    cells = dict(zip(names, below, strict=False))
+
+    predicted = options.model_columns(options.predicted)[0]
+    requests = {"actual": options.actual, "predicted": predicted}
+    found = {role: _find(names, role, name, options) for role, name in requests.items()}
+    problems = {role: _find_problem(names, role, name, options) for role, name in requests.items()}
+    labels = {cell for j in found["actual"] for cell in cells.get(names[j], ())}
+    scores_advice = "" if found["predicted"] or predicted else _advise_on_scores(cells, labels)
+    listing = f"Its columns are {_list_columns(names)}."
+
+    if not found["actual"] and options.actual is None and (found["predicted"] or scores_advice):
+        has = scores_advice or f"It has predictions in {names[found['predicted'][0]]!r}."
         return NotATableError(
-            f"It has only one column ({shown}), and predictions need two. "
-            'If something separates its cells, name it, as in delimiter=":".'
+            f"{has} But it has no column of actual labels under a usual name. Name that column "
+            f"with actual=, or add the true labels to the file if they are elsewhere. {listing}"
         )
-    # The header is the first row about as full as the widest; it may lack a cell for an index.
-    width = widths.most_common(1)[0][0]
-    full = max(sum(map(bool, row)) for row in rows if len(row) == width)
-    names = next(row for row in rows if sum(map(bool, row)) >= max(2, full - 1))
-    if options.list_given("actual", "predicted") or _find_candidates(names, "actual", options):
-        _choose(names, "actual", options)
-        scores = _find_candidates(names, "score", options)
-        if scores and not options.list_given("predicted", "threshold"):
-            cells = (row[scores[0]] for row in rows if len(row) > scores[0])
-            values = list(filter(math.isfinite, map(parse_score, cells))) or [0]
-            return ValueError(
-                f"It has scores in {names[scores[0]]!r}, but no predicted labels. "
-                f"{advise_threshold(values)} Or name one of {_list(names)} with predicted=."
-            )
-        _choose(names, "predicted", options)
-    has_numbers = all(map(is_amount, rows[-1][1:]))
+    if not widths:
+        return NotATableError(
+            f"It has only one column ({preview((max(row)[:60] for row in rows), 3)}), and "
+            'predictions need two. If something separates its cells, name it, as in delimiter=":".'
+        )
+    if found["actual"] and not found["predicted"]:
+        has = problems["actual"] or f"It has actual labels in {names[found['actual'][0]]!r}."
+        if scores_advice:
+            return ValueError(f"{has} {scores_advice} {listing} Or name one with predicted=.")
+        return NotATableError(f"{has} {listing} {problems['predicted']}")
+    if options.actual is not None or predicted is not None:
+        return NotATableError(" ".join([*filter(None, problems.values()), listing]))
+    has_numbers = all(map(is_numeral, rows[-1][1:]))
     return NotATableError(
-        "It is not a square matrix, and nothing says which columns are actual and predicted. Its "
-        f"columns are {_list(names)}. Name them with actual= and predicted=. If that row is an "
-        "item, pass header=False, and number the columns from 1."
-        + ' If it is a table of counts with other names down than across, pass rows="actual".'
+        "It is not a square matrix, or it may be a list of items, and nothing says which columns "
+        f"are actual and predicted. {listing} Name them with actual= and predicted=. If that row "
+        "is an item, pass header=False, and number the columns from 1."
+        + ' If it is a table of counts, pass rows="actual".'
         * has_numbers
     )
 
 
-def _list(names: list[str]) -> str:
-    return preview(filter(None, names), _MOST_LISTED)
+def _guess_header(rows: list[list[str]], width: int) -> list[str]:
+    """Return the first row that is about as full as the others. It may lack a cell for an index."""
+    n_filled = max(sum(map(bool, row)) for row in rows if len(row) == width)
+    return next(row for row in rows if sum(map(bool, row)) >= max(2, n_filled - 1))
+
+
+def _advise_on_scores(cells: dict[str, tuple[str, ...]], labels: Collection[str]) -> str:
+    """Say how to read the scores or the probabilities among these columns, if there are any."""
+    values = {name: list(map(parse_score, column)) for name, column in cells.items() if name}
+    fractional = [name for name, column in values.items() if any(x % 1 > 0 for x in column)]
+    # A column for a class that the model never predicts may hold nothing but 0.
+    numeric = [name for name, column in values.items() if not any(map(math.isnan, column))]
+    by_name = [n for n in numeric if n in labels or _LIKE_SCORES.search(n.casefold())]
+
+    def sum_to_one(names: list[str]) -> bool:
+        rows = zip(*map(values.__getitem__, names), strict=True)
+        return len(names) > 1 and all(abs(sum(row) - 1) <= SUM_TOLERANCE for row in rows)
+
+    # Two columns that do not sum to 1 are more likely the scores of two models.
+    per_class = by_name if len(by_name) > 2 else next(filter(sum_to_one, (by_name, fractional)), [])
+    if per_class:
+        return (
+            "It seems to have a probability or score for each class. To take the highest, pass "
+            f"predicted=[{preview(per_class, _MAX_LISTED)}]."
+        )
+    if scores := [name for name in values if _LIKE_SCORES.search(name.casefold())]:
+        finite = list(filter(math.isfinite, values[scores[0]])) or [0]
+        return f"It has scores in {preview(scores)}. {advise_threshold(finite)}"
+    return ""
+
+
+def _unused(columns: ItemColumns) -> list[int]:
+    used = set(columns.used)
+    return [j for j, name in enumerate(columns.names) if name and j not in used]
+
+
+def _find_count_by_name(columns: ItemColumns) -> int | None:
+    unused = _unused(columns)
+    usual = ALL_COUNT_NAMES if len(unused) == 1 else _COUNT_NAMES
+    return next((j for j in unused if name_key(columns.names[j]) in usual), None)
+
+
+def _sample_columns(source: Source, columns: ItemColumns) -> list[list[str]]:
+    rows = (row for _, row in islice(source.numbered_items(columns), _SAMPLE_ROWS))
+    return [list(map(clean_text, column)) for column in zip_longest(columns.names, *rows)]
+
+
+def find_possible_counts(source: Source, columns: ItemColumns, labels: set[Label]) -> str | None:
+    """Return the name of a column that could hold counts, in a file in which no pair repeats.
+
+    Such a file is either a grouped table, whatever its column of counts is called, or very short.
+    """
+    if not (unused := _unused(columns)):
+        return None
+    sample, candidates = _sample_columns(source, columns), []
+    for name, *cells in map(sample.__getitem__, unused):
+        texts = [cell for cell in cells if not MISSING_NUMBER.fullmatch(cell)]
+        if (
+            len(texts) == len(cells) > 1
+            and _are_distinct(texts)
+            and not any(map(is_numeral, texts))
+        ):
+            return None  # a name or a text for each row: the rows are items
+        if texts and all(map(is_numeral, texts)) and not _is_other_number(name, texts, labels):
+            candidates.append(name)
+    return next(iter(candidates), None)
+
+
+def _is_other_number(name: str, texts: list[str], labels: set[Label]) -> bool:
+    """Return True for row numbers, flags, scores, and another model's labels."""
+    values = list(map(parse_score, texts))
+    if any(x % 1 > 0 for x in values):
+        return min(values) < 0 or bool(_LIKE_SCORES.search(name.casefold()))
+    is_consecutive = len(values) > 2 and values == [values[0] + i for i in range(len(values))]
+    are_labels = set(values) <= {0, 1, *filter(is_number, labels)}
+    return is_consecutive or is_numbering(texts) or are_labels or min(values) < 0
+
+
+def ask_about_counts(name: str, reason: str) -> ValueError:
+    """Return the error for a column that may or may not hold counts."""
+    return ValueError(
+        f"The column {name!r} may say how many items each row stands for. {reason}. Pass "
+        f"count={name!r} if it does, weight={name!r} if it holds weights or shares, or count=False."
+    )
+
+
+def check_no_better_column(source: Source, columns: ItemColumns, options: ReadOptions) -> None:
+    """Raise ValueError if two columns share no label, and a third has one of them recoded.
+
+    A file may have `Label`, `label_numeric` and `prediction`, of which only the last two match.
+    """
+    sample = [list(map(parse_label, cells[1:])) for cells in _sample_columns(source, columns)]
+    sides = {"actual": columns.actual, "predicted": columns.models[0][0]}
+    for (role, chosen), opposite in zip(sides.items(), reversed(sides.values()), strict=True):
+        for j in _unused(columns) if getattr(options, role) is None else ():
+            name, cells = columns.names[j], sample[j]
+            n_pairs = len(set(zip(cells, sample[chosen], strict=True)))
+            is_recoding = n_pairs == len(set(cells)) == len(set(sample[chosen]))
+            is_telling = 1 < n_pairs < len(cells) or _is_named_like_labels(name)
+            if is_recoding and is_telling and not set(cells).isdisjoint(sample[opposite]):
+                raise ValueError(
+                    f"The columns {preview(columns.names[each] for each in sides.values())} share "
+                    f"no label, but {name!r} has labels of the right kind. Pass {role}={name!r}; "
+                    f"or {role}={columns.names[chosen]!r} if the two sides are different things."
+                )

@@ -1,104 +1,177 @@
-"""Make matrices of the distinct rows of a frame or a file, given the items that each stands for."""
+"""Pass the distinct rows of a file or a data frame to the core, which counts them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 
 from cmplot.core.count import from_pairs
-from cmplot.core.counting.columns import read_column
-from cmplot.core.crosstab.headings import parse_label, squash_name
-from cmplot.core.labels import MAX_CLASSES, Label, check_label_count, natural_order, to_label
-from cmplot.core.matrix import ConfusionMatrix
-from cmplot.io.options import Options
+from cmplot.core.count_paired import from_triples
+from cmplot.core.crosstab.names import name_key, parse_label
+from cmplot.core.labels import Label, read_labels, to_label
+from cmplot.io.options import ReadOptions
+from cmplot.utils.blocks import Array
+from cmplot.utils.messages import preview
 
 MAX_GROUPS = 1000
+SUM_TOLERANCE = 0.05  # how far rounded probabilities may be from summing to 1
+# Scores are reduced to 0 (not above the threshold), 1 (above) or 2 (missing). These stand in for
+# them, so that the core still decides which class each side of the threshold is.
+SCORE_OF_CODE = np.array([-np.inf, np.inf, np.nan])
+
 _SCORE_WORDS = re.compile(
     r"(?<![^\W_])(y|p|pred\w*?|(prob|proba|probability|score|logit|conf|confidence)s?|class|is|of)"
     r"(?![^\W\d_])",
     re.IGNORECASE,
 )
+_WITHIN_A_WORD = re.compile(r"(?<=[^\W\d_])(?=[a-z])|(?<=[A-Z])(?=[A-Z])|(?<=\d)(?=\d)")
 
 
-def count_rows(columns: Mapping[str, Any], totals: list[float], options: Options) -> Any:
-    """Give a matrix; one for each value of a column "by"; or a comparison with one "after".
+@dataclass(frozen=True)
+class ModelColumn:
+    """One model's prediction for each distinct row.
 
-    Each column is a list, or a narwhals Series, whose categories keep their order.
+    Attributes
+    ----------
+    names
+        The model's column, or its columns of probabilities.
+    values
+        Labels or scores. For probabilities, the position of the highest, or -1 if one is missing.
+    sum_to_one, are_whole
+        Whether that is true of the probabilities in every row.
     """
-    counting = options.collect("classes", "ignore", "threshold", "positive")
-    counting |= options.collect("background", "abstain") | {"weighted": options.weight is not None}
-    sides = [columns["actual"], columns["predicted"]]
-    if "by" in columns:
-        return _count_groups(sides, columns["by"], np.array(totals), counting, options)
-    actual, predicted = map(_to_native, sides)
-    if "after" in columns:
-        from cmplot.core.count_paired import from_triples
 
-        return from_triples(actual, predicted, columns["after"], totals, **counting)
-    return from_pairs(actual, predicted, totals, **counting)
+    names: tuple[Any, ...]
+    values: Any
+    sum_to_one: bool = True
+    are_whole: bool = False
 
 
-def check_few(role: str, labels: Collection[Label], options: Options) -> None:
-    """Refuse a column with more distinct values than there can be classes, or groups."""
-    if role != "by":
-        check_label_count(labels, "y_true" if role == "actual" else "y_pred")
-    elif len(labels) > MAX_GROUPS:
+@dataclass(frozen=True)
+class GroupedRows:
+    """Rows that each stand for several items. A column is an array or a data frame's column."""
+
+    actual: Any
+    models: list[ModelColumn]
+    totals: Array
+    by: Any = None
+    subject: Any = None
+
+
+def count_models(rows: GroupedRows, options: ReadOptions) -> list[Any]:
+    """Return a matrix for each model, or with `by` a dict of matrices."""
+    results = []
+    for model in rows.models:
+        predicted = _to_predictions(model, rows.actual, options)
+        results.append(from_pairs(rows.actual, predicted, rows.totals, **_keywords(rows, options)))
+        _check_scored_class(results[-1], model, options)
+    return results
+
+
+def compare_models(rows: GroupedRows, options: ReadOptions) -> Any:
+    """Return the `Comparison` of two models, or with `by` a dict of them."""
+    before, after = (_to_predictions(model, rows.actual, options) for model in rows.models)
+    result = from_triples(rows.actual, before, after, rows.totals, **_keywords(rows, options))
+    for model in rows.models:
+        _check_scored_class(result, model, options)
+    return result
+
+
+def check_group_count(n_groups: int, options: ReadOptions) -> None:
+    """Raise ValueError if `by` has more values than the limit."""
+    if n_groups > MAX_GROUPS:
         raise ValueError(
             f"The column {options.by!r} has more than {MAX_GROUPS:,} values, which is the limit "
-            "for by=. Name a column of groups, such as a site or a fold."
+            "for by=. Name a column of groups, such as a site or a fold. For patients or other "
+            "units that have several items each, use subject=."
         )
 
 
-def check_scored_class(result: Any, column: str) -> None:
-    """Refuse a column such as prob_0, whose high scores would be counted for the other class."""
+def _keywords(rows: GroupedRows, options: ReadOptions) -> dict[str, Any]:
+    given = options.select("classes", "ignore", "threshold", "positive", "background", "abstain")
+    columns = {"by": rows.by, "subject": rows.subject}
+    given |= {name: column for name, column in columns.items() if column is not None}
+    return given | {"weighted": options.weight is not None}
+
+
+def _to_predictions(model: ModelColumn, actual: Any, options: ReadOptions) -> Any:
+    if len(model.names) == 1:
+        return model.values
+    cells = actual.to_pylist() if hasattr(actual, "to_pylist") else actual
+    labels = set(map(to_label, set(cells))) - {None}
+    classes = options.classes
+    listed = [*classes, *classes.values()] if isinstance(classes, Mapping) else classes
+    known = labels | set(() if listed is None else read_labels(listed, "classes"))
+    header = _find_class_names(list(map(str, model.names)), known)
+    _check_is_one_model(model, header, len(labels))
+    return np.eye(len(model.names))[model.values]
+
+
+def _find_class_names(names: list[str], known: Collection[Label]) -> list[Label] | None:
+    """Return the class in each name, as "cat" in "prob_cat", or None if they name no classes."""
+    by_key = {name_key(label): label for label in known if isinstance(label, str)}
+
+    def to_class(text: str) -> Label:
+        if text in known:
+            return text
+        if not isinstance(number := parse_label(text), str):
+            return number
+        return by_key.get(name_key(text), text) if name_key(text) else text
+
+    readings = [
+        [to_class(name[start : len(name) - n_last]) for name in names]
+        for start in _find_cuts(names, reverse=False)
+        for n_last in _find_cuts(names, reverse=True)
+    ]
+    distinct = [each for each in readings if len(set(each)) == len(names)]
+    best = max(distinct, key=lambda labels: sum(label in known for label in labels), default=[])
+    return best if any(label in known for label in best) else None
+
+
+def _find_cuts(names: list[str], *, reverse: bool) -> list[int]:
+    """Return the lengths of common prefixes, or suffixes, that split no word. Longest first."""
+    letters = zip(*(name[::-1] if reverse else name for name in names), strict=False)
+    longest = len(list(takewhile(lambda each: len(set(each)) == 1, letters)))
+    return [
+        n
+        for n in range(longest, -1, -1)
+        if not any(_WITHIN_A_WORD.match(name, len(name) - n if reverse else n) for name in names)
+    ]
+
+
+def _check_is_one_model(model: ModelColumn, header: Sequence[Label] | None, n_classes: int) -> None:
+    """Raise ValueError if the columns could be several models' labels or scores instead."""
+    if model.sum_to_one or (header and all(isinstance(label, str) for label in header)):
+        return
+    # One column of scores is a whole model only where there are two classes.
+    are_logits = header and all("logit" in str(name).casefold() for name in model.names)
+    if not model.are_whole and (n_classes > 2 or are_logits):
+        return
+    raise ValueError(
+        f"A list in predicted= is one model's probability for each class, but the columns "
+        f"{preview(model.names)} do not sum to 1. If they are different models, read each on its "
+        "own, or pass their values to compare. If they are one model's scores, name them after "
+        "their classes, such as logit_0 and logit_1."
+    )
+
+
+def _check_scored_class(result: Any, model: ModelColumn, options: ReadOptions) -> None:
+    """Raise ValueError for a column such as prob_0, whose high scores would count as class 1."""
+    column = model.names[0]
+    if options.threshold is None or not options.header or not isinstance(column, str):
+        return
     cm = next(iter(result.values())) if isinstance(result, dict) else result
     cm = getattr(cm, "before", cm)
     rest = _SCORE_WORDS.sub("", re.sub("(?<=[a-z])(?=[A-Z])", " ", column)).strip(" _.:-()[]=")
-    by_key = {squash_name(str(name)): name for name in cm.classes if isinstance(name, str)}
-    at = cm.find(by_key.get(squash_name(rest), parse_label(rest))) if rest else None
-    if at is not None and at != cm.positive_index():
+    by_key = {name_key(name): name for name in cm.classes if isinstance(name, str)}
+    position = cm.find(by_key.get(name_key(rest), parse_label(rest))) if rest else None
+    if position is not None and position != cm.positive_index():
+        scored = cm.classes[position]
         raise ValueError(
-            f"The column {column!r} seems to score the class {cm.classes[at]!r}, but a high score "
-            f"is read as {cm.positive!r}. Name the class that it scores, as in "
-            f"positive={cm.classes[at]!r}; or rename the column, if its name misleads."
+            f"The column {column!r} seems to score the class {scored!r}, but a high score is read "
+            f"as {cm.positive!r}. Name the class that it scores, as in positive={scored!r}; or "
+            "rename the column, if its name is misleading."
         )
-
-
-def _count_groups(
-    sides: list[Any], by: Any, totals: Any, counting: dict[str, Any], options: Options
-) -> dict[Label, ConfusionMatrix]:
-    """Count each group over all the pairs that occur in any, so that all get the same classes."""
-    column = read_column(_to_native(by), "by")
-    codes = column.codes(slice(0, column.size))
-    values = {column.labels[code] for code in np.unique(codes)}
-    check_few("by", values, options)
-    if None in values:
-        raise ValueError(
-            f"The column {options.by!r} has missing values. Drop those rows, or give them a group."
-        )
-    first: dict[tuple[Label, ...], int] = {}
-    pairs = zip(*(map(to_label, side) for side in sides), strict=True)
-    rows, pair_of = np.unique(
-        [first.setdefault(pair, at) for at, pair in enumerate(pairs)], return_inverse=True
-    )
-    actual, predicted = (
-        [side[at] for at in rows] if isinstance(side, list) else side[rows.tolist()].to_native()
-        for side in sides
-    )
-    size = len(from_pairs(actual, predicted, np.bincount(pair_of, totals), **counting).classes)
-    if len(values) * size**2 > MAX_CLASSES**2:
-        raise ValueError(
-            f"by={options.by!r} gives {len(values):,} matrices of {size:,} classes, and the limit "
-            f"is {MAX_CLASSES**2:,} cells in all. Count fewer groups at a time."
-        )
-    matrices = {}
-    for value in [each for each in column.order if each in values] or natural_order(values):
-        is_in = np.array([label == value for label in column.labels])[codes]
-        counts = np.bincount(pair_of[is_in], totals[is_in], len(rows))
-        matrices[value] = from_pairs(actual, predicted, counts, **counting)
-    return matrices
-
-
-def _to_native(column: Any) -> Any:
-    return column if isinstance(column, list) else column.to_native()

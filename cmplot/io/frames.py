@@ -1,40 +1,51 @@
-"""Count the predictions in a data frame, in the frame's own engine."""
+"""Count the predictions in a data frame, grouping its rows in the frame's own engine."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import Any, overload
+from numbers import Number
+from typing import Any, Literal, overload
 
 import narwhals.stable.v2 as nw
+import numpy as np
 
-from cmplot.core.counting.threshold import round_threshold
-from cmplot.core.labels import Label, to_label
+from cmplot.core.crosstab.names import name_key
+from cmplot.core.labels import MAX_DISTINCT, Label, check_label_count, to_label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.io.counting import check_few, check_scored_class, count_rows
-from cmplot.io.options import Options
+from cmplot.core.thresholds import round_threshold
+from cmplot.io.columns import ALL_COUNT_NAMES, ask_about_counts
+from cmplot.io.counting import (
+    SCORE_OF_CODE,
+    SUM_TOLERANCE,
+    GroupedRows,
+    ModelColumn,
+    check_group_count,
+    count_models,
+)
+from cmplot.io.options import ReadOptions
+from cmplot.utils.blocks import Array
 from cmplot.utils.messages import did_you_mean, preview
 
-# Beyond this many distinct rows, make sure that they hold classes before fetching the rest.
-_MANY_ROWS = 200_000
-_SCORE_OF_SIDE = {1: math.inf, 0: -math.inf}
+MAX_FETCHED_ROWS = 20_000_000  # so that a column of ids cannot bring a cluster's data here
 
 
 @overload
 def from_frame(
-    frame: Any, actual: str, predicted: str, *, by: None = None, **counting: Any
+    frame: Any, actual: str, predicted: str | Sequence[str], *, by: None = None, **counting: Any
 ) -> ConfusionMatrix: ...
 @overload
 def from_frame(
-    frame: Any, actual: str, predicted: str, *, by: str, **counting: Any
+    frame: Any, actual: str, predicted: str | Sequence[str], *, by: str, **counting: Any
 ) -> dict[Label, ConfusionMatrix]: ...
 def from_frame(  # type: ignore[misc]
     frame: Any,
     actual: str,
-    predicted: str,
+    predicted: str | Sequence[str],
     *,
     weight: str | None = None,
-    count: str | None = None,
+    count: str | Literal[False] | None = None,
     by: str | None = None,
+    subject: str | None = None,
     classes: Any = None,
     ignore: Any = None,
     threshold: float | None = None,
@@ -42,24 +53,30 @@ def from_frame(  # type: ignore[misc]
     background: Label = None,
     abstain: Label = None,
 ) -> Any:
-    """Count two columns of a data frame, however large.
+    """Count the predictions in a data frame, however large.
 
-    The frame's own engine groups the rows, and only the distinct pairs of labels come back.
+    The frame's own engine groups the rows, and only the distinct ones are fetched.
 
     Parameters
     ----------
     frame : data frame
         Of pandas, polars (eager or lazy), Arrow, DuckDB, Dask or PySpark.
-    actual, predicted : str
-        The names of the columns of labels.
+    actual : str
+        The column of actual labels.
+    predicted : str or list of str
+        The column of predicted labels, or of scores if `threshold` is given. A list names one
+        column of probabilities for each class, of which the highest is the prediction.
     weight : str, optional
         A column of sample weights. A weighted matrix has no intervals.
-    count : str, optional
-        A column that says how many items each row stands for.
+    count : str or False, optional
+        A column that says how many items each row stands for. False says that there is none.
     by : str, optional
         A column of groups, such as a site or a fold, with at most 1,000 values.
+    subject : str, optional
+        A column with the patient, image or sentence that each item came from. Intervals then treat
+        subjects as the independent units.
     classes, ignore, threshold, positive, background, abstain
-        As for `confusion_matrix`. With `threshold`, the predicted column holds scores.
+        As for `confusion_matrix`.
 
     Returns
     -------
@@ -78,115 +95,204 @@ def from_frame(  # type: ignore[misc]
     {'a': 1.0, 'b': 0.5}
     """
     arguments = dict(locals())
-    options = Options(**{name: each for name, each in arguments.items() if name != "frame"})
-    amount = count if weight is None else weight
-    optional = {role: name for role, name in (("by", by), ("amount", amount)) if name is not None}
-    columns, totals = group_rows(
-        frame, {"actual": actual, "predicted": predicted, **optional}, options
-    )
-    if not totals:
-        raise ValueError("The frame has no rows. Pass at least one item.")
-    if any(map(math.isnan, totals)):
-        raise ValueError(
-            f"The column {amount!r} has a value that is negative, infinite or missing. "
-            "Drop or correct such rows."
-        )
-    result = count_rows(columns, totals, options)
-    if threshold is not None and isinstance(predicted, str):
-        check_scored_class(result, predicted)
-    return result
-
-
-def group_rows(
-    frame: Any, names: Mapping[str, Any], options: Options
-) -> tuple[dict[str, Any], list[float]]:
-    """Give the distinct rows of the columns named for each role, and the total of each row.
-
-    A score becomes an infinity on its side of the threshold. A bad amount makes its total NaN.
-    """
-    table = _select(frame, names)
-    schema, keys = table.collect_schema(), [role for role in names if role != "amount"]
-    scored = options.list_scored()
-    for role in scored:
-        _check_numeric(schema[role], names[role], "scores for threshold to cut")
-        table = table.with_columns(_cut(role, round_threshold(options.threshold, schema[role])))
-    if "by" in names:  # grouping by a column of ids would take long, so look at its start first
-        _check_few(table.select("by").head(_MANY_ROWS).lazy().collect(), ["by"], options)
-    if "amount" in names:
-        _check_numeric(schema["amount"], names["amount"], "weights or counts")
-        # A sum would skip missing amounts and hide negative ones; a narrow type would wrap.
-        amount = nw.col("amount").cast(nw.Float64)
-        is_fine = ((amount >= 0) & (amount < math.inf)).fill_null(False)
-        table = table.with_columns(amount=amount, bad=(~is_fine).cast(nw.Int64))
-        groups = table.group_by(keys).agg(total=nw.col("amount").sum(), bad=nw.col("bad").sum())
-    else:
-        groups = table.group_by(keys).agg(total=nw.len())
-    rows = groups.head(_MANY_ROWS).lazy().collect()
-    if len(rows) == _MANY_ROWS:
-        _check_few(rows, keys, options)
-        rows = groups.lazy().collect()
-    totals = rows["total"].to_list()
-    if "amount" in names:
-        totals = [math.nan if bad else n for n, bad in zip(totals, rows["bad"], strict=True)]
-    columns = {role: _restore_members(rows[role], table) for role in keys}
-    return columns | {role: list(map(_SCORE_OF_SIDE.get, rows[role])) for role in scored}, totals
-
-
-def _restore_members(grouped: Any, table: Any) -> Any:
-    """Give back the members of a StrEnum or an IntEnum, which pandas groups as plain values."""
-    is_pandas = table.implementation.is_pandas() and len(table)
-    if not (is_pandas and isinstance(first := table.to_native()[grouped.name].iloc[0], Enum)):
-        return grouped
-    members = {member: member for member in type(first)}
-    return [members.get(value, value) for value in grouped]
-
-
-def _select(frame: Any, wanted: Mapping[str, Any]) -> Any:
-    """Give the wanted columns under the names of their roles."""
-    table: Any = nw.from_native(frame, pass_through=True)
+    table: Any = nw.from_native(arguments.pop("frame"), pass_through=True)
     if not isinstance(table, nw.DataFrame | nw.LazyFrame):
         raise TypeError(
             f"from_frame takes a data frame, not a {type(frame).__name__}. For a file use "
             "read(path), and for arrays confusion_matrix(y_true, y_pred)."
         )
-    names = table.collect_schema().names()
+    if not isinstance(predicted, str | int | list | tuple) and not hasattr(predicted, "is_unique"):
+        raise _not_a_name(predicted)
+    if not isinstance(actual, str | int):
+        raise _not_a_name(actual)
+    options = ReadOptions(**arguments)
+    return count_models(_group_rows(table, options), options)[0]
+
+
+def _not_a_name(value: object) -> TypeError:
+    return TypeError(
+        f"from_frame takes the names of columns, not a {type(value).__name__}. "
+        "For the columns themselves, use confusion_matrix(y_true, y_pred)."
+    )
+
+
+def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
+    """Group the frame in one pass, since it may be a stream, and fetch the distinct rows."""
+    predicted = options.model_columns(options.predicted)
+    amount = options.count_column if options.weight is None else options.weight
+    scores = {f"predicted{i or ''}": name for i, name in enumerate(predicted)}
+    optional = {"by": options.by, "subject": options.subject, "amount": amount}
+    names = {"actual": options.actual, **scores}
+    names |= {role: name for role, name in optional.items() if name is not None}
+    table = _select(frame, names)
+    keys = [role for role in ("actual", "predicted", "by", "subject") if role in names]
+
+    # Each of these columns is summed over the rows of a group.
+    summed: dict[str, nw.Expr] = {}
+    if len(predicted) > 1:
+        table = _to_floats(table, scores, "probabilities")
+        table, summed = _take_highest(table, list(scores))
+    elif options.threshold is not None:
+        threshold = round_threshold(options.threshold, table.collect_schema()["predicted"])
+        table = _apply_threshold(_to_floats(table, scores, "scores for a threshold"), threshold)
+    if amount is not None:
+        table = _prepare_amounts(table, amount, is_count=options.weight is None)
+        summed |= {name: nw.col(name) for name in ("amount", "exact", "invalid")}
+    sums = [nw.col(name).sum() for name in summed]
+    grouped = table.with_columns(**summed) if summed else table
+    rows = grouped.group_by(keys).agg(*sums, n=nw.len()).head(MAX_FETCHED_ROWS + 1).lazy().collect()
+    _check_size(rows, options)
+
+    if amount is None and options.count is None and rows["n"].max() == 1:
+        _check_no_count_column(frame, names)
+    totals = rows["n"].to_numpy() if amount is None else _read_totals(rows, amount, options)
+    columns = {role: _to_native(rows[role], table) for role in keys}
+    if len(predicted) > 1:
+        flags = (not rows[name].max() for name in ("not_one", "not_whole"))
+        model = ModelColumn(predicted, rows["predicted"].to_numpy(), *flags)
+    elif options.threshold is not None:
+        model = ModelColumn(predicted, SCORE_OF_CODE[rows["predicted"].to_numpy()])
+    else:
+        model = ModelColumn(predicted, columns["predicted"])
+    return GroupedRows(
+        columns["actual"], [model], totals, columns.get("by"), columns.get("subject")
+    )
+
+
+def _select(frame: Any, wanted: Mapping[str, Any]) -> Any:
+    """Return the wanted columns, renamed to their roles."""
+    names = frame.collect_schema().names()
+    position = {name: i for i, name in enumerate(names)}
     for name in wanted.values():
-        if not isinstance(name, str | int):
-            raise TypeError(
-                f"from_frame takes the names of columns, not a {type(name).__name__}. "
-                "For the columns themselves, use confusion_matrix(y_true, y_pred)."
-            )
-        if name not in names:
+        if name not in position:
             raise ValueError(
                 f"The frame has no column {name!r}.{did_you_mean(name, names)} "
                 f"Its columns are {preview(names, 20)}."
             )
-    table = table.select(nw.nth(names.index(name)).alias(role) for role, name in wanted.items())
+    table = frame.select(nw.nth(position[name]).alias(role) for role, name in wanted.items())
     for role, dtype in table.collect_schema().items():
         if dtype.is_nested():
             raise TypeError(
-                f"The column {wanted[role]!r} holds several values a row ({dtype}). Reduce them "
-                "to one label, such as their argmax, or use confusion_matrix."
+                f"The column {wanted[role]!r} holds several values a row ({dtype}). Split it into "
+                "one column for each class, and list those as predicted."
             )
-    if table.implementation.is_pyarrow():  # which cannot group chunks that are coded differently
+    if table.implementation.is_pyarrow():  # it cannot group chunks with different dictionaries
         return nw.from_native(table.to_native().unify_dictionaries())
     return table
 
 
-def _check_numeric(dtype: Any, name: str, meant: str) -> None:
-    if not (dtype.is_numeric() or dtype == nw.Boolean):
-        raise TypeError(f"The column {name!r} holds {dtype}, not {meant}. Cast it to numbers.")
+def _to_floats(table: Any, names: Mapping[str, Any], purpose: str) -> Any:
+    """Cast these columns to float64, or raise TypeError if they are not numbers."""
+    schema, columns = table.collect_schema(), []
+    for role, name in names.items():
+        dtype, column = schema[role], nw.col(role)
+        if dtype == nw.Object:  # pandas keeps Decimals so
+            is_numeric = all(isinstance(x, Number | None) for x in table[role].head(100))
+        else:
+            is_numeric = dtype.is_numeric() or dtype == nw.Boolean
+        if not is_numeric:
+            raise TypeError(
+                f"The column {name!r} holds {dtype}, not {purpose}. Cast it to numbers."
+            )
+        # Arrow casts the decimal 0.3 to 0.30000000000000004, but reads the text "0.3" exactly.
+        columns.append((column.cast(nw.String) if dtype == nw.Decimal else column).cast(nw.Float64))
+    return table.with_columns(columns)
 
 
-def _cut(role: str, threshold: float) -> nw.Expr:
-    """Give 1 for a score above the threshold, 0 for one that is not, and -1 for none."""
-    score = nw.col(role).cast(nw.Float64)
-    # Some engines sort NaN above every number, and others compare it as false.
-    is_missing = score.is_null() | score.is_nan()
-    side = (score > threshold).fill_null(False).cast(nw.Int8)
-    return nw.when(is_missing).then(-1).otherwise(side).alias(role)
+def _is_missing(value: nw.Expr, table: Any) -> nw.Expr:
+    """Return whether a float is null or NaN. Engines disagree on how NaN compares."""
+    if table.implementation.is_duckdb():
+        # DuckDB takes isnan to be false from a Parquet file's statistics (duckdb/duckdb#25521).
+        return value.is_null() | value.cast(nw.String).str.ends_with("nan")
+    return value.is_null() | value.is_nan()
 
 
-def _check_few(rows: Any, roles: list[str], options: Options) -> None:
-    for role in roles:
-        check_few(role, list(map(to_label, rows[role].unique().to_list())), options)
+def _apply_threshold(table: Any, threshold: float) -> Any:
+    """Replace each score with its code in `SCORE_OF_CODE`."""
+    score = nw.col("predicted")
+    is_above = (score > threshold).fill_null(False).cast(nw.Int8)
+    return table.with_columns(
+        predicted=nw.when(_is_missing(score, table)).then(2).otherwise(is_above).cast(nw.Int8)
+    )
+
+
+def _take_highest(table: Any, columns: list[str]) -> tuple[Any, dict[str, nw.Expr]]:
+    """Put the position of the first highest column in "predicted", or -1 if any is missing.
+
+    Also return flags for the rows that do not sum to 1, and that are not all whole numbers.
+    """
+    scores = list(map(nw.col, columns))
+    table = table.with_columns(highest=nw.max_horizontal(scores), total=nw.sum_horizontal(scores))
+    highest, total = nw.col("highest"), nw.col("total")
+    has_null = nw.any_horizontal((score.is_null() for score in scores), ignore_nulls=True)
+    table = table.with_columns(missing=(has_null | _is_missing(total, table)).fill_null(True))
+    positions = (nw.when(s == highest).then(i).otherwise(len(scores)) for i, s in enumerate(scores))
+    position = nw.when("missing").then(-1).otherwise(nw.min_horizontal(positions)).cast(nw.Int32)
+    not_one = ((total - 1).abs() > SUM_TOLERANCE) & ((total / 100 - 1).abs() > SUM_TOLERANCE)
+    not_whole = (highest != highest.round()) | (total != total.round())
+    flags = {"not_one": not_one, "not_whole": not_whole}
+    return table.with_columns(predicted=position), {
+        name: (flag & ~nw.col("missing")).fill_null(False).cast(nw.Int64)
+        for name, flag in flags.items()
+    }
+
+
+def _prepare_amounts(table: Any, name: str, *, is_count: bool) -> Any:
+    """Add the columns "amount" (floats), "exact" (for integers above 2^53) and "invalid"."""
+    dtype = table.collect_schema()["amount"]
+    is_wide_integer = is_count and dtype in (nw.Int64, nw.UInt64)
+    table = table.with_columns(exact=nw.col("amount") if is_wide_integer else nw.lit(0))
+    table = _to_floats(table, {"amount": name}, "weights or counts")
+    # A sum alone would skip missing amounts and hide negative ones.
+    amount = nw.col("amount")
+    is_valid = (amount >= 0) & (amount < math.inf)
+    if is_count and not dtype.is_integer():
+        is_valid &= amount == amount.round()
+    return table.with_columns(invalid=(~is_valid.fill_null(False)).cast(nw.Int64))
+
+
+def _read_totals(rows: Any, name: str, options: ReadOptions) -> Array:
+    totals: Array = rows["amount"].to_numpy()
+    if rows["invalid"].max() or np.isnan(totals).any():
+        raise ValueError(
+            f"The column {name!r} has a value that is negative, infinite or missing"
+            + (", or not a whole number" if options.weight is None else "")
+            + ". Drop or correct such rows."
+        )
+    if 2**53 <= totals.sum() < 2**62 and rows["exact"].max():
+        return np.array(list(map(int, rows["exact"].to_list())))
+    return totals
+
+
+def _check_size(rows: Any, options: ReadOptions) -> None:
+    """Raise ValueError if there are no rows, or more labels, groups or rows than the limits."""
+    if not len(rows):
+        raise ValueError("The frame has no rows. Pass at least one item.")
+    if options.by is not None:
+        check_group_count(len(rows["by"].unique().drop_nulls()), options)
+    if len(rows) > MAX_FETCHED_ROWS:
+        for role, name in (("actual", "y_true"), ("predicted", "y_pred")):
+            labels = rows[role].unique().head(2 * MAX_DISTINCT).to_list()
+            check_label_count(list(map(to_label, labels)), name)
+        raise ValueError(
+            f"The frame has more than {MAX_FETCHED_ROWS:,} distinct rows of labels, groups and "
+            "subjects, which is the limit. Count it in parts, and add the matrices."
+        )
+
+
+def _check_no_count_column(frame: Any, used: Mapping[str, Any]) -> None:
+    """Ask about the result of `value_counts` or the like, whose rows would each count once."""
+    for name, dtype in frame.collect_schema().items():
+        is_named_as_count = name_key(str(name)) in ALL_COUNT_NAMES and name != 0
+        if is_named_as_count and dtype.is_numeric() and name not in used.values():
+            raise ask_about_counts(name, "No pair of labels has more than one row")
+
+
+def _to_native(column: Any, table: Any) -> Any:
+    """Return the engine's own column, which keeps a categorical's order."""
+    is_pandas = table.implementation.is_pandas()
+    if is_pandas and isinstance(first := table.to_native()[column.name].iloc[0], Enum):
+        # pandas groups the members of a StrEnum or an IntEnum as plain values.
+        members = {member: member for member in type(first)}
+        return [members.get(value, value) for value in column]
+    return column.to_native()

@@ -1,165 +1,196 @@
-"""Say which label each cell of a file's columns stands for: a number, a text, or none."""
+"""Convert the cells of a text file or a workbook to labels: numbers, text, or None if missing.
 
-import math
+Such a file does not record types, and people edit it by hand. Formats that do record types skip
+this module, so that they give exactly what the same data frame gives.
+"""
+
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import compress
-from typing import Any
+from typing import Any, TypeAlias
 
-from cmplot.core.classes import read_labels
-from cmplot.core.counting.options import read_ignore
-from cmplot.core.crosstab.headings import fold_name, is_total, parse_label
-from cmplot.core.labels import Label, to_label
-from cmplot.io.cells import NO_NUMBER, NO_VALUE, parse_score, to_text
-from cmplot.io.options import Options
+from cmplot.core.crosstab.names import fold_case, parse_label
+from cmplot.core.labels import Label, read_ignore, read_labels, to_label
+from cmplot.io.cells import MISSING_NUMBER, MISSING_VALUE, clean_text
+from cmplot.io.options import ReadOptions
 from cmplot.utils.messages import preview
+
+# The label that each distinct cell of a column stands for.
+LabelMap: TypeAlias = dict[Any, Label]
 
 # Several numbers, or anything quoted or nested, in brackets: a row of scores or a set of labels.
 _LIST = re.compile(r"""\[ ?[-+.\de]+([, ]+[-+.\de]+)+ ?\]|[\[{]['"\[{].*[\]}]""")
-_BIN = re.compile(r"\(.*\]|\[.*\)")  # beside (0,5], the label [-5,0] is a bin too
-_LIST_THEM = "list every class in classes=."
+_HALF_OPEN_BIN = re.compile(r"\(.*\]|\[.*\)")  # beside (0,5], the label [-5,0] is a bin too
+LIST_THE_CLASSES = "list every class in classes=."
 
 
-class StrayError(ValueError):
-    """Cells of one column that cannot be counted. The message follows where the first one is."""
+class InvalidCellError(ValueError):
+    """Cells of one column cannot be counted. The caller puts their location before the message."""
 
-    def __init__(self, role: str, is_bad: Callable[[str], bool], message: str) -> None:
+    def __init__(self, column: int, cells: Collection[Any], message: str) -> None:
         super().__init__(message)
-        self.role, self.is_bad = role, is_bad
+        self.column, self.texts = column, set(map(clean_text, cells))
 
 
-def label_cells(
-    cells: Mapping[str, Sequence[Any]], is_typed: bool, options: Options
-) -> tuple[list[bool], dict[str, list[Label]]]:
-    """Give whether each row is kept or ignored, and each role's labels in those that are kept."""
-    listed = _list_named(options)
-    dropped = _find_ignored(set(cells["actual"]), is_typed, listed, options)
-    kept = [cell not in dropped for cell in cells["actual"]]
-    if not any(kept):
-        raise ValueError("Every row is ignored, so there is nothing to count.")
-    cells = {role: list(compress(column, kept)) for role, column in cells.items()}
-    scored = options.list_scored()
-    sides = {
-        role: _read_column(set(cells[role]), is_typed, listed if role != "by" else None)
-        for role in cells
-        if role not in scored
-    }
-    models = {role: side for role, side in sides.items() if role != "by"}
-    if not is_typed:
-        _agree_on_type(models, options)
-    for role in scored:
-        if None in cells[role] and options.abstain is None:
-            message = "which is not a score. Correct or remove such rows."
-            raise StrayError(role, lambda text: math.isnan(parse_score(text)), message)
-    for role, side in sides.items():
-        _check_column(role, side, options)
-    if options.classes is None:
-        _check_slips(models, options)
-    labels = {role: [sides[role][cell] for cell in cells[role]] for role in sides}
-    return kept, {role: labels.get(role) or list(cells[role]) for role in cells}
+def named_labels(options: ReadOptions) -> set[Label]:
+    """Return the labels and names that the user wrote. None of them means a missing value."""
+    return {*_class_names(options), *read_ignore(options.ignore), to_label(options.background)}
 
 
-def spell_options(options: Options, actual: Collection[Label]) -> Options:
-    """Read the labels among the arguments as the file's own cells were read."""
-    is_text = any(isinstance(label, str) for label in actual)
-    names = _list_named(replace(options, background=None, abstain=None, ignore=None))
-
-    def spell(given: Any) -> Label:
-        if not isinstance(given, str) or (given in names and not is_text):
-            return given
-        return to_text(given) if is_text else parse_label(to_text(given))
-
-    ignored = [to_text(each) if is_text else spell(each) for each in read_ignore(options.ignore)]
-    # Beside numbers, the rows of a word are gone already. Only a class's name needs refusing.
-    ignored = [each for each in ignored if is_text or not isinstance(each, str) or each in names]
-    spelt = {name: spell(getattr(options, name)) for name in ("positive", "background", "abstain")}
-    return replace(options, ignore=ignored, **spelt)
-
-
-def _find_ignored(
-    cells: set[Any], is_typed: bool, listed: set[Label], options: Options
-) -> set[Any]:
-    """Match `ignore` by spelling, and by value too if the other labels are numbers."""
-    texts = set(map(to_text, read_ignore(options.ignore)))
-    spelt = {cell for cell in cells if to_text(cell) in texts}
-    numbers = {each for each in map(parse_label, texts) if not isinstance(each, str)}
-    labels = _read_column(cells - spelt, is_typed, listed) if numbers else {}
-    return spelt | {cell for cell, label in labels.items() if label in numbers}
-
-
-def _list_named(options: Options) -> set[Label]:
-    """Give the labels and names that the user wrote, none of which stands for a missing one."""
+def _class_names(options: ReadOptions) -> list[Label]:
     classes = options.classes
     if isinstance(classes, Mapping):
         classes = [*classes.keys(), *classes.values()]
-    named = [] if classes is None else read_labels(classes, "classes")
-    return {*named, *read_ignore(options.ignore), to_label(options.background)}
+    return [] if classes is None else read_labels(classes, "classes")
 
 
-def _read_column(cells: set[Any], is_typed: bool, listed: set[Label] | None) -> dict[Any, Label]:
-    """Read one column: as numbers if its cells all are, and otherwise as text. None is missing."""
-    if is_typed:
-        return {c: (to_text(c) or None) if isinstance(c, str) else to_label(c) for c in cells}
-    texts = {cell: to_text(cell) for cell in cells}
+def find_ignored(cells: Collection[Any], options: ReadOptions) -> set[Any]:
+    """Return the actual cells that `ignore` matches: by text, and among numbers by value too."""
+    texts = set(map(clean_text, read_ignore(options.ignore)))
+    if not texts:
+        return set()
+    by_text = {cell for cell in cells if clean_text(cell) in texts}
+    numbers = {label for label in map(parse_label, texts) if not isinstance(label, str)}
+    others = _parse_column(set(cells) - by_text, named_labels(options))
+    return by_text | {cell for cell, label in others.items() if label in numbers}
+
+
+def parse_label_columns(
+    columns: Mapping[int, Collection[Any]], options: ReadOptions
+) -> dict[int, LabelMap]:
+    """Convert the cells of the actual column, which comes first, and of each predicted one."""
+    named = named_labels(options)
+    maps = {column: _parse_column(cells, named) for column, cells in columns.items()}
+    _match_types(list(maps.values()), has_abstain=options.abstain is not None)
+    # With abstain=, a prediction that is not a class is expected, and is counted there.
+    checked = dict([next(iter(maps.items()))]) if options.abstain is not None else maps
+    for column, labels in checked.items():
+        _check_no_lists(column, labels)
+    if options.classes is None:
+        _check_no_typos(checked, maps.values())
+    return maps
+
+
+def _parse_column(cells: Collection[Any], named: set[Label]) -> LabelMap:
+    """Read a column as numbers if all its cells are numbers or missing, and otherwise as text."""
+    texts = {
+        cell: cell if isinstance(cell, str) and cell in named else clean_text(cell)
+        for cell in cells
+    }
     parsed = {cell: parse_label(text) for cell, text in texts.items()}
-    if listed is None and len(set(parsed.values())) < len(set(texts.values())):
-        parsed = dict(texts)  # the groups 0.1 and 0.10 may be versions
     words = {label for label in parsed.values() if isinstance(label, str)}
-    is_listed = listed is not None and listed.issuperset(filter(None, texts.values()))
-    if words != set(parsed.values()) and all(map(NO_NUMBER.fullmatch, words)) and not is_listed:
+    has_numbers = len(words) < len(set(parsed.values()))
+    is_named_as_text = named.issuperset(filter(None, texts.values()))  # classes=["1", "2"]
+    if has_numbers and all(map(MISSING_NUMBER.fullmatch, words)) and not is_named_as_text:
         return {cell: None if label in words else label for cell, label in parsed.items()}
-    # Groups are no classes: a region may be called NA.
-    gaps = {""} if listed is None else set(filter(NO_VALUE.fullmatch, words)) - listed
-    return {cell: None if text in gaps else text for cell, text in texts.items()}
+    missing = set(filter(MISSING_VALUE.fullmatch, words)) - named
+    return {cell: None if text in missing else text for cell, text in texts.items()}
 
 
-def _agree_on_type(sides: dict[str, dict[Any, Label]], options: Options) -> None:
-    """Make numbers text beside a column such as 1, 2, "unsure"; with abstain=, its text numbers."""
-    worded = [side for side in sides.values() if str in set(map(type, side.values()))]
-    if options.abstain is not None and sides["actual"] not in worded:
-        for side in worded:
-            side.update({cell: parse_label(text) for cell, text in side.items() if text})
+def _match_types(maps: list[LabelMap], *, has_abstain: bool) -> None:
+    """Make 1 in a column of numbers the same label as "1" in a column of 1, 2 and "unsure"."""
+    text_maps = [each for each in maps if str in set(map(type, each.values()))]
+    if has_abstain and maps[0] not in text_maps:
+        for labels in text_maps:  # the words are abstentions, and the rest are numbers
+            labels.update({cell: parse_label(text) for cell, text in labels.items() if text})
         return
-    spellings = {parse_label(t): t for side in worded for t in sorted(filter(None, side.values()))}
-    for side in sides.values():
-        numbers = {cell: label for cell, label in side.items() if label is not None}
-        if side not in worded and not spellings.keys().isdisjoint(numbers.values()):
-            side.update({cell: spellings.get(n, str(n)) for cell, n in numbers.items()})
+    text_of = {parse_label(t): t for each in text_maps for t in sorted(filter(None, each.values()))}
+    for labels in maps:
+        numbers = {cell: label for cell, label in labels.items() if label is not None}
+        if labels not in text_maps and not text_of.keys().isdisjoint(numbers.values()):
+            labels.update({cell: text_of.get(n, str(n)) for cell, n in numbers.items()})
 
 
-def _check_column(role: str, side: Mapping[Any, Label], options: Options) -> None:
-    is_model = role not in ("actual", "by")
-    if is_model and options.abstain is not None:
-        return
-    if missing := {to_text(cell) for cell, label in side.items() if label is None}:
-        mends = ["Remove such rows, such as totals and notes, or fill them in."]
-        mends += ["To count them as wrong, pass abstain='no answer'."] if is_model else []
-        if role != "by" and any(missing):
-            mends.append(f"If it is a class, {_LIST_THEM}")
-        raise StrayError(role, missing.__contains__, f"so a label is missing. {' '.join(mends)}")
-    texts = set(map(str, side.values()))
-    if any(map(_LIST.fullmatch, texts)) and not any(map(_BIN.fullmatch, texts)):
-        message = "which is a list and not one label. Save each item's class, such as its argmax."
-        raise StrayError(role, lambda text: bool(_LIST.fullmatch(text)), message)
+def _check_no_lists(column: int, labels: LabelMap) -> None:
+    texts = {label for label in labels.values() if isinstance(label, str)}
+    if (lists := set(filter(_LIST.fullmatch, texts))) and not any(
+        map(_HALF_OPEN_BIN.fullmatch, texts)
+    ):
+        message = (
+            "which is a list and not one label. Save each item's class, or one column of "
+            "probabilities for each class."
+        )
+        raise InvalidCellError(column, lists, message)
 
 
-def _check_slips(sides: Mapping[str, Mapping[Any, Label]], options: Options) -> None:
-    """Refuse text that would make a class of a slip of the hand, or of a row of totals."""
-    words = {role: {x for x in side.values() if isinstance(x, str)} for role, side in sides.items()}
-    if options.abstain is not None:  # a model's slips are what that column is for
-        words = {"actual": words["actual"]}
-    spellings = defaultdict(list)
-    for word in sorted(set[str]().union(*words.values())):
-        spellings[fold_name(word)].append(word)
-    # A real class is on both sides as a rule, and "a" and "A" are two letters.
-    everywhere = set.intersection(*({*side.values()} for side in sides.values()))
-    for role, side in words.items():
-        for word in sorted(side - everywhere):
-            if len(twins := spellings[fold_name(word)]) > 1 and len(word) > 1:
-                cause = f"and {preview(twins)} are nearly the same. Spell them one way; or, if they"
-                raise StrayError(role, word.__eq__, f"{cause} are different, {_LIST_THEM}")
-            if is_total(word) and not any(isinstance(parse_label(w), str) for w in side - {word}):
-                cause = "among labels that are numbers. Remove that row; or, if it is a class,"
-                raise StrayError(role, word.__eq__, f"{cause} {_LIST_THEM}")
+def _check_no_typos(checked: Mapping[int, LabelMap], maps: Collection[LabelMap]) -> None:
+    """Raise InvalidCellError where two spellings could be one class or two.
+
+    A real class occurs in every column, as a rule. So "Dog" beside "dog" is a second class if it
+    does, and is in doubt if not. Spacing is the reverse: it is normally ignored, and is in doubt
+    only if both spellings occur in every column.
+    """
+    everywhere = set.intersection(*(set(labels.values()) for labels in maps))
+    spellings = defaultdict[str, set[str]](set)
+    for labels in checked.values():
+        for label in labels.values():
+            if isinstance(label, str) and len(label) > 1:  # "a" and "A" are two letters
+                spellings[fold_case(label)].add(label)
+    doubtful = [twins for twins in spellings.values() if len(twins) > 1 and twins - everywhere]
+
+    spacings = defaultdict[str, set[str]](set)
+    for cell in set.intersection(*({str(cell).strip() for cell in labels} for labels in maps)):
+        spacings[" ".join(cell.split())].add(cell)
+    doubtful += [twins for twins in spacings.values() if len(twins) > 1 and len(maps) > 1]
+
+    if doubtful:
+        twins = min(map(sorted, doubtful))
+        odd = set(twins) - everywhere
+        column = next((j for j, each in checked.items() if odd & {*each.values()}), min(checked))
+        raise InvalidCellError(
+            column,
+            odd,
+            f"and {preview(twins)} are nearly the same. Spell them one way; or, if they are "
+            f"different, {LIST_THE_CLASSES}",
+        )
+
+
+def parse_groups(cells: Collection[Any]) -> LabelMap:
+    """Convert the cells of `by`. Only an empty one is missing, since a region may be called NA."""
+    texts = {cell: clean_text(cell) for cell in cells}
+    numbers = _parse_column(cells, set())
+    are_numbers = not any(isinstance(label, str) for label in numbers.values())
+    has_numbers = set(numbers.values()) != {None}
+    stay_distinct = len(set(numbers.values())) == len(set(texts.values()))  # versions 0.1 and 0.10
+    if are_numbers and has_numbers and stay_distinct:
+        return numbers
+    return {cell: text or None for cell, text in texts.items()}
+
+
+def parse_subjects(cells: Collection[Any]) -> LabelMap:
+    """Convert the cells of `subject`. Ids stay text, so 007 is not 7, but pandas' 7.0 is."""
+    texts = {cell: clean_text(cell) for cell in cells}
+    if all(text.removesuffix(".0").isdecimal() for text in texts.values()):
+        return {cell: text.removesuffix(".0") for cell, text in texts.items()}
+    return {cell: None if MISSING_VALUE.fullmatch(text) else text for cell, text in texts.items()}
+
+
+def parse_argument(given: Label, actual: Collection[Label], options: ReadOptions) -> Label:
+    """Read a label in an argument as the file's cells were read, so that "1" and 1 both work."""
+    if not isinstance(given, str) or given in _class_names(options):
+        return given
+    is_text = any(isinstance(label, str) for label in actual)
+    return clean_text(given) if is_text else parse_label(clean_text(given))
+
+
+def parse_arguments(options: ReadOptions, actual: Collection[Label]) -> ReadOptions:
+    """Apply `parse_argument` to `positive`, `background` and `abstain`."""
+    given = options.select("positive", "background", "abstain")
+    parsed = {name: parse_argument(value, actual, options) for name, value in given.items()}
+    return replace(options, **parsed)
+
+
+def parse_ignore(
+    options: ReadOptions, actual: Collection[Label], ignored: Collection[Any]
+) -> tuple[ReadOptions, LabelMap]:
+    """Convert `ignore`, and the cells that it matched, to the type of the other actual labels."""
+    is_text = any(isinstance(label, str) for label in actual)
+    convert = clean_text if is_text else lambda cell: parse_label(clean_text(cell))
+    labels = {cell: convert(cell) for cell in ignored}
+    # The core rejects a word beside numbers that matches nothing. In a file it is harmless, unless
+    # it is a class's name, where the user meant that class's id.
+    names = _class_names(options)
+    given = [convert(label) for label in read_ignore(options.ignore)]
+    kept = [label for label in given if is_text or not isinstance(label, str) or label in names]
+    return replace(options, ignore=[*dict.fromkeys([*kept, *labels.values()])]), labels

@@ -1,114 +1,255 @@
-"""Count a file of predictions, and refuse the rows and columns that would mislead the count."""
+"""Turn a file with one item in each row into the distinct rows that the core counts."""
 
 import math
-from itertools import compress
 from typing import Any
 
-from cmplot.core.crosstab.headings import (
-    find_axis,
-    fold_name,
-    is_total,
-    parse_label,
-    squash_name,
+import numpy as np
+
+from cmplot.core.crosstab.names import find_axis, fold_case, is_total, name_key, parse_label
+from cmplot.core.labels import Label, read_ignore, to_label
+from cmplot.io import labels as text_labels
+from cmplot.io.cells import clean_text, is_numeral, parse_score
+from cmplot.io.columns import (
+    DOUBTFUL_COUNT_NAMES,
+    ask_about_counts,
+    check_no_better_column,
+    find_possible_counts,
 )
-from cmplot.core.labels import Label
-from cmplot.io.cells import is_amount, to_text
-from cmplot.io.columns import DOUBTFUL_COUNTS
-from cmplot.io.counting import check_scored_class, count_rows
-from cmplot.io.items import Items, Progress, Tally
-from cmplot.io.labels import StrayError, label_cells, spell_options
-from cmplot.io.options import Options
-from cmplot.io.source import Columns, Source
+from cmplot.io.counting import SCORE_OF_CODE, GroupedRows, ModelColumn
+from cmplot.io.labels import LIST_THE_CLASSES, InvalidCellError, LabelMap
+from cmplot.io.options import ReadOptions
+from cmplot.io.source import ItemColumns, Source
+from cmplot.io.tally import Progress, RowTally
+from cmplot.utils.blocks import Array
 
 
-def count_predictions(
-    source: Source, columns: Columns, options: Options, progress: Progress | None
-) -> Any:
-    """Read every row, and give what `count_rows` makes of them."""
-    items = Items(source, columns, options)
-    tally, rows = items.tally(progress)
-    rows -= _drop_headers(items, tally)
-    if not tally:
-        raise ValueError("It has a header but no rows, so there is nothing to count.")
-    if "amount" in columns.roles:
-        _check_amounts(items, tally, rows)
-    cells = dict(zip(items.keys, zip(*tally, strict=True), strict=True))
-    try:
-        kept, labels = label_cells(cells, source.typed, options)
-    except StrayError as stray:
-        raise ValueError(f"{items.locate(stray.role, stray.is_bad)}, {stray}") from None
-    totals = list(compress(tally.values(), kept))
-    _check_no_totals(items, labels["actual"], totals)
-    options = spell_options(options, labels["actual"])
-    result = count_rows(labels, totals, options)
-    for role in options.list_scored() if options.header else ():
-        check_scored_class(result, columns.get_name(role))
-    return result
+class PredictionsFile:
+    """Read the items of a source, and reject rows and columns that would be miscounted."""
 
+    def __init__(self, source: Source, columns: ItemColumns, options: ReadOptions) -> None:
+        self._source, self._columns, self._options = source, columns, options
+        self._tally = RowTally(source, columns, options)
+        self._label_columns = [
+            column
+            for column in (columns.actual, *(model[0] for model in columns.models))
+            if column in self._tally.cells
+        ]
 
-def _drop_headers(items: Items, tally: Tally) -> int:
-    """Take out the header where files joined end to end repeat it, and refuse another one."""
-    titles = tuple(map(items.columns.get_name, ("actual", "predicted")))
-    texts = {cell: to_text(cell) for cell in {cell for key in tally for cell in key[:2]}}
-    if items.options.list_scored():  # the name of a column of scores has been read as no score
-        texts[None] = titles[1]
-    words = {t for t in texts.values() if t in items.columns.names or find_axis(t)}
-    words = {word for word in words if word and not is_amount(word)}
-    pairs = {key: (texts[key[0]], texts[key[1]]) for key in tally} if words else {}
-    headers = {p for p in pairs.values() if words.issuperset(p) and len(set(map(fold_name, p))) > 1}
-    # Raters A and B may give the grades A and B, which then occur in other rows too.
-    labels = {text for pair in pairs.values() if pair not in headers for text in pair}
-    dropped = 0
-    for key, pair in pairs.items():
-        if pair not in headers or not (labels.isdisjoint(pair) or all(map(find_axis, pair))):
-            continue
-        if pair == titles:
-            amount = tally.pop(key)
-            dropped += 1 if math.isnan(amount) else int(amount)
-        elif items.options.classes is None:
-            raise ValueError(
-                f"{items.locate('actual', pair[0].__eq__)}, so it seems to be a second header, "
-                "with other columns. Save each table on its own; or, if it is an item, list "
-                "every class in classes=."
+    def read(self, progress: Progress | None) -> tuple[GroupedRows, ReadOptions]:
+        """Return the distinct rows, and the options with their labels in the file's own types."""
+        tally, columns = self._tally, self._columns
+        tally.read(progress)
+        self._drop_other_rows()
+        if not len(tally.totals):
+            raise ValueError("It has a header but no rows, so there is nothing to count.")
+        try:
+            labels, options, is_kept = self._parse_labels()
+            self._check_nothing_missing(labels, is_kept)
+        except InvalidCellError as error:
+            where = self._source.locate(columns, error.column, error.texts.__contains__)
+            raise ValueError(f"{where}, {error}") from None
+        self._check_amounts(labels)
+        actual, *predicted = (set(labels[column].values()) for column in self._label_columns)
+        if predicted and actual.isdisjoint(predicted[0] - {None}):
+            check_no_better_column(self._source, columns, options)
+
+        values: dict[int | None, Any] = {j: self._expand(j, each) for j, each in labels.items()}
+        models = [self._read_model(model, values) for model in columns.models]
+        by, subject = values.get(columns.by), values.get(columns.subject)
+        return GroupedRows(values[columns.actual], models, tally.totals, by, subject), options
+
+    def _cells(self, column: int, rows: Array | slice = slice(None)) -> list[Any]:
+        """Return the distinct cells of a column that occur in some of the distinct rows."""
+        cells = list(self._tally.cells[column])
+        return [
+            cells[code] for code in np.flatnonzero(np.bincount(self._tally.codes[column][rows]))
+        ]
+
+    def _rows_with(self, column: int, cells: set[Any]) -> Array:
+        is_wanted: Array = np.array([cell in cells for cell in self._tally.cells[column]])
+        return is_wanted[self._tally.codes[column]]
+
+    def _expand(self, column: int, labels: LabelMap) -> Array:
+        """Return the label of each distinct row."""
+        by_code = list(map(labels.get, self._tally.cells[column]))
+        are_ids = all(type(label) is int and abs(label) < 2**63 for label in by_code)
+        array = np.fromiter(by_code, np.int64 if are_ids else object, len(by_code))
+        return array[self._tally.codes[column]]
+
+    def _read_model(self, model: tuple[int, ...], values: dict[int | None, Any]) -> ModelColumn:
+        tally, first = self._tally, model[0]
+        names = tuple(self._columns.names[column] for column in model)
+        if len(model) > 1:
+            highest = tally.codes[first] - 1
+            return ModelColumn(names, highest, tally.sum_to_one[first], tally.are_whole[first])
+        return ModelColumn(
+            names, values[first] if first in values else SCORE_OF_CODE[tally.codes[first]]
+        )
+
+    def _parse_labels(self) -> tuple[dict[int, LabelMap], ReadOptions, Array]:
+        """Return each column's labels, the options to match, and which rows are not ignored."""
+        columns, options = self._columns, self._options
+        if self._source.typed:
+            labels = {j: {cell: cell for cell in self._cells(j)} for j in self._tally.cells}
+            ignore = read_ignore(options.ignore)
+            ignored = {cell for cell in labels[columns.actual] if to_label(cell) in ignore}
+            return labels, options, ~self._rows_with(columns.actual, ignored)
+
+        ignored = text_labels.find_ignored(self._cells(columns.actual), options)
+        is_kept = ~self._rows_with(columns.actual, ignored)
+        cells = {column: self._cells(column, is_kept) for column in self._label_columns}
+        labels = text_labels.parse_label_columns(cells, options)
+        actual = list(labels[columns.actual].values())
+        options, ignored_labels = text_labels.parse_ignore(options, actual, ignored)
+        labels[columns.actual] |= ignored_labels
+        if columns.subject is not None:
+            labels[columns.subject] = text_labels.parse_subjects(self._cells(columns.subject))
+        if columns.by is not None:
+            labels[columns.by] = text_labels.parse_groups(self._cells(columns.by))
+        return labels, text_labels.parse_arguments(options, actual), is_kept
+
+    def _check_nothing_missing(self, labels: dict[int, LabelMap], is_kept: Array) -> None:
+        """Report a missing value here, since only a file can say which row it is in."""
+        columns, named = self._columns, text_labels.named_labels(self._options) - {None}
+        models = {model[0]: model for model in columns.models}
+        for column, codes in self._tally.codes.items():
+            if column in models and self._options.abstain is not None:
+                continue
+            if column in labels:
+                used = self._cells(column, is_kept)
+                if missing := [c for c in used if _is_missing(labels[column][c], named)]:
+                    raise InvalidCellError(
+                        column, missing, self._advise_on_missing(column, missing)
+                    )
+            elif column in models:
+                missing_code = 2 if len(models[column]) == 1 else 0
+                if (codes[is_kept] == missing_code).any():
+                    raise self._missing_score(models[column])
+
+    def _advise_on_missing(self, column: int, cells: list[Any]) -> str:
+        if column not in self._label_columns:
+            what = "group" if column == self._columns.by else "subject"
+            return f"so a {what} is missing. Remove such rows, or fill them in."
+        advice = (
+            "so a label is missing. Remove such rows, such as totals and notes, or fill them in."
+        )
+        if column != self._columns.actual:
+            advice += " To count them as wrong, pass abstain='no answer'."
+        if any(map(clean_text, cells)):
+            advice += f" If it is a class, {LIST_THE_CLASSES}"
+        return advice
+
+    def _missing_score(self, model: tuple[int, ...]) -> InvalidCellError:
+        items = self._source.numbered_items(self._columns)
+        cells = ((column, row[column]) for _, row in items for column in model)
+        column, cell = next(
+            (column, cell)
+            for column, cell in cells
+            if math.isnan(parse_score(cell)) and cell != self._columns.names[column]
+        )
+        message = (
+            "so a score is missing. Correct or remove such rows. To count them as wrong, pass "
+            "abstain='no answer'."
+        )
+        return InvalidCellError(column, [cell], message)
+
+    def _drop_other_rows(self) -> None:
+        """Drop repeats of the header, and raise ValueError for comments, totals and other headers.
+
+        Such a row has an actual label that is never predicted, or that has no other item. So it is
+        enough to look at one example row of each such label.
+        """
+        tally, columns = self._tally, self._columns
+        if not tally.examples:
+            return
+        actual = list(map(clean_text, tally.cells[columns.actual]))
+        predicted = {clean_text(c) for j in self._label_columns[1:] for c in tally.cells[j]}
+        sizes = np.bincount(tally.codes[columns.actual], tally.totals)
+        n_hashes = sum(clean_text(row[0]).startswith("#") for row in tally.examples.values())
+        words = {text for text in actual if isinstance(parse_label(text), str)}
+        headers = []
+        for code, example in tally.examples.items():
+            label, is_unmatched = actual[code], actual[code] not in predicted
+            if not is_unmatched and sizes[code] > 1:
+                continue
+            row = list(map(clean_text, example))
+            pair, first = (label, row[columns.models[0][0]]), next(filter(None, row), "")
+            is_header = is_unmatched and pair[1] not in actual
+            if is_header and all(row[j] == columns.names[j] for j in columns.used):
+                headers.append(code)  # files that were joined end to end
+            elif self._options.classes is not None:
+                continue
+            elif _are_headings(pair, columns.names) and (is_header or all(map(find_axis, pair))):
+                raise self._not_an_item(label, "a second header, with other columns")
+            elif first.startswith("#") and is_unmatched and 2 * n_hashes <= len(actual):
+                raise self._not_an_item(label, "a comment")
+            elif is_total(first) and label and (first != label or words == {label} != {*actual}):
+                raise self._not_an_item(label, "a row of totals")
+        tally.keep(~np.isin(tally.codes[columns.actual], headers))
+
+    def _not_an_item(self, label: str, kind: str) -> ValueError:
+        where = self._source.locate(self._columns, self._columns.actual, label.__eq__)
+        return ValueError(
+            f"{where}, and seems to be {kind}. Remove that row; or, if it is an item, "
+            + LIST_THE_CLASSES
+        )
+
+    def _check_amounts(self, labels: dict[int, LabelMap]) -> None:
+        """Raise ValueError for invalid weights or counts, and ask about a possible count column."""
+        tally, columns, options = self._tally, self._columns, self._options
+        is_stated = options.weight is not None or options.count is not None
+        rows_repeat = len(tally.totals) < tally.n_rows
+        if columns.amount is None:
+            if not (is_stated or rows_repeat) and self._may_be_grouped():
+                seen = {label for j in self._label_columns for label in labels[j].values()}
+                if name := find_possible_counts(self._source, columns, seen):
+                    raise ask_about_counts(name, "No pair of labels has more than one row")
+            return
+        name = columns.names[columns.amount]
+        if tally.codes[columns.amount].any():
+            where = self._source.locate(
+                columns, columns.amount, lambda text: tally.parse_amounts([text])[0] < 0
             )
-    return dropped
+            fault = (
+                f"{where}, which is not a {'whole ' * (options.weight is None)}number of at least 0"
+            )
+            raise (
+                ValueError(f"{fault}. Correct or remove that row.")
+                if is_stated
+                else ask_about_counts(name, fault)
+            )
+        if rows_repeat and not is_stated:
+            raise ask_about_counts(name, "Some pairs of labels have several rows")
+        if name_key(name) in DOUBTFUL_COUNT_NAMES and not is_stated:
+            raise ask_about_counts(name, "Other things have such a name too")
+        self._check_no_margins(labels)
+
+    def _may_be_grouped(self) -> bool:
+        """Return False if rows would be distinct even as items: by their scores or subjects."""
+        tally, subject = self._tally, self._columns.subject
+        has_scores = len(self._label_columns) <= len(self._columns.models)
+        return not has_scores and (subject is None or len(tally.cells[subject]) < tally.n_rows)
+
+    def _check_no_margins(self, labels: dict[int, LabelMap]) -> None:
+        """Raise ValueError for the totals of a melted crosstab, which hold half of all counts."""
+        totals = self._tally.totals
+        for column in self._label_columns if self._options.classes is None else ():
+            cells = {cell for cell, label in labels[column].items() if is_total(label)}
+            margin = totals[self._rows_with(column, cells)].sum()
+            if margin and math.isclose(2 * margin, totals.sum()):
+                raise ValueError(
+                    f"{self._source.locate(self._columns, column, is_total)}, and such rows hold "
+                    f"the sums of the others. Remove them; or, if it is a class, {LIST_THE_CLASSES}"
+                )
 
 
-def _check_amounts(items: Items, tally: Tally, rows: int) -> None:
-    """Refuse bad weights or counts, and ask about a column that may not hold counts at all."""
-    name, is_count = items.columns.get_name("amount"), items.options.weight is None
-    doubt = None
-    if any(math.isnan(total) or (is_count and total % 1) for total in tally.values()):
-        where = items.locate("amount", lambda text: math.isnan(*items.read_amounts([text])))
-        doubt = f"{where}, which is not a {'whole ' * is_count}number from 0 up"
-        if not is_count or items.options.count:
-            raise ValueError(f"{doubt}. Correct or remove that row.")
-    elif is_count and not items.options.count:
-        if len(tally) < rows:
-            doubt = "Some pairs of labels have several rows"
-        elif squash_name(name) in DOUBTFUL_COUNTS:
-            doubt = "Other things have such a name too"
-    if doubt:
-        raise ValueError(
-            f"The column {name!r} may say how many items each row stands for. {doubt}. Pass "
-            f"count={name!r} if it does, weight={name!r} if it holds weights, or count=False."
-        )
+def _is_missing(label: Label, named: set[Label]) -> bool:
+    is_blank = isinstance(label, str) and not label.strip() and label not in named
+    return is_blank or to_label(label) is None
 
 
-def _check_no_totals(items: Items, labels: list[Label], totals: list[float]) -> None:
-    """Refuse the margins of a melted crosstab, and a row in which ids have been added up."""
-    margin = sum(n for label, n in zip(labels, totals, strict=True) if is_total(label))
-    is_counted = "amount" in items.columns.roles and items.options.classes is None
-    if is_counted and margin and math.isclose(2 * margin, sum(totals)):
-        raise ValueError(
-            f"{items.locate('actual', is_total)}, and such rows hold the sums of the others. "
-            "Remove them; or, if it is a class, list every class in classes=."
-        )
-    if set(map(type, labels)) != {int}:
-        return
-    largest, actual = max(labels), items.columns.roles["actual"]
-    if sum(label * n for label, n in zip(labels, totals, strict=True)) == 2 * largest:
-        for number, row in items.number_rows():
-            texts = list(map(to_text, row))
-            if parse_label(texts[actual]) == largest and any(map(is_total, texts)):
-                raise ValueError(f"Row {number:,} holds totals, not an item. Remove it.")
+def _are_headings(pair: tuple[str, str], names: list[str]) -> bool:
+    """Return True if two different cells are both the kind of word that heads a column."""
+    are_words = all(text and not is_numeral(text) for text in pair)
+    are_different = fold_case(pair[0]) != fold_case(pair[1])
+    return are_words and are_different and all(text in names or find_axis(text) for text in pair)

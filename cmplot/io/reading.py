@@ -1,51 +1,64 @@
-"""Read a confusion matrix from a file of predictions or a saved matrix."""
+"""Read a confusion matrix from a file of predictions or a ready matrix."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
+from cmplot.core.crosstab.items import NotAMatrixError
 from cmplot.core.crosstab.labelled import LabelledTable
-from cmplot.core.crosstab.listing import NotAMatrixError
-from cmplot.core.crosstab.orientation import find_rows
+from cmplot.core.crosstab.orientation import find_orientation
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.io.block import find_matrix
 from cmplot.io.columns import choose_columns, find_header
+from cmplot.io.counting import compare_models, count_models
 from cmplot.io.formats import naming_file, open_sources
-from cmplot.io.items import Progress
-from cmplot.io.labels import spell_options
-from cmplot.io.options import Options
-from cmplot.io.predictions import count_predictions
-from cmplot.io.source import NotATableError, Source
+from cmplot.io.labels import parse_arguments
+from cmplot.io.matrix import find_matrix
+from cmplot.io.options import ReadOptions
+from cmplot.io.predictions import PredictionsFile
+from cmplot.io.source import ItemColumns, NotATableError, Source
+from cmplot.io.tally import Progress
 from cmplot.stats.normalization import ValueKind
 from cmplot.utils.messages import preview
 
-_Path: TypeAlias = str | os.PathLike[str]
-_FOR_ITEMS = ("actual", "predicted", "weight", "count", "by", "ignore", "threshold", "header")
+PathLike: TypeAlias = str | os.PathLike[str]
+
+_FOR_PREDICTIONS = (
+    "actual",
+    "predicted",
+    "weight",
+    "count",
+    "by",
+    "subject",
+    "ignore",
+    "threshold",
+    "header",
+)
 _FOR_A_MATRIX = ("rows", "values", "blank")
 
 
 class Reading(NamedTuple):
-    """What `read` gives, and how the file was understood."""
+    """What a file holds, and a description of how it was understood."""
 
     result: Any
-    how: str
+    description: str
 
 
 @overload
-def read(path: _Path, *, by: None = None, **options: Any) -> ConfusionMatrix: ...
+def read(path: PathLike, *, by: None = None, **options: Any) -> ConfusionMatrix: ...
 @overload
-def read(path: _Path, *, by: str, **options: Any) -> dict[Label, ConfusionMatrix]: ...
+def read(path: PathLike, *, by: str, **options: Any) -> dict[Label, ConfusionMatrix]: ...
 def read(  # type: ignore[misc]
-    path: _Path,
+    path: PathLike,
     *,
     actual: str | None = None,
-    predicted: str | None = None,
+    predicted: str | Sequence[str] | None = None,
     weight: str | None = None,
     count: str | Literal[False] | None = None,
     by: str | None = None,
+    subject: str | None = None,
     classes: Any = None,
     ignore: Any = None,
     threshold: float | None = None,
@@ -71,8 +84,12 @@ def read(  # type: ignore[misc]
     ----------
     path : str or path
         CSV, TSV or other text (also as .gz, .bz2 or .xz), JSON, a workbook, Parquet or .npy.
-    actual, predicted : str, optional
-        The columns of labels. By default, those with a usual name, such as y_true and y_pred.
+    actual : str, optional
+        The column of actual labels. By default, one with a usual name, such as y_true.
+    predicted : str or list of str, optional
+        The column of predicted labels, or of scores if `threshold` is given. By default, one with
+        a usual name, such as y_pred. A list names one column of probabilities for each class, of
+        which the highest is the prediction.
     weight : str, optional
         A column of sample weights. A weighted matrix has no intervals.
     count : str or False, optional
@@ -80,22 +97,26 @@ def read(  # type: ignore[misc]
         such as "count"; with False, none.
     by : str, optional
         A column of groups, such as a site or a fold, with at most 1,000 values.
+    subject : str, optional
+        A column with the patient, image or sentence that each item came from. Intervals then treat
+        subjects as the independent units.
     classes, ignore, threshold, positive, background, abstain
-        As for `confusion_matrix`. With `threshold`, the predicted column holds scores.
+        As for `confusion_matrix`.
     header : bool
         False for predictions without a header, whose columns are then "1", "2", ...
     rows : {"actual", "predicted"}, optional
-        What a saved matrix's rows are. By default what its labels say, or else actual.
+        What a ready matrix's rows are. By default, what its labels say, or else actual. Passing
+        it also states that the file is a matrix.
     values : {"auto", "counts", "true", "pred", "all"}
-        What a saved matrix holds, as for `ConfusionMatrix`.
+        What a ready matrix holds, as for `ConfusionMatrix`.
     blank : float, optional
-        The value of a saved matrix's empty cells, which are otherwise an error.
+        The value of a ready matrix's empty cells, which are otherwise an error.
     sheet : str, optional
         The sheet of a workbook that has several tables.
     encoding : str, optional
-        The encoding of a text that is not UTF-8.
+        The encoding of a text file that is not UTF-8.
     delimiter, decimal : str, optional
-        The character between a text's cells, and its decimal mark, if the file does not show them.
+        The character between cells, and the decimal mark, if the file does not show them.
 
     Returns
     -------
@@ -114,97 +135,130 @@ def read(  # type: ignore[misc]
     dog                   1    1
     """
     arguments = dict(locals())
-    return read_file(arguments.pop("path"), Options(**arguments)).result
+    return read_file(arguments.pop("path"), ReadOptions(**arguments)).result
 
 
-def read_file(path: _Path, options: Options, progress: Progress | None = None) -> Reading:
-    """Do the work of `read`. `progress` gets the rows so far, and their share of the file or 0."""
+def read_file(path: PathLike, options: ReadOptions, progress: Progress | None = None) -> Reading:
+    """Do what `read` does, and also describe how the file was understood."""
+
+    def read_source(source: Source) -> Reading:
+        header = find_header(source, options)
+        if matrix := _read_matrix(source, header, options):
+            return matrix
+        columns = _choose_columns(source, header, [options.predicted], options)
+        (result,) = count_models(*PredictionsFile(source, columns, options).read(progress))
+        return Reading(result, _describe(columns, options))
+
+    return _read_one_table(path, options, read_source)
+
+
+def read_models(
+    path: PathLike,
+    options: ReadOptions,
+    columns: Sequence[str | Sequence[str]],
+    *,
+    paired: bool = False,
+    progress: Progress | None = None,
+) -> Reading:
+    """Read several models' predictions from one file, in one pass.
+
+    Each entry of `columns` is a value for `predicted`. The result is ``{entry: matrix}``, with a
+    list of names as a tuple; or, if `paired`, the `Comparison` of the two entries. With `by`, a
+    dict of groups takes the place of each matrix or comparison.
+    """
+    options = replace(options, predicted=columns[0])
+    keys = [entry if isinstance(entry, str) else tuple(entry) for entry in columns]
+
+    def read_source(source: Source) -> Reading:
+        chosen = _choose_columns(source, find_header(source, options), columns, options)
+        rows, parsed = PredictionsFile(source, chosen, options).read(progress)
+        if paired:
+            return Reading(compare_models(rows, parsed), _describe(chosen, options))
+        results = dict(zip(keys, count_models(rows, parsed), strict=True))
+        return Reading(results, _describe(chosen, options))
+
+    return _read_one_table(path, options, read_source)
+
+
+def _read_one_table(
+    path: PathLike, options: ReadOptions, read_source: Callable[[Source], Reading]
+) -> Reading:
+    """Open a file and read its only table, skipping any sheets of notes."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(
             f"read takes the path of a file, not a {type(path).__name__}. "
             "For a data frame, use from_frame(frame, actual, predicted)."
         )
     with naming_file(file := Path(path).expanduser()):
-        return _read_only_table(open_sources(file, options), options, progress)
+        tables: dict[str, Reading | Exception] = {}
+        notes: list[tuple[int, Exception]] = []
+        for sheet, source in open_sources(file, options).items():
+            try:
+                result, description = read_source(source)
+                tables[sheet] = Reading(result, f"sheet {sheet!r}, " * bool(sheet) + description)
+            except NotATableError as error:
+                notes.append((sum(map(len, source.head)), error))
+            except (TypeError, ValueError) as error:
+                tables[sheet] = error
+        if len(tables) > 1:
+            raise ValueError(
+                f"Several sheets hold a table: {preview(tables, 20)}. "
+                f"Choose one, such as sheet={next(iter(tables))!r}."
+            )
+        # If no sheet is a table, the fullest one was probably meant to be.
+        outcome = tables.popitem()[1] if tables else max(notes, key=lambda note: note[0])[1]
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
 
-def read_models(
-    path: _Path,
-    options: Options,
-    columns: Sequence[str],
-    *,
-    paired: bool = False,
-    progress: Progress | None = None,
-) -> Reading:
-    """Read several predicted columns as separate models: {column: matrix}, or a Comparison."""
-    if paired:
-        return read_file(path, replace(options, predicted=columns[0], after=columns[1]), progress)
-    found = {name: read_file(path, replace(options, predicted=name), progress) for name in columns}
-    return Reading({name: each.result for name, each in found.items()}, found[columns[0]].how)
+def _read_matrix(source: Source, header: int | None, options: ReadOptions) -> Reading | None:
+    """Read the source as a ready matrix, or return None if it is not one."""
+    is_saved = isinstance(source.matrix, ConfusionMatrix)
+    if options.given("actual", "predicted", "header") and not is_saved:
+        return None
+    table = find_matrix(source, options, header) if source.matrix is None else source.matrix
+    if table is None:
+        return None
+    if options.classes is not None:  # a class may then be given as the text of its id
+        options = parse_arguments(options, ())
+    keywords = options.select("classes", "rows", "values", "positive", "background", "abstain")
+    try:
+        cm = ConfusionMatrix(table, **keywords)
+    except NotAMatrixError:
+        return None
+    _check_not_given(options, _FOR_PREDICTIONS, "It holds a matrix", "predictions")
+    rows = options.rows or ""
+    if not rows and isinstance(table, LabelledTable) and (found := find_orientation(table)):
+        rows = f"{found.rows} (from {found.evidence!r})"
+    if source.rows_question and not rows:
+        raise ValueError(source.rows_question)
+    return Reading(cm, f"a matrix, rows are {rows or 'actual'}")
 
 
-def _read_only_table(
-    sources: dict[str, Source], options: Options, progress: Progress | None
-) -> Reading:
-    """Read the one source that holds a table, passing over sheets of notes."""
-    tables: dict[str, Reading | Exception] = {}
-    others: list[tuple[int, Exception]] = []
-    for name, source in sources.items():
-        try:
-            result, how = _read_source(source, options, progress)
-            tables[name] = Reading(result, f"sheet {name!r}, {how}" if name else how)
-        except NotATableError as error:
-            others.append((sum(map(len, source.head)), error))
-        except (TypeError, ValueError) as error:
-            tables[name] = error
-    if len(tables) > 1:
-        raise ValueError(
-            f"Several sheets hold a table: {preview(tables, 20)}. "
-            f"Choose one, such as sheet={next(iter(tables))!r}."
-        )
-    found = tables.popitem()[1] if tables else max(others, key=lambda each: each[0])[1]
-    if isinstance(found, Exception):
-        raise found
-    return found
+def _choose_columns(
+    source: Source, header: int | None, models: Sequence[Any], options: ReadOptions
+) -> ItemColumns:
+    columns = choose_columns(source, header, list(map(options.model_columns, models)), options)
+    _check_not_given(options, _FOR_A_MATRIX, "It holds predictions", "a saved matrix")
+    return columns
 
 
-def _read_source(source: Source, options: Options, progress: Progress | None) -> Reading:
-    for_items, header = options.list_given(*_FOR_ITEMS), find_header(source, options)
-    is_stored = isinstance(source.ready, ConfusionMatrix)
-    if is_stored or not options.list_given("actual", "predicted", "header"):
-        table = source.ready if source.ready is not None else find_matrix(source, options, header)
-        try:
-            if table is not None:
-                reading = _read_matrix(table, source, options)
-                _check_none(for_items, "a matrix", "predictions")
-                return reading
-        except NotAMatrixError:
-            pass  # perhaps items, whose columns the error below asks for
-    columns = choose_columns(source, header, options)
-    _check_none(options.list_given(*_FOR_A_MATRIX), "predictions", "a saved matrix")
-    amount = "counts" if options.weight is None else "weights"
-    words = {"by": "groups", "amount": amount, "after": "compared with those"}
-    how = ", ".join(
-        f"{words.get(role, role)} from {columns.get_name(role)!r}"
-        + (f" above {options.threshold:g}" if role in options.list_scored() else "")
-        for role in columns.roles
-    )
-    return Reading(count_predictions(source, columns, options, progress), how)
+def _check_not_given(options: ReadOptions, names: Sequence[str], found: str, meant: str) -> None:
+    if given := options.given(*names):
+        raise ValueError(f"{found}, and {given[0]}= is only for {meant}. Leave it out.")
 
 
-def _read_matrix(table: Any, source: Source, options: Options) -> Reading:
-    is_labelled = isinstance(table, LabelledTable)
-    hint = find_rows(table) if is_labelled and not options.rows else None
-    if options.classes is not None:  # a class may then be typed as its id
-        options = spell_options(options, ())
-    given = options.collect("classes", "rows", "values", "positive", "background", "abstain")
-    cm = ConfusionMatrix(table, **given)
-    if source.doubt and not (options.rows or hint):
-        raise ValueError(source.doubt)
-    rows = f"{hint.rows} (from {hint.text!r})" if hint else options.rows or "actual"
-    return Reading(cm, f"a matrix, rows are {rows}")
+def _describe(columns: ItemColumns, options: ReadOptions) -> str:
+    def describe_model(model: tuple[int, ...]) -> str:
+        names = preview(columns.names[column] for column in model)
+        return f"the highest of {names}" if len(model) > 1 else names
 
-
-def _check_none(given: list[str], found: str, meant: str) -> None:
-    if given:
-        raise ValueError(f"It holds {found}, and {given[0]}= is only for {meant}. Leave it out.")
+    predicted = ", ".join(map(describe_model, columns.models))
+    if options.threshold is not None:
+        predicted += f" above {options.threshold:g}"
+    parts = [f"actual from {columns.names[columns.actual]!r}", f"predicted from {predicted}"]
+    amounts = "counts" if options.weight is None else "weights"
+    others = {"groups": columns.by, "subjects": columns.subject, amounts: columns.amount}
+    parts += [f"{what} from {columns.names[j]!r}" for what, j in others.items() if j is not None]
+    return ", ".join(parts)

@@ -1,45 +1,35 @@
-"""A table in a file, as rows of cells, whatever the format."""
+"""What every file format is reduced to: rows of cells, and batches of items."""
 
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeAlias
 
-from cmplot.io.cells import to_text
+import numpy as np
+
+from cmplot.io.cells import clean_text
+from cmplot.utils.blocks import Array
+from cmplot.utils.messages import preview
 
 Row: TypeAlias = Sequence[Any]
-# A list of rows, a Counter of rows or a data frame; and the share of the file read so far, or 0 if
-# that is not known.
-Batch: TypeAlias = tuple[Any, float]
-# Gives the positions of the columns whose text is to be read as numbers, as programs write them.
-# Gives None while a column has numbers of another kind, such as those with a decimal comma.
-FindNumeric: TypeAlias = Callable[[], set[int] | None]
 
 HEAD_ROWS = 50  # how far down a header is looked for
 _HEAD_CELLS = 200_000
-_BATCH_ROWS = 500
+_BATCH_ROWS = 2_000
+_RULE = re.compile(r":?[-=+]{2,}:?|:-:?|-:")
 
 
 class NotATableError(ValueError):
     """Nothing in a source looks like predictions or a matrix."""
 
 
-@contextmanager
-def reading_as(kind: str) -> Iterator[None]:
-    """Turn whatever a library raises on a damaged file into one error that says what to do."""
-    try:
-        yield
-    except Exception as error:
-        raise ValueError(
-            f"It cannot be read as {kind} ({error}). Save it again, or correct its extension."
-        ) from error
-
-
 @dataclass(frozen=True)
-class Columns:
-    """Where a table of predictions keeps what.
+class ItemColumns:
+    """Where a table of predictions keeps each thing, as positions in a row.
 
     Attributes
     ----------
@@ -47,93 +37,179 @@ class Columns:
         The header.
     start
         How many rows come before the first item.
-    roles
-        The position of "actual" and "predicted", and of any of "after" (a second model's
-        predictions), "by" and "amount" (weights or counts).
+    models
+        For each model, one column of labels or scores, or one column of probabilities a class.
+    amount
+        The column of weights or counts.
     """
 
     names: list[str]
     start: int
-    roles: dict[str, int]
+    actual: int
+    models: list[tuple[int, ...]]
+    by: int | None = None
+    subject: int | None = None
+    amount: int | None = None
 
-    def get_name(self, role: str) -> str:
-        """Give the name of the column that has a role."""
-        return self.names[self.roles[role]]
+    @property
+    def used(self) -> list[int]:
+        """Every position that has a role."""
+        optional = [each for each in (self.by, self.subject, self.amount) if each is not None]
+        return [self.actual, *(each for model in self.models for each in model), *optional]
 
 
-@dataclass
+class Batch(ABC):
+    """A run of items. Each format reads the columns of one in the way that is fastest for it."""
+
+    progress = 0.0  # the share of the file that has been read, or 0 if that is not known
+
+    @abstractmethod
+    def encode(self, column: int) -> tuple[Array, list[Any]]:
+        """Return a column as a code for each item, and the cell that each code stands for."""
+
+    @abstractmethod
+    def numbers(self, columns: Sequence[int], decimal: str = ".") -> Array | None:
+        """Return columns as a 2-D array, or None unless all their cells are plain numbers."""
+
+    def row(self, item: int) -> Row:
+        """Return all the cells of one item. Only formats that people edit need to."""
+        return ()
+
+
+class RowBatch(Batch):
+    """Items as Python lists."""
+
+    def __init__(self, rows: list[Row], progress: float = 0) -> None:
+        self._rows, self.progress = rows, progress
+
+    def encode(self, column: int) -> tuple[Array, list[Any]]:
+        cells = list(map(itemgetter(column), self._rows))
+        try:
+            code_of = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+        except TypeError:  # a list or an object in JSON
+            raise nested_cell(next(cell for cell in cells if cell.__hash__ is None)) from None
+        return np.fromiter(map(code_of.__getitem__, cells), np.intp, len(cells)), list(code_of)
+
+    def numbers(self, columns: Sequence[int], decimal: str = ".") -> Array | None:
+        if decimal != ".":
+            return None
+        try:
+            return np.array([[float(row[column]) for row in self._rows] for column in columns]).T
+        except (TypeError, ValueError, OverflowError):
+            return None
+
+    def row(self, item: int) -> Row:
+        return self._rows[item]
+
+
 class Source:
-    """Rows that can be read any number of times.
+    """A table in a file, whose rows can be read any number of times.
 
     Attributes
     ----------
-    read_batches
-        Yields lists of all the rows, blank ones too, so that messages can number them.
-    read_frames
-        Yields the items as frames, if the format keeps columns. A frame's columns are named by
-        their positions in the rows.
-    read_in_bulk
-        Like `read_batches`, but it may yield items as frames too, or as Counters of rows whose
-        unused cells are empty.
-    ready
-        The matrix, if the format holds one that needs no finding.
     typed
-        The format tells text from numbers, so "1" is not 1.
-    delimiter
-        What parts the cells, if the format is delimited text.
+        The format tells text from numbers, so its labels go to the core as they are.
     decimal
         The decimal mark that goes with the format, if one does.
-    first_number
-        What messages call the first row: 0 for a header that is no row in the file.
-    doubt
-        Why the format leaves open what a matrix's rows are, if it does.
+    delimiter
+        What separates the cells, if the format is delimited text.
+    first_row_number
+        What messages call the first row: 0 for a header that is not a row in the file.
+    matrix
+        The array or the saved `ConfusionMatrix`, if the format holds one as such.
+    rows_question
+        The error to raise if the format leaves open which side of a matrix is actual.
     """
 
-    read_batches: Callable[[], Iterable[Batch]]
-    read_frames: Callable[[Columns], Iterator[Batch]] | None = None
-    read_in_bulk: Callable[[Columns, FindNumeric], Iterable[Batch]] | None = None
-    ready: Any = None
-    typed: bool = False
-    delimiter: str = ""
+    typed = False
     decimal: str | None = "."
-    first_number: int = 1
-    doubt: str = ""
+    delimiter = ""
+    first_row_number = 1
+    matrix: Any = None
+    rows_question = ""
+
+    def __init__(self, rows: Callable[[], Iterable[Row]], **attributes: Any) -> None:
+        self.rows = rows  # blank rows are included, so that messages can number the others
+        vars(self).update(attributes)
 
     @cached_property
     def head(self) -> list[list[str]]:
         """The first rows, as text."""
-        head, cells = list[list[str]](), 0
-        for row in islice(self.read_rows(), HEAD_ROWS):
-            head.append(list(map(to_text, row[:_HEAD_CELLS])))
-            if (cells := cells + len(row)) > _HEAD_CELLS:
+        head, n_cells = list[list[str]](), 0
+        for row in islice(self.rows(), HEAD_ROWS):
+            head.append(list(map(clean_text, row[:_HEAD_CELLS])))
+            n_cells += len(row)
+            if n_cells > _HEAD_CELLS:
                 break
         return head
 
-    def read_rows(self) -> Iterator[Row]:
-        """Yield the rows one by one."""
-        return chain.from_iterable(rows for rows, _ in self.read_batches())
+    def batches(self, columns: ItemColumns) -> Iterator[Batch]:
+        """Yield the items below the header, a bounded number at a time."""
+        return self._batch_rows(islice(self.rows(), columns.start, None), columns)
 
-    def read_items(self, columns: Columns, find_numeric: FindNumeric) -> Iterator[Batch]:
-        """Yield what lies below the header, a bounded number of rows at a time."""
-        if self.read_frames:
-            yield from self.read_frames(columns)
-            return
-        above = columns.start
-        in_bulk = self.read_in_bulk
-        for rows, share in in_bulk(columns, find_numeric) if in_bulk else self.read_batches():
-            yield rows[above:] if above else rows, share
-            above = max(above - len(rows), 0)
+    def numbered_items(self, columns: ItemColumns) -> Iterator[tuple[int, Row]]:
+        """Read the items again, with their row numbers. This is slow, and meant for messages."""
+        rows = islice(enumerate(self.rows(), self.first_row_number), columns.start, None)
+        return ((number, row) for number, row in rows if _is_item(row, len(columns.names)))
 
+    def locate(self, columns: ItemColumns, column: int, is_invalid: Callable[[str], bool]) -> str:
+        """Return the start of a message, saying where the first invalid cell of a column is."""
+        name = columns.names[column]
+        for number, row in self.numbered_items(columns):
+            text = clean_text(row[column])
+            if text != name and is_invalid(text):
+                return f"Row {number:,} has {repr(text[:60]) if text else 'nothing'} under {name!r}"
+        return f"A row has an invalid value under {name!r}"
 
-def batch_rows(rows: Iterable[Row]) -> Iterator[Batch]:
-    """Cut rows into batches."""
-    rest = iter(rows)
-    while batch := list(islice(rest, _BATCH_ROWS)):
-        yield batch, 0
+    def _batch_rows(
+        self, rows: Iterator[Row], columns: ItemColumns, progress: float = 0
+    ) -> Iterator[Batch]:
+        width, get_actual = len(columns.names), itemgetter(columns.actual)
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            if set(map(len, batch)) != {width} or not all(map(get_actual, batch)):
+                batch = [row for row in batch if _is_item(row, width)]
+                self._check_widths(batch, columns)
+            if batch:
+                yield RowBatch(batch, progress)
+
+    def _check_widths(self, rows: list[Row], columns: ItemColumns) -> None:
+        """Raise ValueError for a row with too few or too many cells, not counting empty ends."""
+        width = len(columns.names)
+        needed = 1 + max(i for i, name in enumerate(columns.names) if name)
+
+        def is_ragged(row: Row) -> bool:
+            return len(row) < needed or any(map(clean_text, row[width:]))
+
+        if any(is_ragged(row) for row in rows if len(row) != width):
+            number, row = next(item for item in self.numbered_items(columns) if is_ragged(item[1]))
+            raise ValueError(
+                f"Row {number:,} has {len(row)} cell{'s' * (len(row) != 1)} ({preview(row)}), but "
+                f"the header has {needed}. Complete or remove the row, and put quotes around any "
+                "text that holds the delimiter."
+            )
 
 
 def is_filler(row: Row) -> bool:
-    """Tell a row that holds no item: a blank one, a comment, a code fence or a box's edge."""
-    if len(row) == 1 and to_text(row[0]).startswith(("#", "```", "+-")):
+    """Return True for a row that holds no data: blank, a comment, a code fence or a box's edge."""
+    if len(row) == 1 and clean_text(row[0]).startswith(("#", "```", "+-")):
         return True
-    return not any(map(to_text, row))
+    return not any(map(clean_text, row))
+
+
+def is_rule(row: list[str]) -> bool:
+    """Return True for a line of dashes, such as the one under the header of a Markdown table."""
+    return any(row) and all(_RULE.fullmatch(cell) for cell in row if cell)
+
+
+def _is_item(row: Row, width: int) -> bool:
+    # A comment as wide as the header could be an item, so `predictions` examines those.
+    is_comment = 0 < len(row) != width and f"{row[0]} ".startswith("# ")
+    return not (is_comment or is_filler(row))
+
+
+def nested_cell(example: object) -> ValueError:
+    """Return the error for a cell that holds several values."""
+    return ValueError(
+        f"A column holds {str(example)[:60]}, which is a list and not one label. Save each item's "
+        "class, or one column of probabilities for each class."
+    )

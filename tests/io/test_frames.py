@@ -88,11 +88,13 @@ def test_an_empty_frame(make):
 
 
 def test_many_pairs_are_all_fetched_unless_they_are_ids(make, monkeypatch):
-    monkeypatch.setattr(frames, "_MANY_ROWS", 5)
-    assert from_frame(make(DATA), "actual", "predicted").total == 500
-    monkeypatch.setattr(frames, "_MANY_ROWS", 26_000)
-    with pytest.raises(ValueError, match="at least 26,000 distinct"):
+    with pytest.raises(ValueError, match="at least 30,000 distinct"):
         from_frame(make({"id": np.arange(30_000)}), "id", "id")
+    monkeypatch.setattr(frames, "MAX_FETCHED_ROWS", 24)
+    assert from_frame(make(DATA), "actual", "predicted").total == 500
+    monkeypatch.setattr(frames, "MAX_FETCHED_ROWS", 23)
+    with pytest.raises(ValueError, match="more than 23 distinct rows"):
+        from_frame(make(DATA), "actual", "predicted")
 
 
 def test_a_categorical_keeps_its_order_and_unused_classes():

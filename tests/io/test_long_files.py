@@ -1,10 +1,10 @@
-"""Far down a file, lines are taken in bulk. That must change no result."""
+"""Whole blocks of items are split by numpy. That must give what the csv module gives."""
 
 import numpy as np
 import pytest
 
 from cmplot import confusion_matrix, read
-from cmplot.io import delimited
+from cmplot.io import csv
 
 ROWS = 2_000
 RNG = np.random.default_rng(0)
@@ -13,24 +13,24 @@ SCORES = RNG.integers(0, 1024, ROWS) / 1024
 HEADER = ["id", "actual", "score", "predicted", "note"]
 
 
-@pytest.fixture(params=["count_repeats", "parse_frame"])
+@pytest.fixture(params=["numpy parses numbers", "pandas parses numbers"])
 def taken(request, monkeypatch):
-    """Leave one of the two ways open, and list whether it took each batch that it was offered."""
-    way, taken = getattr(delimited, request.param), []
+    """Use small blocks, and list whether numpy split each one."""
+    split, taken = csv._ByteBatch.split, []
 
-    def watch(*arguments):
-        taken.append((batch := way(*arguments)) is not None)
+    def watch(*arguments, **options):
+        taken.append((batch := split(*arguments, **options)) is not None)
         return batch
 
-    close_both_ways(monkeypatch)
-    monkeypatch.setattr(delimited, request.param, watch)
-    monkeypatch.setattr(delimited, "_LARGE_FILE", 0)
+    monkeypatch.setattr(csv._ByteBatch, "split", watch)
+    monkeypatch.setattr(csv, "_BLOCK", 10_000)
+    if "pandas" in request.param:
+        monkeypatch.setattr(csv, "_LARGE_FILE", 0)
     return taken
 
 
-def close_both_ways(monkeypatch):
-    for way in ("count_repeats", "parse_frame"):
-        monkeypatch.setattr(delimited, way, lambda *_: None)
+def use_only_the_csv_module(monkeypatch):
+    monkeypatch.setattr(csv._ByteBatch, "split", lambda *_, **__: None)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def save(tmp_path):
 def test_ids_and_scores_are_passed_over(save, taken, delimiter, quote, end):
     path = save((), delimiter, quote, end)
     assert read(path, delimiter=delimiter) == confusion_matrix(ACTUAL, PREDICTED)
-    assert taken == [delimiter in ",\t"]
+    assert set(taken) == {delimiter != "§"}
 
 
 def test_weights_and_scores_count_as_in_arrays(save, taken):
@@ -128,5 +128,5 @@ def test_odd_lines_read_as_they_do_one_by_one(save, taken, monkeypatch, seed):
     cut = {"predicted": "score", "threshold": 0.5, "positive": "猫"}
     options = [{}, {"weight": "score"}, {"by": "note"}, cut][seed % 4]
     in_bulk = read_or_refuse()
-    close_both_ways(monkeypatch)
+    use_only_the_csv_module(monkeypatch)
     assert in_bulk == read_or_refuse()

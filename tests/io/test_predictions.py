@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from cmplot import confusion_matrix, read
-from cmplot.io.options import Options
+from cmplot.io.options import ReadOptions
 from cmplot.io.reading import read_file
 
 ACTUAL = ["café", "dog", "dog", "sea bird", "sea bird", "dog"]
@@ -223,7 +223,7 @@ def test_columns_without_a_header_go_by_number(saved, tmp_path):
         ("actual,predicted\n1,1\n\n2,NA\n", {}, "Row 4 has 'NA' under 'predicted'"),
         (CLEAN + "Total,,\n", {}, "Row 8 has nothing under 'actual'"),
         ("actual,predicted\n1,1\n2,1\nTotal,2\n", {}, "Row 4 has 'Total'"),
-        ("id,actual,predicted\n1,1,1\n2,2,1\nTotal,3,2\n", {}, "Row 4 holds totals"),
+        ("id,actual,predicted\n1,1,1\n2,2,1\nTotal,3,2\n", {}, "Row 4 has '3'.*a row of totals"),
         ("actual,predicted\n-,-\n1,1\n", {}, "Row 2 has '-'"),
         ("actual,predicted\n,1\n1,2\n2,2\n", {}, "Row 2 has nothing"),
         (CLEAN + "6,well, no,dog\n", {}, "Row 8 has 4 cells"),
@@ -299,20 +299,19 @@ def test_sheets(tmp_path):
     with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
         frame[:2].to_excel(book, sheet_name="Train")
         frame.to_excel(book, sheet_name="Test")
-    reading = read_file(tmp_path / "one.xlsx", Options())
-    assert (reading.result, reading.how[:12]) == (EXPECTED, "sheet 'Test'")
+    reading = read_file(tmp_path / "one.xlsx", ReadOptions())
+    assert (reading.result, reading.description[:12]) == (EXPECTED, "sheet 'Test'")
     with pytest.raises(ValueError, match=r"'Train', 'Test'.*sheet="):
         read(tmp_path / "two.xlsx")
     assert read(tmp_path / "two.xlsx", sheet="Test") == EXPECTED
 
 
 def test_a_long_file_is_counted_in_runs(saved, monkeypatch):
-    monkeypatch.setattr("cmplot.io.delimited._BULK", 200_000)
-    monkeypatch.setattr("cmplot.io.delimited._RETRY_ROWS", 15_000)
+    monkeypatch.setattr("cmplot.io.csv._BLOCK", 200_000)
     # Cells that span lines fall across the ends of runs, and the only accent comes last.
     block = 'cat,cat,\ncat,dog,"a\nb"\n' * 20_000 + "dog,dog,\n" * 60_000
     path, seen = saved("actual,predicted,note\n" + block + "é,é,\n"), []
-    cm, _ = read_file(path, Options(), lambda rows, share: seen.append((rows, share)))
+    cm, _ = read_file(path, ReadOptions(), lambda rows, share: seen.append((rows, share)))
     assert cm.classes == ("cat", "dog", "é")
     assert cm.counts.tolist() == [[20_000, 20_000, 0], [0, 60_000, 0], [0, 0, 1]]
     assert len(seen) > 2
@@ -364,14 +363,14 @@ def test_memory_does_not_grow_with_the_file(saved, monkeypatch):
         return most
 
     assert peak(50_000) * 1.5 > peak(200_000)
-    monkeypatch.setattr("cmplot.io.delimited._BULK", 200_000)  # so that 5,000 rows fill a batch
+    monkeypatch.setattr("cmplot.io.csv._BLOCK", 200_000)  # so that 5,000 rows fill a batch
     assert peak(5_000) * 1.5 > peak(50_000)
 
 
 def test_ids_are_refused_before_the_file_ends(saved):
     path, seen = saved("actual,predicted\n" + "".join(f"{n},0\n" for n in range(200_000))), []
     with pytest.raises(ValueError, match="limit is 25,000"):
-        read_file(path, Options(), lambda rows, _: seen.append(rows))
+        read_file(path, ReadOptions(), lambda rows, _: seen.append(rows))
     assert max(seen, default=0) < 100_000
 
 

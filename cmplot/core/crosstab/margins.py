@@ -1,12 +1,18 @@
-"""Tell the rows and columns that people add beside a matrix from its classes."""
+"""Find the margins of a table: the rows and columns of totals and metrics around its classes.
+
+There are two kinds of evidence. The *numbers* show a margin under any name and in any language:
+the sums of the other cells, their errors, or fractions beside whole counts. A *name* such as
+"Total" or "Recall" suggests one. A margin is dropped when both agree. When only one of them
+points to a margin, the user is asked, and `classes` settles it.
+"""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 
-from cmplot.core.crosstab.headings import is_total, squash_name
 from cmplot.core.crosstab.labelled import LabelledTable
+from cmplot.core.crosstab.names import is_total, match_key, name_key
 from cmplot.core.crosstab.rates import find_rounding_step
 from cmplot.core.labels import Label
 from cmplot.stats.catalog import Metric, lookup
@@ -14,163 +20,206 @@ from cmplot.stats.tally import make_tally
 from cmplot.utils.blocks import Array, divide, gather, is_whole
 from cmplot.utils.messages import preview
 
-_SUM = re.compile(r"\b(sub)?totals?\b|\bsums?\b|^(n|count|support)$")
-_MARGIN_ON_BOTH_SIDES = re.compile(r"\btotal\b|^accuracy\W*$")
-# Names whose meaning goes by the side that they stand on: each row's, or each column's, share.
-_SHARE_RIGHT = ("accuracy", "acc", "classaccuracy", "correct", "percentcorrect")
-_SHARE_WRONG = ("errorrate", "classerror", "error", "errors")
-# Below this many items, a class may well equal the sums of the others by chance.
-_FEW_ITEMS = 10
-_SUM_SLACK, _MOST_ROUNDING = 0.02, 0.05
+_SUM_NAME = re.compile(r"\b(sub)?totals?\b|\bsums?\b|^(n|count|support)$")
+_SHARED_MARGIN_NAME = re.compile(r"\btotal\b|^accuracy\W*$")
+# These mean the share of its row in a column, and the share of its column in a row.
+_CORRECT_SHARE = ("accuracy", "acc", "classaccuracy", "correct", "percentcorrect")
+_ERROR_SHARE = ("errorrate", "classerror", "error", "errors")
+
+_MAX_MARGINS = 8  # how many lines at each edge are examined
+_SAMPLE_ROWS = 200  # enough to recognise a margin, however large the table
+_MIN_ITEMS = 4  # with fewer, a class often equals the sums of the others by chance
+_SUM_TOLERANCE = 0.02  # for rounded fractions; whole numbers must add up exactly
+_MAX_ROUNDING = 0.05
 
 
-@np.errstate(invalid="ignore", over="ignore")  # an infinite cell is refused afterwards
+@np.errstate(invalid="ignore", over="ignore")  # infinite cells are reported afterwards
 def drop_margins(
-    table: LabelledTable, kept: Collection[Label], listed: Callable[[], Collection[Label]] | None
+    table: LabelledTable, classes: Collection[Label] | None, abstain: Label
 ) -> LabelledTable:
-    """Drop the totals and metrics that the numbers confirm, and ask about those they do not.
+    """Drop the margins of a table with actual rows, or raise ValueError if one is in doubt.
 
-    The table's rows are actual. Names in `kept` are no margins. If the user gave classes,
-    `listed` gives them, and they settle every doubt.
+    If `classes` is given, a possible margin is dropped unless it is listed there.
     """
-    sides = table.index, table.header
-    both = set(table.index) & set(table.header)
-    suspects = {name for side in sides for name in side if is_margin_name(name, name in both)}
-    suspects -= set(kept)
-    core = table.drop(suspects)
-    if not core.cells.size:
-        if both:
-            return table
-        raise ValueError(
-            f"The table holds metrics ({preview(sorted(suspects))}), and a confusion matrix cannot "
-            "be had from those. Start from the labels or the counts."
-        )
-    strays = _find_strays(core, both) - set(kept)
-    if not suspects and not strays:
+    shared = table.shared_names
+    names = {*table.index, *table.header} - {abstain}
+    by_name = {name for name in names if is_margin_name(name, on_both_sides=name in shared)}
+    if not table.drop(by_name).cells.size:
         return table
-    if listed is not None:
-        return table.drop((suspects | strays) - set(listed()))
-    confirmed = {name for name in suspects if _is_confirmed(name, table, core)}
-    # A name on both sides may well be a class, as "ALL" is in leukaemia.
-    innocent = {name for name in suspects & both if not is_total(name) or name.lower() == "all"}
-    if doubtful := sorted(suspects - confirmed - innocent):
-        if all(_is_confirmed(name, table.transpose(), core.transpose()) for name in doubtful):
-            raise ValueError(
-                f"The table's {preview(doubtful)} agrees with its numbers only if rows and columns "
-                'are the other way round. Pass rows="predicted", or rows="actual" if they were '
-                "taken as predicted."
-            )
-        cause = f"{preview(doubtful)} is named as a total or a metric, but its numbers do not agree"
-    elif strays:
-        cause = f"{preview(sorted(strays))} holds the sums of the rest, or fractions beside counts"
-    else:
-        return table.drop(confirmed)
-    rest = core.drop(strays)
-    classes = preview(dict.fromkeys([*rest.index, *rest.header]))
-    raise ValueError(
-        f"The table's row or column {cause}. If it is no class, pass classes=[{classes}]; if it "
-        "is one, list it there too."
-    )
+    by_numbers = _find_by_numbers(table.drop(by_name)) - {abstain}
+    if classes is not None:
+        return table.drop((by_name | by_numbers) - set(classes))
+
+    # "ALL" (a leukaemia) and "total knee" are classes, unless their numbers say otherwise.
+    inner = table.drop(by_name | by_numbers)
+    ambiguous = {name for name in by_name & shared if not is_total(name) or name.lower() == "all"}
+    by_name -= {name for name in ambiguous if not _agrees_with_name(name, table, inner)}
+
+    suspects = by_name | by_numbers
+    inner = table.drop(suspects)
+    if doubtful := sorted(name for name in suspects if not _agrees_with_name(name, table, inner)):
+        raise _ask_about(doubtful, by_name, table, inner)
+    return inner
 
 
-def drop_unnamed_sums(cells: Array, class_count: int | None) -> Array:
-    """Drop a last row or column of sums from a table without names. Both at once need asking."""
-    tall, wide = cells.shape
-    right, below = _ends_in_sums(cells.T), _ends_in_sums(cells)
-    if (right and wide == tall + 1) or (below and tall == wide + 1):
-        return cells[: min(tall, wide), : min(tall, wide)]
-    if not (right and below and tall == wide):
+def drop_unnamed_totals(cells: Array, n_classes: int | None) -> Array:
+    """Drop a last row or column of sums that has no name, if a square remains."""
+    height, width = cells.shape
+    has_column, has_row = _ends_in_sums(cells), _ends_in_sums(cells.T)
+    if (has_column and width == height + 1) or (has_row and height == width + 1):
+        return cells[: min(height, width), : min(height, width)]
+    if not (has_column and has_row and height == width):
         return cells
-    if class_count is None:
+    if n_classes is None:
         raise ValueError(
             "The table's last row and column equal the sums of the others, and have no names. "
-            f"Give classes= with {tall - 1} names if they are totals, or {tall} if not."
+            f"Pass classes= with {height - 1} names if they are totals, or {height} if not."
         )
-    return cells[:-1, :-1] if class_count == tall - 1 else cells
+    return cells[:-1, :-1] if n_classes == height - 1 else cells
 
 
-def _find_metric(name: str) -> Metric | None:
+def is_margin_name(name: Label, *, on_both_sides: bool = False) -> bool:
+    """Return True if a row or column is named like a total or a metric.
+
+    A name with both a row and a column is usually a class, such as "error", so fewer count then.
+    """
+    if not isinstance(name, str):
+        return False
+    if on_both_sides:
+        return is_total(name) or bool(_SHARED_MARGIN_NAME.search(name.casefold()))
+    is_share = name_key(name) in _CORRECT_SHARE + _ERROR_SHARE
+    return is_share or _is_sum_name(name) or find_metric(name) is not None
+
+
+def find_metric(name: Label) -> Metric | None:
+    """Return the metric that a heading such as "Recall (%)" names, or None."""
     try:
-        return lookup("_".join(re.findall(r"[^\W_]+", name.replace("'", ""))))
+        return lookup("_".join(re.findall(r"[^\W_]+", str(name).replace("'", ""))))
     except ValueError:
         return None
 
 
-def is_margin_name(name: Label, on_both_sides: bool = False) -> bool:
-    """Tell whether a row or column is named as a total or a metric."""
-    if not isinstance(name, str):
-        return False
-    if on_both_sides:
-        return is_total(name) or bool(_MARGIN_ON_BOTH_SIDES.search(name.casefold()))
-    return _is_sum_name(name) or _is_share_name(name) or _find_metric(name) is not None
-
-
 def _is_sum_name(name: str) -> bool:
-    return is_total(name) or bool(_SUM.search(name.casefold().replace("_", " ")))
+    return is_total(name) or bool(_SUM_NAME.search(name.casefold().replace("_", " ")))
 
 
-def _is_share_name(name: str) -> bool:
-    return squash_name(name) in _SHARE_RIGHT + _SHARE_WRONG
+def _find_by_numbers(table: LabelledTable) -> set[Label]:
+    """Return the names whose numbers look like a margin, at any edge of the table."""
+    columns, rows = (
+        _find_last_margins(side) | _find_last_margins(side.flip())
+        for side in (table, table.transpose())
+    )
+    # A class has a row and a column, so both must look like margins to cast doubt on it.
+    shared = set() if table.named_by_position else table.shared_names
+    found = ((columns | rows) - shared) | (columns & rows)
+    return {name for name in found if isinstance(match_key(name), str)}
 
 
-def _find_strays(table: LabelledTable, both: set[Label]) -> set[Label]:
-    """Find names that say nothing, over sums or over fractions beside whole counts."""
-    turns = table, table.transpose()
-    sums = [each.index[-1] for each in turns if _ends_in_sums(each.cells)]
-    strays = {name for name in sums if name not in both or sums.count(name) == 2}
-    lone = {*table.index, *table.header} - both
-    if lone and both and is_whole(np.nan_to_num(table.drop(lone).cells)):
-        for each in turns:
-            fractional = np.flatnonzero((each.cells % 1 > 0).any(axis=1))
-            strays |= {each.index[at] for at in fractional}
-    return {name for name in strays if isinstance(name, str)}
+def _find_last_margins(table: LabelledTable) -> set[Label]:
+    """Find the first of the last few columns that summarises those before it; return the rest."""
+    header, row_of = table.header, {name: i for i, name in enumerate(table.index)}
+    for end in range(max(2, len(header) - _MAX_MARGINS), len(header)):
+        diagonal = [j for j in range(end) if header[j] in row_of]
+        rows = [row_of[header[j]] for j in diagonal]
+        if len(rows) < 2:  # rows and columns are different things, so only sums make sense
+            is_margin = _ends_in_sums(table.cells[:_SAMPLE_ROWS, : end + 1])
+        else:
+            own_cell = table.cells[row_of[header[end]], end] if header[end] in row_of else 0
+            is_margin = _summarises(table.cells, rows, diagonal, end, own_cell)
+        if is_margin:
+            return set(header[end:])
+    return set()
+
+
+def _summarises(cells: Array, rows: list[int], diagonal: list[int], end: int, own: float) -> bool:
+    """Return True if the column `end` is computed from the columns before it.
+
+    The classes' correct cells are at (`rows`, `diagonal`). `own` is the column's own such cell.
+    """
+    block = cells[rows[:_SAMPLE_ROWS], : end + 1]
+    if _ends_in_sums(block):
+        return True
+    counts, column = np.nan_to_num(block[:, :-1]), block[:, -1]
+    if not is_whole(counts):
+        return False
+    if (column % 1 > 0).any():
+        return True
+    totals, correct = counts.sum(axis=1), cells[rows, diagonal][:_SAMPLE_ROWS]
+    # Errors that happen to equal a real class's column are told apart by its own cell.
+    adds_up = np.nan_to_num(own) in (0, cells[rows, end].sum())
+    is_tally = adds_up and any(np.array_equal(column, each) for each in (totals - correct, correct))
+    is_percent = np.ptp(column) > 0 and (np.abs(column - 100 * divide(correct, totals)) < 1).all()
+    return bool(column.sum() >= _MIN_ITEMS and (is_tally or is_percent))
 
 
 def _ends_in_sums(cells: Array) -> bool:
-    """Tell whether the last row is the sum of several others, beyond what chance explains."""
-    is_telling = cells[-1].sum() >= _FEW_ITEMS or not is_whole(cells[-1:])
-    return len(cells) > 2 and is_telling and _are_sums(cells[:-1].sum(axis=0), cells[-1])
+    """Return True if the last column is the sum of several others, beyond chance."""
+    column = cells[:, -1]
+    is_telling = column.sum() >= _MIN_ITEMS or not is_whole(cells)
+    return cells.shape[1] > 2 and is_telling and _equals_sums(column, np.nansum(cells[:, :-1], 1))
 
 
-def _are_sums(sums: Array, line: Array) -> bool:
-    slack = 0 if is_whole(sums[None]) and is_whole(line[None]) else _SUM_SLACK
-    return bool(sums.any()) and np.allclose(line, sums, rtol=slack, atol=0)
+def _equals_sums(line: Array, sums: Array) -> bool:
+    tolerance = 0 if is_whole(sums[None]) and is_whole(line[None]) else _SUM_TOLERANCE
+    return bool(sums.any()) and np.allclose(line, sums, rtol=tolerance, atol=0)
 
 
-def _is_confirmed(name: str, table: LabelledTable, core: LabelledTable) -> bool:
-    """Tell whether each row and column of that name holds what the name says."""
-    classes = list(dict.fromkeys([*core.index, *core.header]))
-    places = [{each: at for at, each in enumerate(side)} for side in (core.index, core.header)]
-    rows, columns = ([side.get(each, -1) for each in classes] for side in places)
-    square = np.nan_to_num(gather(core.cells, rows, columns))
-    tally = make_tally(square, ["class"] * len(classes), square.sum(axis=1), square.sum(axis=0))
-    position = {each: at for at, each in enumerate(classes)}
-    metric = _find_metric(name)
-    for each, sums in ((table, tally.predicted), (table.transpose(), tally.actual)):
-        if name not in each.index:
-            continue
-        cells = each.cells[each.index.index(name)]
-        line = cells[[other in position for other in each.header]]
-        at = [position[other] for other in each.header if other in position]
-        share = divide(tally.tp, sums)[at]
-        if _is_sum_name(name):
-            agrees = _are_sums(sums[at], line)
-        elif metric and metric.per_class and metric.unit != "count":
-            agrees = _are_shares(metric.compute(tally)[at], line)
-        else:
-            agrees = _are_shares(1 - share if squash_name(name) in _SHARE_WRONG else share, line)
-            agrees &= not squash_name(name).startswith("error") or bool((line % 1).any())
-        if not agrees:
-            return False
-    return True
-
-
-def _are_shares(shares: Array, line: Array) -> bool:
-    """Tell whether a line holds these shares, as fractions or percentages, within its rounding."""
-    defined = np.isfinite(shares)
-    shares, line = shares[defined], line[defined]
+def _equals_shares(line: Array, shares: Array) -> bool:
+    """Return True if a line holds these shares, as fractions or percentages, up to rounding."""
+    is_defined = np.isfinite(shares)
+    line, shares = line[is_defined], shares[is_defined]
     step = find_rounding_step(line[None]) or 1e-4
     return any(
-        np.allclose(line / scale, shares, rtol=0, atol=min(step / scale, _MOST_ROUNDING))
+        np.allclose(line / scale, shares, rtol=0, atol=min(step / scale, _MAX_ROUNDING))
         for scale in (1, 100)
+    )
+
+
+def _agrees_with_name(name: str, table: LabelledTable, inner: LabelledTable) -> bool:
+    """Return True if the row and the column with this name hold what it says about `inner`."""
+    position = {each: i for i, each in enumerate(dict.fromkeys([*inner.index, *inner.header]))}
+    rows, columns = np.full((2, len(position)), -1)
+    for sources, side in ((rows, inner.index), (columns, inner.header)):
+        sources[[position[each] for each in side]] = range(len(side))
+    square = np.nan_to_num(gather(inner.cells, rows, columns))
+    tally = make_tally(square, ["class"] * len(square), square.sum(axis=1), square.sum(axis=0))
+    metric, key = find_metric(name), name_key(name)
+
+    def line_agrees(side: LabelledTable, totals: Array) -> bool:
+        line = side.cells[side.index.index(name)][[each in position for each in side.header]]
+        classes = [position[each] for each in side.header if each in position]
+        correct = divide(tally.tp, totals)[classes]
+        # A row of totals that took its name from the column opposite is still a row of totals.
+        may_be_sums = _is_sum_name(name) or (table.named_by_position and is_margin_name(name))
+        if may_be_sums and _equals_sums(line, totals[classes]):
+            return True
+        if key in _ERROR_SHARE:  # whole numbers may be the counts of a class named "error"
+            return _equals_shares(line, 1 - correct) and (key[0] != "e" or not is_whole(line[None]))
+        if key in _CORRECT_SHARE:
+            return _equals_shares(line, correct)
+        if metric and metric.per_class and metric.unit != "count":
+            return _equals_shares(line, metric.compute(tally)[classes])
+        return False
+
+    sides = (table, tally.predicted), (table.transpose(), tally.actual)
+    return all(line_agrees(side, totals) for side, totals in sides if name in side.index)
+
+
+def _ask_about(
+    doubtful: list[str], by_name: set[Label], table: LabelledTable, inner: LabelledTable
+) -> ValueError:
+    if all(_agrees_with_name(name, table.transpose(), inner.transpose()) for name in doubtful):
+        return ValueError(
+            f"The table's {preview(doubtful)} agrees with its numbers only if rows and columns "
+            'are the other way round. Pass rows="predicted", or rows="actual" if they were '
+            "taken as predicted."
+        )
+    if by_name.issuperset(doubtful):
+        cause = "is named as a total or a metric, but its numbers do not agree"
+    else:
+        cause = "holds the sums or the errors of the others, or fractions beside counts"
+    classes = preview(dict.fromkeys([*inner.index, *inner.header]), 20)
+    return ValueError(
+        f"The table's row or column {preview(doubtful)} {cause}. If it is not a class, pass "
+        f"classes=[{classes}]; if it is one, list it there too."
     )
