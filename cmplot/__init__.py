@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cmplot.plots.confusions import plot_top_confusions
     from cmplot.plots.difference import plot_difference
     from cmplot.plots.folds import plot_folds
+    from cmplot.plots.forest import plot_metrics
     from cmplot.plots.grid import plot_grid
     from cmplot.plots.matrix import plot_confusion_matrix
     from cmplot.plots.options import Look
@@ -47,6 +48,7 @@ _MODULES = {
     "plot_difference": "plots.difference",
     "plot_folds": "plots.folds",
     "plot_grid": "plots.grid",
+    "plot_metrics": "plots.forest",
     "plot_outcomes": "plots.outcomes",
     "plot_report": "plots.report",
     "plot_top_confusions": "plots.confusions",
@@ -71,6 +73,7 @@ __all__ = [
     "plot_difference",
     "plot_folds",
     "plot_grid",
+    "plot_metrics",
     "plot_outcomes",
     "plot_report",
     "plot_top_confusions",
