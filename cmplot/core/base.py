@@ -8,7 +8,11 @@ import numpy as np
 from cmplot.core.classes import ClassList, Role
 from cmplot.core.labels import Label
 from cmplot.core.pending import Counts, to_table
+from cmplot.core.schema import Schema
+from cmplot.core.subjects import SubjectCounts
 from cmplot.stats.normalization import AXES, MEANINGS, By, ValueKind
+from cmplot.stats.reweighting import Reweighting
+from cmplot.stats.subjects import SubjectCells
 from cmplot.utils.blocks import Array, divide, freeze
 from cmplot.utils.messages import check_choice, preview
 
@@ -16,46 +20,42 @@ from cmplot.utils.messages import check_choice, preview
 class MatrixBase:
     """The cells and classes of a matrix. `ConfusionMatrix` adds metrics and operations."""
 
-    values: ValueKind
-    weighted: bool
-    _classes: ClassList
-    _whole: Any
+    # These fields are the whole state. Anything else in the instance is a cache.
     _cells: Counts
+    _schema: Schema
+    values: ValueKind = "counts"
+    weighted: bool = False
     dependent: bool = False
+    # The cells are shares of all items, rounded too coarsely to give metrics.
     _rounded: bool = False
-    _reweighting: Any = None
+    # True negatives were counted, even if the background's own cell happens to be 0.
+    _negatives_counted: bool = False
+    _subjects: SubjectCounts | None = None
+    _reweighting: Reweighting | None = None
+    _whole: Any = None
 
-    @property
-    def ordered(self) -> bool:
-        """Whether the user stated the order of the classes."""
-        return True
+    @classmethod
+    def _of(cls, cells: Counts, schema: Schema, **fields: Any) -> Self:
+        """Make a matrix from cells that are already checked, and that nobody else can write to."""
+        self = cls.__new__(cls)
+        vars(self).update(fields, _cells=cells, _schema=schema)
+        if isinstance(cells, np.ndarray) and cells.dtype.kind == "f" and self.values == "counts":
+            vars(self)["weighted"] = True
+        return self
 
-    @property
-    def n_subjects(self) -> int | None:
-        """The number of subjects, or None if the matrix was counted without `subject`."""
-        return None
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in MatrixBase.__annotations__}
 
-    @property
-    def _subject_cells(self) -> Any:
-        return None
+    def _replace(self, **changes: Any) -> Self:
+        """Return a copy with some fields replaced, and with empty caches."""
+        fields = self.__getstate__() | changes
+        return self._of(fields.pop("_cells"), fields.pop("_schema"), **fields)
 
-    @property
-    def _labels(self) -> tuple[Label, ...]:
-        return self._classes.labels
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A {type(self).__name__} cannot be changed. Make a new one instead.")
 
-    @property
-    def _n_row_classes(self) -> int | None:
-        return self._classes.split
-
-    @property
-    def _has_negatives(self) -> bool:
-        return all(self.counts[at, at] for at in self._classes.having("background"))
-
-    def _real_index(self, c: Label) -> int:
-        return self._classes.index_of_real(c)
-
-    def _positions_in(self, other: "MatrixBase") -> Array:
-        return np.array(other._classes.find_all(self.classes), np.intp)
+    def __delattr__(self, name: str) -> None:
+        self.__setattr__(name, None)
 
     @cached_property
     def counts(self) -> Array:
@@ -74,9 +74,14 @@ class MatrixBase:
         return self._classes.names
 
     @property
+    def ordered(self) -> bool:
+        """Whether the order of the classes was stated, as by `classes`, rather than sorted."""
+        return self.whole._classes.ordered
+
+    @property
     def positive(self) -> Label:
         """The positive class, or None if it is not known."""
-        return self._classes.positive
+        return self._classes.explicit_positive if self.disjoint else self._classes.positive
 
     @property
     def whole(self) -> Self:
@@ -107,7 +112,12 @@ class MatrixBase:
     @property
     def disjoint(self) -> bool:
         """Whether rows and columns are different things, such as species and clusters."""
-        return self._classes.split is not None
+        return self._n_row_classes is not None
+
+    @property
+    def n_subjects(self) -> int | None:
+        """The number of subjects that have items, or None if `subject` was not given."""
+        return None if self._subjects is None else len(self._subjects.table.ids)
 
     @cached_property
     def actual_totals(self) -> Array:
@@ -126,7 +136,7 @@ class MatrixBase:
         return total
 
     def index(self, c: Label) -> int:
-        """Give the position of a class, by its name or by its label in the data.
+        """Return the position of a class, given by its name or by its label in the data.
 
         Examples
         --------
@@ -138,7 +148,7 @@ class MatrixBase:
         return self._classes.index(c)
 
     def find(self, c: Label) -> int | None:
-        """Like `index`, but give None if there is no such class.
+        """Like `index`, but return None if there is no such class.
 
         Examples
         --------
@@ -150,7 +160,7 @@ class MatrixBase:
         return self._classes.find(c)
 
     def positive_index(self, positive: Label = None) -> int:
-        """Give the position of this class, or else of the matrix's own positive class.
+        """Return the position of this class, or else of the matrix's own positive class.
 
         Examples
         --------
@@ -159,10 +169,10 @@ class MatrixBase:
         0
         """
         self._require_diagonal("A positive class")
-        return self._classes.index_of_positive(positive)
+        return self._classes.positive_index(positive)
 
     def totals(self, by: By) -> Array:
-        """Give what `normalized` divides by, shaped to broadcast against `counts`.
+        """Return what `normalized` divides by, shaped to broadcast against `counts`.
 
         Examples
         --------
@@ -172,7 +182,8 @@ class MatrixBase:
         """
         check_choice("by", by, tuple(AXES))
         if self.values != by:
-            self._need_counts(f"Normalising by {by!r}", or_shares=True)
+            self._require_counts(f"Normalising by {by!r}", or_shares=True)
+            self._require_precise(f"Shares by {by!r}")
         if by == "all":
             sums = np.array([[self.total]])
         else:
@@ -181,7 +192,7 @@ class MatrixBase:
         return (sums > 0).astype(np.float64) if self.values == by else sums
 
     def normalized(self, by: By = "true") -> Array:
-        """Give each cell as a share.
+        """Return each cell as a share.
 
         Parameters
         ----------
@@ -200,6 +211,36 @@ class MatrixBase:
         [[0.75, 0.25], [nan, nan]]
         """
         return divide(self.counts, self.totals(by))
+
+    @property
+    def _classes(self) -> ClassList:
+        return self._schema.classes
+
+    @property
+    def _labels(self) -> tuple[Label, ...]:
+        return self._classes.labels
+
+    @property
+    def _n_row_classes(self) -> int | None:
+        return self._schema.shape.n_row_classes
+
+    @property
+    def _subject_cells(self) -> SubjectCells | None:
+        return None if self._subjects is None else self._subjects.table.cells
+
+    @property
+    def _has_negatives(self) -> bool:
+        """False for a detector, whose true negatives (the background's own cell) are unknown."""
+        return self._negatives_counted or all(
+            self.counts[at, at] for at in self._classes.having("background")
+        )
+
+    def _real_index(self, c: Label) -> int:
+        return self._classes.real_index(c)
+
+    def _positions_in(self, other: "MatrixBase") -> Array:
+        """Return the position of each class in a matrix that has them all, such as a sum."""
+        return other._classes.locate(self.classes)
 
     def _require_counts(self, task: str, *, or_shares: bool = False) -> None:
         """Raise ValueError if the cells are rates. `or_shares` allows shares of all items."""
@@ -237,5 +278,3 @@ class MatrixBase:
                 f"A focused matrix cannot be {verb}, as {self.classes[self.rest]!r} is not one "
                 "class. Use its .whole, and focus afterwards."
             )
-
-    _need_counts, _need_whole = _require_counts, _require_unfocused

@@ -1,22 +1,18 @@
-"""The classes of a matrix, and what the argument `classes` means."""
+"""The classes along an axis of a matrix, and what the argument `classes` means."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
-from cmplot.core.labels import (
-    Label,
-    check_class_count,
-    is_number,
-    natural_order,
-    read_labels,
-    to_label,
-)
+import numpy as np
+
+from cmplot.core.labels import Label, check_class_count, is_number, read_labels, to_label
 from cmplot.utils.arrays import find_library, to_sequence
+from cmplot.utils.blocks import Array
 from cmplot.utils.messages import did_you_mean, preview
 
 Role: TypeAlias = Literal["class", "background", "abstain", "other"]
@@ -28,145 +24,120 @@ ROLE_MEANINGS: dict[Role, str] = {
 }
 
 
-class Scores(NamedTuple):
-    """How scores were read: the label of each column, or those below and above a threshold."""
-
-    labels: tuple[Label, ...]
-    threshold: float | None = None
-
-
 @dataclass(frozen=True)
 class ClassList:
-    """The classes along each side of a matrix.
+    """The positions along both axes of a matrix.
 
     Attributes
     ----------
     labels
-        What stands for each class in the data.
+        The value that stands for each class in the data.
     classes
         Each class's name if it was given one, else its label. No two are equal.
-    unnamed
-        The classes are only the row numbers of a bare table.
-    stated
-        The class that the user called positive.
     roles
-        What each position is. Averages cover only those that are "class".
-    split
-        If rows and columns are different things, how many leading classes are the rows.
-    members
-        Where classes were pooled, the label that each label in the data now falls under.
-    scores
-        How scores in the data became labels, if they did.
-    ignored
-        The actual labels whose items were left out.
-    fallback
-        The label that a prediction with no position was counted as, if `abstain=` allowed any.
+        What each position is. Averages cover only the real classes, whose role is "class".
+    explicit_positive
+        The class that the user passed as `positive`.
+    ordered
+        Whether the user stated this order. If not, it may be merely alphabetical.
     """
 
     labels: tuple[Label, ...]
     classes: tuple[Label, ...]
-    unnamed: bool = False
-    stated: Label = None
-    roles: tuple[Role, ...] = ()
-    split: int | None = None
-    members: Mapping[Label, Label] | None = field(default=None, compare=False)
-    scores: Scores | None = field(default=None, compare=False)
-    ignored: frozenset[Label] = field(default=frozenset(), compare=False)
-    fallback: Label = field(default=None, compare=False)
+    roles: tuple[Role, ...]
+    explicit_positive: Label = None
+    ordered: bool = False
+    split: int | None = None  # bridge
 
-    def __post_init__(self) -> None:
-        if not self.roles:
-            object.__setattr__(self, "roles", ("class",) * len(self.classes))
+    def sources(self, labels: Sequence[Label]) -> list[int]:  # bridge
+        positions = {label: at for at, label in enumerate(labels)}
+        return [positions.get(label, -1) for label in self.labels]
 
     @classmethod
-    def of(cls, labels: Sequence[Label], names: Sequence[Label] | None = None) -> Self:
-        """List distinct labels under their names, telling equal names apart by label."""
+    def of(
+        cls, labels: Sequence[Label], names: Sequence[Label] | None = None, *, ordered: bool = False
+    ) -> Self:
+        """Make a list of real classes. Repeated names get their label appended."""
         check_class_count(len(labels))
-        if names is None:
-            return cls(tuple(labels), tuple(labels))
-        while len(set(names)) < len(names):
+        while names is not None and len(set(names)) < len(names):
             uses = Counter(names)
             names = [
                 f"{name} ({label})" if uses[name] > 1 else name
                 for name, label in zip(names, labels, strict=True)
             ]
-        return cls(tuple(labels), tuple(names))
+        classes = tuple(labels if names is None else names)
+        return cls(tuple(labels), classes, ("class",) * len(classes), ordered=ordered)
 
     def __len__(self) -> int:
         return len(self.classes)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Distinct text for each class. One that only white space sets apart is quoted."""
+        """A distinct string for each class. Names that differ only in white space are quoted."""
         texts = [str(each) for each in self.classes]
-        read = [" ".join(text.split()) for text in texts]
-        uses = Counter(read)
+        visible = [" ".join(text.split()) for text in texts]
+        uses = Counter(visible)
         texts = [
             repr(text) if not seen or (text != seen and uses[seen] > 1) else text
-            for text, seen in zip(texts, read, strict=True)
+            for text, seen in zip(texts, visible, strict=True)
         ]
         return ClassList.of(range(len(self)), texts).classes
 
-    @cached_property
-    def _positions(self) -> dict[Label, int]:
-        spellings = (self.names, self.labels, self.classes)  # the later wins a clash
-        return {each: at for spelling in spellings for at, each in enumerate(spelling)}
-
     @property
     def positive(self) -> Label:
-        """The positive class, or None if nothing settles it."""
-        if self.stated is not None:
-            return self.stated
+        """The positive class, or None if it is not known."""
+        if self.explicit_positive is not None or "other" in self.roles:
+            return self.explicit_positive
         real = self.having("class")
-        if "background" in self.roles or "other" in self.roles:
-            return self.classes[real[0]] if len(real) == 1 and "other" not in self.roles else None
+        if "background" in self.roles:
+            return self.classes[real[0]] if len(real) == 1 else None
         by_label = {self.labels[at]: self.classes[at] for at in real[:3]}
-        is_binary = set(by_label) in ({1}, {0, 1}, {-1, 1}) and self.split is None
-        return by_label[1] if is_binary else None
+        return by_label[1] if set(by_label) in ({1}, {0, 1}, {-1, 1}) else None
 
     def having(self, *roles: Role) -> list[int]:
-        """Give the positions that have any of these roles."""
+        """Return the positions that have any of these roles."""
         return [at for at, role in enumerate(self.roles) if role in roles]
 
     def last(self, role: Role) -> Label:
-        """Give the last class that has this role, or None."""
+        """Return the last class that has this role, or None."""
         return self.classes[self.having(role)[-1]] if role in self.roles else None
 
-    @cached_property
-    def label_positions(self) -> Mapping[Label, int]:
-        """The position of each label."""
-        return dict(zip(self.labels, range(len(self)), strict=True))
-
-    def locate_labels(self) -> Mapping[Label, int]:
-        """Give the position that each label in the data is counted at, also after pooling."""
-        position = self.label_positions
-        if self.members is None:
-            return position
-        return {raw: position[label] for raw, label in self.members.items() if label in position}
-
-    def find(self, wanted: Label) -> int | None:
-        """Give the position of a class, by class or by label, or None."""
-        try:
-            return self._positions.get(to_label(wanted))
-        except TypeError:
-            raise TypeError(
-                f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."
-            ) from None
-
-    def find_all(self, classes: Sequence[Label]) -> list[int]:
-        """Give the positions of some of these very classes."""
-        return list(map(self._positions.__getitem__, classes))
-
     def includes(self, other: "ClassList") -> bool:
-        """Tell whether each of another list's classes is here, with the same label and role."""
+        """Return True if every class of `other` is here, with the same label and role."""
         return self._entries.issuperset(zip(other.classes, other.labels, other.roles, strict=True))
 
     @cached_property
     def _entries(self) -> frozenset[tuple[Label, Label, Role]]:
         return frozenset(zip(self.classes, self.labels, self.roles, strict=True))
 
+    @cached_property
+    def label_positions(self) -> Mapping[Label, int]:
+        """The position of each label."""
+        return dict(zip(self.labels, range(len(self)), strict=True))
+
+    @cached_property
+    def positions(self) -> Mapping[Label, int]:
+        """The position of each class, label and name. In a clash they win in that order."""
+        keys = (self.names, self.labels, self.classes)
+        return {key: at for each in keys for at, key in enumerate(each)}
+
+    def locate(self, classes: Sequence[Label]) -> Array:
+        """Return the positions of classes that are known to be here."""
+        return np.fromiter(map(self.positions.__getitem__, classes), np.intp, len(classes))
+
+    def find(self, wanted: Label) -> int | None:
+        """Return the position of a class, given by name or by label, or None."""
+        try:
+            at = self.positions.get(to_label(wanted))
+        except TypeError:
+            raise TypeError(
+                f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."
+            ) from None
+        # A saved matrix keeps only the names of an Enum's members.
+        return self.positions.get(wanted.name) if at is None and isinstance(wanted, Enum) else at
+
     def index(self, wanted: Label) -> int:
-        """Give the position of a class that must exist."""
+        """Like `find`, but raise ValueError if there is no such class."""
         if (position := self.find(wanted)) is not None:
             return position
         pairs = zip(self.names, self.labels, strict=True)
@@ -175,13 +146,13 @@ class ClassList:
         raise ValueError(
             f"There is no class {wanted!r}. The classes are {preview(self.classes)}."
             + (
-                did_you_mean(wanted, self.classes, 1 if is_number(wanted) else 0.6)
+                _suggest(wanted, self.classes)
                 or " To keep one that never occurs, list it in classes."
             )
         )
 
-    def index_of_real(self, wanted: Label) -> int:
-        """Give the position of a class that must exist, and have no other role."""
+    def real_index(self, wanted: Label) -> int:
+        """Like `index`, but also raise ValueError if the position is not a real class."""
         at = self.index(wanted)
         if (role := self.roles[at]) != "class":
             real = [self.classes[each] for each in self.having("class")]
@@ -191,10 +162,10 @@ class ClassList:
             )
         return at
 
-    def index_of_positive(self, wanted: Label) -> int:
-        """Give the position of this class, or else of the positive one."""
+    def positive_index(self, wanted: Label) -> int:
+        """Return the position of `wanted`, or of the positive class if `wanted` is None."""
         if wanted is not None or self.positive is not None:
-            return self.index_of_real(self.positive if wanted is None else wanted)
+            return self.real_index(self.positive if wanted is None else wanted)
         real = self.take(self.having("class") or range(len(self)))
         if len(real) > 1:
             raise ValueError(
@@ -211,23 +182,25 @@ class ClassList:
         )
 
     def indices(self, wanted: Any, name: str) -> list[int]:
-        """Give the positions of a list of classes, none of them twice."""
+        """Return the positions of the classes in the argument `name`, which may not repeat."""
         positions = [self.index(each) for each in read_labels(wanted, name)]
         check_distinct([self.classes[at] for at in positions], name)
         return positions
 
-    def with_positive(self, positive: Label) -> Self:
-        """State the positive class. None changes nothing."""
-        if positive is None:
-            return self
-        return replace(self, stated=self.classes[self.index_of_real(positive)])
+    def take(self, positions: Sequence[int]) -> Self:
+        """Keep these positions, in this order. A stated order survives only if it is kept."""
+        classes = tuple(self.classes[at] for at in positions)
+        answers = [at for at in positions if self.roles[at] != "abstain"]
+        return type(self)(
+            tuple(self.labels[at] for at in positions),
+            classes,
+            tuple(self.roles[at] for at in positions),
+            self.explicit_positive if self.explicit_positive in classes else None,
+            self.ordered and answers == sorted(answers),
+        )
 
-    def with_role(self, at: int, role: Role) -> Self:
-        """Give one position a role."""
-        return replace(self, roles=(*self.roles[:at], role, *self.roles[at + 1 :]))
-
-    def with_last(self, label: Label, name: Label, role: Role) -> Self:
-        """Add a position at the end."""
+    def append(self, label: Label, name: Label, role: Role) -> Self:
+        """Return a copy with one more position at the end."""
         return replace(
             self,
             labels=(*self.labels, label),
@@ -235,92 +208,124 @@ class ClassList:
             roles=(*self.roles, role),
         )
 
-    def counted_like(self, old: "ClassList") -> Self:
-        """Take over from another list how the items were read."""
-        return replace(self, scores=old.scores, ignored=old.ignored, fallback=old.fallback)
+    def with_positive(self, positive: Label) -> Self:
+        """Return a copy with this positive class. None changes nothing."""
+        if positive is None:
+            return self
+        return replace(self, explicit_positive=self.classes[self.real_index(positive)])
 
-    def take(self, positions: Sequence[int]) -> "ClassList":
-        """Keep these classes, in this order."""
-        classes = tuple(self.classes[at] for at in positions)
-        return replace(
-            self,
-            labels=tuple(self.labels[at] for at in positions),
-            classes=classes,
-            roles=tuple(self.roles[at] for at in positions),
-            unnamed=False,
-            stated=self.stated if self.stated in classes else None,
-        )
+    def with_role(self, at: int, role: Role) -> Self:
+        """Return a copy in which one position has this role."""
+        return replace(self, roles=(*self.roles[:at], role, *self.roles[at + 1 :]))
 
-    def sources(self, labels: Sequence[Label]) -> list[int]:
-        """Give each class's position among `labels`, or -1 where it is not there."""
-        positions = {label: at for at, label in enumerate(labels)}
-        return [positions.get(label, -1) for label in self.labels]
+    def assign_role(self, name: Label, role: Role) -> Self:
+        """Like `with_role`, but by name or label. A class that is not here is appended."""
+        at = self.find(name)
+        if role == "background" and role in self.roles and at not in self.having(role):
+            raise ValueError(
+                f"The matrix has the background {self.last(role)!r}, so {name!r} cannot be it. "
+                "Merge them into one, or pass background=False first."
+            )
+        if at is None:
+            return self.append(name, name, role)
+        if self.roles[at] not in ("class", role):
+            raise ValueError(
+                f"{name!r} cannot be both {ROLE_MEANINGS[self.roles[at]]} and "
+                f"{ROLE_MEANINGS[role]}. Give it to only one of background=, abstain= and ignore=."
+            )
+        return self.with_role(at, role)
 
-    def advice(self, stray: Label, seen: Collection[Label]) -> str:
-        """Say how to mend a label that is not in the list, given all the labels in use."""
-        if is_number(stray) and self.labels == tuple(range(len(self))) != self.classes:
-            mend = f"A list of {len(self)} names stands for the ids 0 to {len(self) - 1}."
-            if len(seen) > len(self):
-                return f"{mend} Name every id."
-            pairs = [f"{i!r}: {n!r}" for i, n in zip(sorted(seen), self.classes, strict=False)]
+    def advise_unknown(self, unknown: Label, used: Collection[Label]) -> str:
+        """Return advice for a label that is not in this list, given all the labels in use."""
+        if is_number(unknown) and self.labels == tuple(range(len(self))) != self.classes:
+            cause = f"A list of {len(self)} names stands for the ids 0 to {len(self) - 1}."
+            if len(used) > len(self):
+                return f"{cause} Name every id."
+            pairs = [f"{i!r}: {n!r}" for i, n in zip(sorted(used), self.classes, strict=False)]
             shown = ", ".join(pairs if len(pairs) == len(self) <= 6 else [*pairs[:3], "..."])
-            return f"{mend} For other ids write a mapping, such as classes={{{shown}}}."
-        if is_number(stray) != is_number(self.labels[0]):
+            return f"{cause} For other ids write a mapping, such as classes={{{shown}}}."
+        if is_number(unknown) != is_number(self.labels[0]):
             return (
-                f"It is of type {type(stray).__name__}, and classes has {self.labels[0]!r} "
+                f"It is of type {type(unknown).__name__}, and classes has {self.labels[0]!r} "
                 f"({type(self.labels[0]).__name__}). Convert one of them."
             )
-        close = did_you_mean(stray, self.labels) if isinstance(stray, str) else ""
-        return close.strip() or f"Add it to classes, which has {preview(self.labels)}."
+        suggestion = _suggest(unknown, self.labels) if isinstance(unknown, str) else ""
+        return suggestion.strip() or f"Add it to classes, which has {preview(self.labels)}."
+
+
+def _suggest(wanted: Label, classes: Sequence[Label]) -> str:
+    """Return a "Did you mean" sentence. A name that contains the word beats a similar spelling."""
+    if is_number(wanted):
+        return did_you_mean(wanted, classes, 1)  # 12 is no typo for 1
+    word = re.compile(rf"(?<![^\W_]){re.escape(str(wanted))}(?![^\W_])", re.IGNORECASE)
+    if containing := sorted((c for c in classes if word.search(str(c))), key=lambda c: len(str(c))):
+        return f" Did you mean {' or '.join(map(repr, containing[:3]))}?"
+    return did_you_mean(wanted, classes)
 
 
 def check_distinct(labels: Sequence[Label], name: str) -> None:
-    """Refuse a list that has a label twice."""
+    """Raise ValueError if a label is listed twice."""
     if len(set(labels)) < len(labels):
         label, uses = Counter(labels).most_common(1)[0]
         raise ValueError(f"{name} has {label!r} {uses} times. List each class once.")
 
 
-def read_classes(classes: Any, *, over_numbers: bool) -> ClassList:
-    """Read `classes` for labels that are numbers, or are not."""
+def read_role(value: Any, role: Role) -> Label:
+    """Return the label in the argument `background` or `abstain`, or None if it is not set."""
+    if value is None or value is False:
+        return None
+    label = to_label(value)
+    if label is True or label is None or isinstance(label, list | tuple | set | dict):
+        raise TypeError(f"{role}= takes one name or label, such as {role}={role!r}, not {value!r}.")
+    return label
+
+
+def to_cache_key(classes: Any) -> Sequence[str | int] | None:
+    """Return `classes` in hashable form if it is a plain list of text or of ids, else None."""
     if isinstance(classes, list | tuple) and set(map(type, classes)) in ({str}, {int}):
-        return _read_plain_classes(tuple(classes), over_numbers)
-    if isinstance(classes, range):
-        return _read_plain_classes(classes, over_numbers)
-    return _read_any_classes(classes, over_numbers)
+        return tuple(classes)
+    return classes if isinstance(classes, range) else None
 
 
-@lru_cache(maxsize=8)  # every batch of a loop passes the same list
-def _read_plain_classes(classes: Sequence[str | int], over_numbers: bool) -> ClassList:
-    return _read_any_classes(classes, over_numbers)
+def read_classes(classes: Any, *, numeric: bool) -> ClassList:
+    """Interpret the argument `classes`. Its meaning depends on whether the labels are `numeric`."""
+    if (key := to_cache_key(classes)) is not None:
+        return _read_sequence_cached(key, numeric)
+    read = _read_mapping if isinstance(classes, Mapping) else _read_sequence
+    return read(classes, numeric)
 
 
-def _read_any_classes(classes: Any, over_numbers: bool) -> ClassList:
-    if not isinstance(classes, Mapping):
-        classes = to_sequence(classes, "classes")
-        items = read_labels(classes, "classes")
-        if isinstance(classes, list | tuple) and all(isinstance(each, Enum) for each in classes):
-            check_distinct(items, "classes")
-            return ClassList.of(items, [each.name for each in classes])
-        if over_numbers and all(isinstance(item, str) for item in items):
-            _check_not_indexed(classes)
-            return ClassList.of(range(len(items)), items)
+def _read_sequence(classes: Any, numeric: bool) -> ClassList:
+    classes = to_sequence(classes, "classes")
+    items = read_labels(classes, "classes")
+    if isinstance(classes, list | tuple) and all(isinstance(each, Enum) for each in classes):
         check_distinct(items, "classes")
-        return ClassList.of(items)
+        return ClassList.of(items, [each.name for each in classes], ordered=True)
+    if numeric and all(isinstance(item, str) for item in items):
+        check_default_index(classes)
+        return ClassList.of(range(len(items)), items, ordered=True)
+    check_distinct(items, "classes")
+    return ClassList.of(items, ordered=True)
+
+
+_read_sequence_cached = lru_cache(maxsize=8)(_read_sequence)  # each batch passes the same list
+
+
+def _read_mapping(classes: Mapping[Any, Any], numeric: bool) -> ClassList:
     labels, names = read_labels(classes.keys(), "classes"), read_labels(classes.values(), "classes")
-    by_name = set(map(type, labels)) == {str} and set(map(type, names)) == {int}
-    if by_name:
+    is_name_to_id = set(map(type, labels)) == {str} and set(map(type, names)) == {int}
+    if is_name_to_id:
         labels, names = names, labels
-    elif over_numbers and all(re.fullmatch(r"-?\d+", str(label)) for label in labels):
+    elif numeric and all(re.fullmatch(r"-?\d+", str(label)) for label in labels):
         labels = [int(x) if isinstance(x, str) else x for x in labels]  # JSON keys are always text
     check_distinct(labels, "classes")
     if all(map(is_number, labels)):
         labels, names = map(list, zip(*sorted(zip(labels, names, strict=True)), strict=True))
-    return ClassList.of(names) if by_name and not over_numbers else ClassList.of(labels, names)
+    return ClassList.of(names if is_name_to_id and not numeric else labels, names, ordered=True)
 
 
-def _check_not_indexed(names: Any) -> None:
-    """Refuse a pandas Series whose index and order would give the names different ids."""
+def check_default_index(names: Any) -> None:
+    """Raise ValueError for a pandas Series whose index and order give its names different ids."""
     index = names.index.tolist() if find_library(getattr(names, "index", None)) else []
     if all(map(is_number, index)) and index != list(range(len(index))):
         raise ValueError(
@@ -329,39 +334,5 @@ def _check_not_indexed(names: Any) -> None:
         )
 
 
-def read_classes_by_position(classes: Any, size: int) -> ClassList:
-    """Read `classes` for the rows of a bare table, or the columns of a bare array."""
-    if classes is None:
-        return replace(ClassList.of(range(size)), unnamed=True)
-    if isinstance(classes, Mapping):
-        result = read_classes(classes, over_numbers=True)
-        if not all(map(is_number, result.labels)):
-            raise ValueError(
-                f"The table has no labels to match the keys of classes ({preview(classes)}). "
-                "Pass a list of names in the table's order, or {position: name}."
-            )
-    else:
-        classes = to_sequence(classes, "classes")
-        names = read_labels(classes, "classes")
-        _check_not_indexed(classes)
-        # Positions are not labels: which name is second must not decide the positive class.
-        result = ClassList.of(ClassList.of(range(len(names)), names).classes)
-    if len(result) != size:
-        raise ValueError(
-            f"classes has {len(result):,} names ({preview(result.classes)}), but the table has "
-            f"{size:,} classes. Give one name for each. If a class never occurred, count with "
-            "confusion_matrix(y_true, y_pred, classes), which keeps its row."
-        )
-    return result
-
-
-def read_classes_by_label(classes: Any, used: Collection[Label]) -> ClassList:
-    """Read `classes` for a table whose rows have labels, of which `used` hold items."""
-    result = read_classes(classes, over_numbers=all(map(is_number, used)))
-    if strays := natural_order(set(used) - set(result.labels)):
-        raise ValueError(
-            f"The matrix has labels that are not in classes: {preview(strays)}. "
-            + result.advice(strays[0], used)
-            + ("" if is_number(strays[0]) else " To rename classes, pass {label: name}.")
-        )
-    return result
+def read_classes_by_position(classes: Any, size: int) -> Any:  # bridge
+    return classes and ClassList.of(ClassList.of(range(size), classes).classes)

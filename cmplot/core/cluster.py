@@ -11,12 +11,12 @@ import numpy as np
 from cmplot.core.confusions import find_largest
 from cmplot.utils.blocks import Array
 
-_MOST_LINKS, _FEWEST_LINKS_A_CLASS = 60_000, 12
+_MAX_LINKS, _MIN_LINKS_PER_CLASS = 60_000, 12
 
 
 def cluster_order(counts: Array) -> list[int]:
-    """Give the class positions in clustered order. Classes without errors come last."""
-    direct = _links(counts)
+    """Return the class positions in clustered order. Classes without errors come last."""
+    direct = _find_links(counts)
     links = [dict(each) for each in direct]
     members = {at: [at] for at in range(len(counts))}
     queue = [(-weight, a, b) for a, row in enumerate(links) for b, weight in row.items() if a < b]
@@ -25,14 +25,14 @@ def cluster_order(counts: Array) -> list[int]:
         queued, a, b = heappop(queue)
         if a not in members or b not in members:
             continue
-        # A cluster's growth only weakens its old links, so they are brought up to date when met.
+        # A cluster's growth only weakens its old links, so each is updated when it is popped.
         strength = links[a][b] / (len(members[a]) * len(members[b]))
         if strength < -queued:
             heappush(queue, (-strength, a, b))
             continue
         if len(links[a]) < len(links[b]):
             a, b = b, a
-        members[a] = _joined(members[a], members.pop(b), direct)
+        members[a] = _join_runs(members[a], members.pop(b), direct)
         del links[a][b], links[b][a]
         for other, weight in links[b].items():
             del links[other][b]
@@ -43,21 +43,21 @@ def cluster_order(counts: Array) -> list[int]:
     return [at for cluster in clusters for at in cluster]
 
 
-def _links(counts: Array) -> list[dict[int, float]]:
-    """Link two classes by the shares of each that are taken for the other."""
-    most = max(_MOST_LINKS // len(counts), _FEWEST_LINKS_A_CLASS)
+def _find_links(counts: Array) -> list[dict[int, float]]:
+    """Return each class's links to others: the shares of each that are mistaken for the other."""
+    n_links = max(_MAX_LINKS // len(counts), _MIN_LINKS_PER_CLASS)
     links: list[dict[int, float]] = [{} for _ in counts]
     for a, row in enumerate(counts):
         filled = np.flatnonzero(row != 0)
         errors = filled[filled != a]
-        errors = errors[find_largest(row[errors], most)]
+        errors = errors[find_largest(row[errors], n_links)]
         shares = row[errors] / row[filled].sum()
         for b, share in zip(errors.tolist(), shares.tolist(), strict=True):
             links[a][b] = links[b][a] = links[a].get(b, 0) + share
     return links
 
 
-def _joined(first: list[int], second: list[int], direct: list[dict[int, float]]) -> list[int]:
+def _join_runs(first: list[int], second: list[int], direct: list[dict[int, float]]) -> list[int]:
     """Join two runs of classes at the ends that are most confused."""
     if first[0] > second[0]:
         first, second = second, first

@@ -1,6 +1,6 @@
 """Prepare what a figure is given: one matrix, several on the same classes, or groups of classes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,13 +8,13 @@ import numpy as np
 
 from cmplot.core.classes import ClassList
 from cmplot.core.groups import find_members
-from cmplot.core.joining import join_classes
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.core.schema import join_schemas
 from cmplot.utils.blocks import Array
 
 
 def as_matrix(cm: Any, classes: Any = None) -> ConfusionMatrix:
-    """Take a `ConfusionMatrix`, or anything that its constructor takes.
+    """Return a `ConfusionMatrix`, given one or anything that its constructor takes.
 
     Examples
     --------
@@ -51,23 +51,26 @@ def align(matrices: Sequence[ConfusionMatrix]) -> list[ConfusionMatrix]:
     """
     if not matrices:
         raise ValueError("There are no matrices. Pass at least one.")
-    classes = join_classes([cm._classes for cm in matrices])
-    joined = classes.classes, classes.roles, classes.split
-    if all((cm.classes, cm.roles, cm._classes.split) == joined for cm in matrices):
+    schema = join_schemas([cm._schema for cm in matrices])
+    layout = schema.classes.classes, schema.classes.roles, schema.shape.n_row_classes
+    if all((cm.classes, cm.roles, cm._n_row_classes) == layout for cm in matrices):
         return list(matrices)
     are_all_focused = all(cm.rest is not None for cm in matrices)
     for cm in matrices:
         # A class that one focused matrix lacks is inside its "other", not absent.
-        if len(cm.classes) != len(classes) or not are_all_focused:
-            cm._need_whole("aligned with a matrix of other classes")
-    return [
-        cm._on(classes if cm._classes.stated is None else replace(classes, stated=cm.positive))
-        for cm in matrices
-    ]
+        if len(cm.classes) != len(schema.classes) or not are_all_focused:
+            cm._require_unfocused("aligned with a matrix of other classes")
+    aligned = []
+    for cm in matrices:
+        classes = schema.classes
+        if cm._classes.explicit_positive is not None:  # each keeps its own
+            classes = replace(classes, explicit_positive=cm.positive)
+        aligned.append(cm._aligned(schema._replace(classes=classes)))
+    return aligned
 
 
-def group_indices(cm: ConfusionMatrix, groups: Mapping[Any, Any]) -> dict[str, Array]:
-    """Give the class positions in each group, with the groups in order of first mention.
+def group_indices(cm: ConfusionMatrix, groups: Any) -> dict[str, Array]:
+    """Return the class positions in each group, with the groups in order of first mention.
 
     A class in no group is a group of its own, after the others.
 
@@ -80,4 +83,5 @@ def group_indices(cm: ConfusionMatrix, groups: Mapping[Any, Any]) -> dict[str, A
     {'animal': array([1, 2]), 'vehicle': array([0])}
     """
     members = find_members(cm._classes, groups, cm.whole._classes)
-    return dict(zip(ClassList.of(list(members)).names, members.values(), strict=True))
+    names = ClassList.of(list(members)).names
+    return dict(zip(names, map(np.array, members.values()), strict=True))

@@ -29,7 +29,7 @@ class Confusion(NamedTuple):
 
 
 def check_how_many(n: object, name: str) -> int:
-    """Refuse a number of things to show that is not a whole number from 1 up."""
+    """Return `n` as an int, or raise an error if it is not a whole number of at least 1."""
     if not isinstance(n, Integral) or isinstance(n, bool):
         raise TypeError(f"{name} needs a whole number, such as 10, not {n!r}.")
     if int(n) < 1:
@@ -38,23 +38,23 @@ def check_how_many(n: object, name: str) -> int:
 
 
 def find_largest(values: Array, n: int) -> Array:
-    """Give the positions of the n largest values, largest first and earliest first in a tie."""
-    among = np.arange(len(values))
+    """Return the positions of the n largest values, largest first and earliest first in a tie."""
+    candidates = np.arange(len(values))
     if len(values) > n:
-        cut = np.partition(values, -n)[-n]
-        among = np.concatenate([among[values > cut], among[values == cut][:n]])
-    return among[np.argsort(-values[among], kind="stable")[:n]]
+        nth = np.partition(values, -n)[-n]
+        candidates = np.concatenate([candidates[values > nth], candidates[values == nth][:n]])
+    return candidates[np.argsort(-values[candidates], kind="stable")[:n]]
 
 
 def find_largest_errors(counts: Array, n: int, skipped: int | None = None) -> list[tuple[int, int]]:
-    """Give the row and column of the n largest errors, outside the `skipped` row and column."""
+    """Return the row and column of the n largest errors, outside the `skipped` row and column."""
     best = [np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, counts.dtype)]
     for cells in error_cells(counts):
         floor = best[2][-1] if len(best[2]) == n else 0
-        rivals = np.flatnonzero(cells[2] > floor)
+        larger = np.flatnonzero(cells[2] > floor)
         if skipped is not None:
-            rivals = rivals[(cells[0][rivals] != skipped) & (cells[1][rivals] != skipped)]
-        joined = [np.concatenate([old, new[rivals]]) for old, new in zip(best, cells, strict=True)]
+            larger = larger[(cells[0][larger] != skipped) & (cells[1][larger] != skipped)]
+        joined = [np.concatenate([old, new[larger]]) for old, new in zip(best, cells, strict=True)]
         kept = find_largest(joined[2], n)
         best = [each[kept] for each in joined]
     return list(zip(best[0].tolist(), best[1].tolist(), strict=True))

@@ -14,11 +14,12 @@ from uuid import UUID
 
 import numpy as np
 
-from cmplot.core.classes import ClassList, Role, Scores, check_distinct
+from cmplot.core.classes import ClassList, Role, check_distinct
 from cmplot.core.labels import Label, check_class_count
+from cmplot.core.schema import LabelMap, Schema, Scores, TableShape
 from cmplot.stats.normalization import MEANINGS, ValueKind
 from cmplot.utils.arrays import check_amounts
-from cmplot.utils.blocks import MOST_ITEMS, Array
+from cmplot.utils.blocks import MAX_INTEGER_TOTAL, Array
 from cmplot.utils.messages import check_choice, preview
 
 Matrix = TypeVar("Matrix")
@@ -87,20 +88,20 @@ def _write_matrix(cm: Any) -> dict[str, Any]:
         except TypeError:
             return _write_label(names[label] if label in names else getattr(label, "name", label))
 
-    members, scores = classes.members, None
-    if read := classes.scores:
+    members, scores = cm._schema.label_map.members, None
+    if read := cm._schema.label_map.scores:
         scores = {"labels": [*map(write, read.labels)], "threshold": write(read.threshold)}
     return {
         "classes": [*map(_write_label, classes.classes)],
         "labels": [*map(write, classes.labels)],
         "roles": list(classes.roles),
-        "positive": _write_label(classes.stated),
-        "split": classes.split,
-        "unnamed": classes.unnamed,
+        "positive": _write_label(classes.explicit_positive),
+        "split": cm._n_row_classes,
+        "unnamed": cm._schema.shape.unnamed,
         "values": cm.values,
         "weighted": cm.weighted,
-        "ignored": sorted(map(write, classes.ignored), key=repr),
-        "fallback": write(classes.fallback),
+        "ignored": sorted(map(write, cm._schema.label_map.ignored), key=repr),
+        "fallback": write(cm._schema.label_map.fallback),
         "members": members and sorted(([*map(write, pair)] for pair in members.items()), key=repr),
         "scores": scores,
         **_write_counts(cm.counts),
@@ -145,12 +146,13 @@ def _lay_out(value: Any, indent: str) -> str:
 def _read_matrix(fields: dict[str, Any], build: Callable[..., Matrix]) -> Matrix:
     if odd := fields.keys() ^ {*_KEYS, "cells" if "cells" in fields else "counts"}:
         raise ValueError(f"These keys are missing or unknown: {preview(sorted(odd))}.")
-    classes, values = _read_classes(fields), fields["values"]
+    schema, values = _read_classes(fields), fields["values"]
+    classes = schema.classes
     check_choice("values", values, tuple(MEANINGS))
     _require(isinstance(fields["weighted"], bool), "weighted")
     counts = _read_counts(fields, len(classes), values)
     _require(not counts[classes.having("abstain")].any(), "roles")
-    if (split := classes.split) is not None:
+    if (split := schema.shape.n_row_classes) is not None:
         _require(not counts[split:].any() and not counts[:, :split].any(), "split")
     whole: Any = None if fields["whole"] is None else _read_matrix(fields["whole"], build)
     _require(classes.roles.count("other") == (whole is not None), "whole")
@@ -158,10 +160,10 @@ def _read_matrix(fields: dict[str, Any], build: Callable[..., Matrix]) -> Matrix
         kept = {classes.classes[at] for at in classes.having("class", "background", "abstain")}
         agrees = kept <= set(whole.classes) and np.isclose(whole.total, counts.sum(), rtol=1e-9)
         _require(bool(agrees) and whole.rest is None, "whole")
-    return build(counts, classes, values, fields["weighted"], whole)
+    return build(counts, schema, values=values, weighted=fields["weighted"], _whole=whole)
 
 
-def _read_classes(fields: dict[str, Any]) -> ClassList:
+def _read_classes(fields: dict[str, Any]) -> Schema:
     names, labels, ignored = (_read_labels(fields, key) for key in ("classes", "labels", "ignored"))
     check_class_count(len(names))
     for key, each in (("classes", names), ("labels", labels)):
@@ -178,17 +180,10 @@ def _read_classes(fields: dict[str, Any]) -> ClassList:
     if scores is not None:
         cut = _read_label(scores["threshold"])
         scores = Scores(_read_labels(scores, "labels"), None if cut is None else float(cut))
-    return ClassList(
-        labels,
-        names,
-        unnamed=fields["unnamed"],
-        stated=positive,
-        roles=tuple(roles),
-        split=split,
-        members=members,
-        scores=scores,
-        ignored=frozenset(ignored),
-        fallback=fallback,
+    return Schema(
+        ClassList(labels, names, tuple(roles), positive, ordered=True),
+        TableShape(split, fields["unnamed"]),
+        LabelMap(members, None, scores, frozenset(ignored), fallback),
     )
 
 
@@ -207,7 +202,7 @@ def _read_counts(fields: dict[str, Any], size: int, values: ValueKind) -> Array:
         _require(bool(is_inside) and len(np.unique(places @ [size, 1])) == len(places), key)
         table, cells = np.zeros((size, size), dtype), table
         table[places[:, 0], places[:, 1]] = cells[:, 2]
-    most = MOST_ITEMS if dtype is np.int64 else np.inf
+    most = MAX_INTEGER_TOTAL if dtype is np.int64 else np.inf
     _require(len(table) == size and bool(table.sum(dtype=np.float64) < most), key)
     return table
 

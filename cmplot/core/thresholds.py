@@ -49,6 +49,17 @@ def round_threshold(threshold: Any, dtype: object) -> float:
     return value
 
 
+def apply_threshold(scores: Array, threshold: Any, dtype: object) -> Array:
+    """Return 0 for each score up to the threshold, 1 for each above it, and 2 for NaN.
+
+    `dtype` is the type that the scores were stored in, as for `round_threshold`.
+    """
+    codes: Array = (scores > round_threshold(threshold, dtype)).view(np.uint8)
+    if scores.size and np.isnan(scores.min()):
+        codes[np.isnan(scores)] = 2
+    return codes
+
+
 def find_score_type(values: Any, scores: Array) -> str:
     """Return the name of the type that `values` had before it became the array `scores`."""
     while isinstance(values, list | tuple) and values:

@@ -1,1 +1,5 @@
-"""General helpers for arrays, files and error messages. They know nothing about classes."""
+"""General helpers that know nothing about classes or matrices.
+
+`arrays` converts other libraries' objects to numpy, `blocks` works on large arrays in bounded
+memory, `files` writes files atomically, and `messages` builds parts of error messages.
+"""

@@ -1,5 +1,6 @@
 """Turn tensors, columns and frames into numpy arrays, importing none of their libraries."""
 
+import sys
 from collections.abc import Iterator, Mapping, MappingView, Set
 from enum import EnumType
 from typing import Any
@@ -11,7 +12,7 @@ from cmplot.utils.messages import preview
 
 
 def find_library(values: object) -> str:
-    """Name the data-frame library that an object, or a class it derives from, belongs to."""
+    """Return "pandas", "polars" or "pyarrow" if the object is of that library, else ""."""
     for kind in type(values).__mro__:
         if (name := kind.__module__.partition(".")[0]) in ("pandas", "polars", "pyarrow"):
             return name
@@ -19,14 +20,20 @@ def find_library(values: object) -> str:
 
 
 def column_names(values: Any) -> list[Any] | None:
-    """Give the column names of a data frame, or None for anything else."""
+    """Return the column names of a data frame, or None for anything else."""
     if not find_library(values) or len(getattr(values, "shape", ())) != 2:
         return None
     return list(values.column_names if find_library(values) == "pyarrow" else values.columns)
 
 
+def is_tensor(values: object) -> bool:
+    """Return True for a dense torch tensor. If torch was never imported, there are none."""
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(values, torch.Tensor) and values.layout == torch.strided
+
+
 def to_sequence(values: Any, name: str) -> Any:
-    """Refuse what has no items in order, and read an iterator into a list."""
+    """Read an iterator into a list. Raise TypeError for a scalar, a string, a set or a dict."""
     if isinstance(values, list | np.ndarray):
         return values
     if isinstance(values, Iterator | MappingView | EnumType):
@@ -58,20 +65,11 @@ def to_array(values: Any, name: str) -> Array:
         array = np.asarray(values)
     except ValueError as error:
         raise ValueError(
-            f"The rows of {name} differ in length. {advise_joining(name)} For several labels an "
-            "item, pass sets to multilabel_confusion_matrices."
+            f"The rows of {name} differ in length. Give each row the same number of values."
         ) from error
     if array.dtype == object and array.ndim == 1 and len(array) and np.ndim(array[0]) == 1:
         return to_array(array.tolist(), name)  # a column that holds one row in each cell
     return array
-
-
-def advise_joining(name: str) -> str:
-    """Say how to turn the batches, sentences or masks in an argument into one run of items."""
-    return (
-        f"If they are batches or sentences, pass np.concatenate(list({name})); if they are masks, "
-        f"np.concatenate(list({name}), axis=None)."
-    )
 
 
 def to_numbers(values: Any, name: str) -> Array:
@@ -89,12 +87,12 @@ def to_numbers(values: Any, name: str) -> Array:
 
 
 def is_missing(value: object) -> bool:
-    """Tell None, NaN, NaT and pandas' NA from real values."""
+    """Return True for None, NaN, NaT and pandas' NA."""
     return value is None or type(value).__name__ == "NAType" or (value != value) is True
 
 
 def check_amounts(amounts: Array, name: str) -> None:
-    """Refuse counts or weights that are negative, missing or infinite."""
+    """Raise ValueError if any of these counts or weights is negative, missing or infinite."""
     if amounts.min() >= 0 and np.isfinite(amounts.max()):
         return
     bad = ~((amounts >= 0) & np.isfinite(amounts))

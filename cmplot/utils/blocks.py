@@ -11,16 +11,16 @@ Positions: TypeAlias = Sequence[int] | Array
 
 BLOCK_CELLS = 1 << 17
 # From this total up, counts are floats: twice the total must fit an int64.
-MOST_ITEMS = 2**62
+MAX_INTEGER_TOTAL = 2**62
 
 
 def slices(size: int, step: int) -> Iterator[slice]:
-    """Cut `size` items into runs of `step`."""
+    """Split `size` items into slices of `step`."""
     return (slice(start, min(start + step, size)) for start in range(0, size, step))
 
 
 def row_blocks(rows: int, width: int) -> Iterator[slice]:
-    """Cut `rows` rows of `width` cells into runs of a bounded number of cells."""
+    """Split `rows` rows of `width` cells into slices with a bounded number of cells."""
     return slices(rows, max(1, BLOCK_CELLS // max(1, width)))
 
 
@@ -33,7 +33,7 @@ def freeze(array: Array) -> Array:
 
 
 def is_whole(array: Array) -> bool:
-    """Tell whether every value of a 2-D array is a whole number."""
+    """Return True if every value of a 2-D array is a whole number."""
     if array.dtype.kind != "f":
         return True
     return all((array[rows] == np.rint(array[rows])).all() for rows in row_blocks(*array.shape))
@@ -41,7 +41,7 @@ def is_whole(array: Array) -> bool:
 
 def narrow_to_integers(table: Array) -> Array:
     """Turn a float64 table of whole numbers into int64, overwriting it to save a copy."""
-    if table.dtype.kind != "f" or not is_whole(table) or table.sum() >= MOST_ITEMS:
+    if table.dtype.kind != "f" or not is_whole(table) or table.sum() >= MAX_INTEGER_TOTAL:
         return table
     whole = table.view(np.int64)
     for rows in row_blocks(*table.shape):
@@ -54,8 +54,10 @@ def add_tables(first: Array, second: Array) -> Array:
     table: Array = first + second
     if table.dtype.kind == "f":
         return narrow_to_integers(table)
-    is_small = table.item(table.argmax()) * table.size < MOST_ITEMS  # argmax is quicker than sum
-    return table if is_small or table.sum() < MOST_ITEMS else table.astype(np.float64)
+    is_small = (
+        table.item(table.argmax()) * table.size < MAX_INTEGER_TOTAL
+    )  # argmax is quicker than sum
+    return table if is_small or table.sum() < MAX_INTEGER_TOTAL else table.astype(np.float64)
 
 
 def gather(table: Array, rows: Positions, columns: Positions) -> Array:
@@ -69,15 +71,38 @@ def gather(table: Array, rows: Positions, columns: Positions) -> Array:
     return result
 
 
-def pool(table: Array, groups: Sequence[Positions]) -> Array:
-    """Sum the rows and the columns of each group of positions. No group may be empty."""
-    columns = np.concatenate(groups)
-    starts = np.cumsum([0, *map(len, groups[:-1])])
-    result = np.zeros((len(groups), len(groups)), table.dtype)
-    for row, members in zip(result, groups, strict=True):
-        for part in row_blocks(len(members), len(table)):
-            row += np.add.reduceat(table[np.asarray(members[part])].sum(axis=0)[columns], starts)
-    return result
+def regroup(table: Array, rows: Array, columns: Array, size: int) -> Array:
+    """Add each cell ``(i, j)`` to ``(rows[i], columns[j])`` of a new square table.
+
+    Position -1 drops a row or a column.
+    """
+    sources = [_invert(positions, size) for positions in (rows, columns)]
+    if sources[0] is not None and sources[1] is not None:
+        return gather(table, sources[0], sources[1])
+    order = np.argsort(columns, kind="stable")[np.count_nonzero(columns < 0) :]
+    targets, starts = np.unique(columns[order], return_index=True)
+    result = np.zeros(size * size, table.dtype)
+    kept = np.flatnonzero(rows >= 0)
+    for part in row_blocks(len(kept), table.shape[1]):
+        sums = np.add.reduceat(table[kept[part]].take(order, axis=1), starts, axis=1)
+        np.add.at(result, (rows[kept[part], None] * size + targets).ravel(), sums.ravel())
+    return result.reshape(size, size)
+
+
+def _invert(positions: Array, size: int) -> Array | None:
+    """Return the source of each position or -1, or None if some position has several."""
+    sources = np.full(size + 1, -1)  # the extra slot takes what is dropped
+    sources[positions] = np.arange(len(positions))
+    is_distinct = np.count_nonzero(sources[:size] >= 0) == np.count_nonzero(positions >= 0)
+    return sources[:size] if is_distinct else None
+
+
+def add_counts(table: Array, cells: Array, weights: Array | None) -> None:
+    """Add 1, or a weight of the table's type, to a flat table at each of these cells."""
+    if weights is None and 4 * len(table) <= len(cells):  # a second table costs little
+        table += np.bincount(cells, minlength=len(table))
+    else:
+        np.add.at(table, cells, 1 if weights is None else weights)
 
 
 def error_cells(table: Array) -> Iterator[tuple[Array, Array, Array]]:

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Write a file atomically: whole, or not at all."""
 
 import errno
 import os
@@ -11,7 +11,7 @@ _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 def write_whole(path: str | os.PathLike[str], data: bytes) -> None:
     """Write ``data`` to ``path``; if that fails, what was at ``path`` stays as it was."""
-    given = Path(path).expanduser()
+    given = Path(os.path.expanduser(path))  # unlike Path's, it leaves an unknown ~user as it is
     if given.is_dir():
         raise IsADirectoryError(f"{given} is a folder. Give the name of a file inside it.")
     if given.exists() and not given.is_file():  # a pipe or a device is written, never replaced

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import json
-from dataclasses import asdict
 from enum import Enum, IntEnum
 from pathlib import Path
 from uuid import UUID
@@ -46,7 +45,7 @@ def reload(cm):
 def assert_same(found, expected):
     assert found == expected
     for one, other in ((found, expected), (found.whole, expected.whole)):
-        assert asdict(one._classes) == asdict(other._classes)
+        assert one._schema[1:] == other._schema[1:]
         assert list(map(type, one.classes)) == list(map(type, other.classes))
         assert one.counts.dtype == other.counts.dtype
 

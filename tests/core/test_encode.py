@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics as sk
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core.counting import coding, pairs
+from cmplot.core import encode, items
 
 TEXT = {
     "list": list,
@@ -66,7 +66,8 @@ def kinds(*tables):
 
 @pytest.fixture(params=[30, 3000])
 def ids(request, monkeypatch):
-    monkeypatch.setattr(pairs, "CHUNK", request.param // 3)
+    monkeypatch.setattr(encode, "BLOCK_ITEMS", request.param // 3)
+    monkeypatch.setattr(items, "BLOCK_ITEMS", request.param // 3)
     t, p = np.random.default_rng(0).integers(0, 12, (2, request.param))
     return np.sort(t), p
 
@@ -159,8 +160,9 @@ def test_dates_are_labels():
 
 
 def test_hash_collisions_do_not_join_labels(monkeypatch):
-    monkeypatch.setattr(coding, "_SLOT_BITS", 2)
-    monkeypatch.setattr(pairs, "CHUNK", 100)
+    monkeypatch.setattr(encode, "_HASH_BITS", 2)
+    monkeypatch.setattr(encode, "BLOCK_ITEMS", 100)
+    monkeypatch.setattr(items, "BLOCK_ITEMS", 100)
     t, p = np.random.default_rng(0).integers(0, 40, (2, 2000))
     assert np.array_equal(confusion_matrix(t.astype(str), p.astype(str)), sk.confusion_matrix(t, p))
 

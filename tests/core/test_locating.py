@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from cmplot import confusion_matrix
-from cmplot.core.counting.pairs import CHUNK
+from cmplot.core.encode import BLOCK_ITEMS
 
 NAMES = list("vwxyz")
 T, P = np.random.default_rng(0).integers(5, size=(2, 300))
@@ -54,9 +54,9 @@ def test_scores_are_cut_as_they_were_when_counting():
 
 
 def test_positions_count_from_the_start_of_a_long_input():
-    t = np.zeros(CHUNK + 9, int)
+    t = np.zeros(BLOCK_ITEMS + 9, int)
     p = np.r_[t[:-1], 1]
-    assert confusion_matrix(t, p).where(t, p, 0, 1).tolist() == [CHUNK + 8]
+    assert confusion_matrix(t, p).where(t, p, 0, 1).tolist() == [BLOCK_ITEMS + 8]
 
 
 def test_other_labels_than_those_counted_are_refused():

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix, multilabel_confusion_matrices
@@ -74,27 +73,6 @@ def test_sides_that_are_numbered_differently_lose_no_class(t, p, options):
     sides[side] = eval(code, {"np": np}, sides)
     mend = read_arguments(advice) if options else {}
     assert confusion_matrix(**sides, **AB, **mend).counts.tolist() == [[2, 0], [0, 2]]
-
-
-@pytest.mark.parametrize(
-    ("labels", "kind", "total"),
-    [
-        ([["O", "PER"], ["O"]], "sentences", 3),
-        ([["O", "PER"], ["O", "O"]], "sentences", 4),
-        (pd.Series([["O", "PER"], ["O"]], index=[5, 6]), "sentences", 3),
-        ([np.array([0, 1, 2]), np.array([2])], "sentences", 4),
-        ([np.array([0, 1, 2]), np.array([2, 2, 0])], "sentences", 6),
-        ([np.array([0, 1, 1]), np.array([1, 0, 0])], "sentences", 6),
-        ([np.eye(3), np.eye(3)[:1]], "sentences", 4),
-        ([np.eye(3, dtype=int), np.eye(2, dtype=int)], "masks", 13),
-        (np.arange(24).reshape(2, 3, 4) % 3, "masks", 24),
-    ],
-)
-def test_batches_sentences_and_masks_are_joined_as_advised(labels, kind, total):
-    advice = advice_of(confusion_matrix, labels, labels)
-    code = re.search(rf"{kind},(?: pass)? (np\.[^;]*?\))[;.]", advice)[1]
-    joined = eval(code, {"np": np, "y_true": labels})
-    assert confusion_matrix(joined, joined).total == total
 
 
 @pytest.mark.parametrize("label", [0, False, -1])

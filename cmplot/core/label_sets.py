@@ -1,4 +1,4 @@
-"""Read the two sides of a multilabel count, and decide which label each column is."""
+"""Read the two arguments of a multilabel count, and decide which label each column holds."""
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -7,17 +7,25 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cmplot.core.classes import ClassList, check_distinct, read_classes, read_labels
-from cmplot.core.counting.coding import MAX_CODES, Codebook, pack_integers
-from cmplot.core.counting.threshold import check_threshold, find_score_type, round_threshold
-from cmplot.core.labels import Label, check_one_kind, is_number, natural_order, to_label
+from cmplot.core.classes import ClassList, check_distinct, read_classes
+from cmplot.core.encode import Codebook, pack_integers
+from cmplot.core.labels import (
+    MAX_DISTINCT,
+    Label,
+    check_one_kind,
+    is_number,
+    natural_order,
+    read_labels,
+    to_label,
+)
+from cmplot.core.thresholds import check_threshold, find_score_type, round_threshold
 from cmplot.utils.arrays import column_names, find_library, to_numbers, to_sequence
 from cmplot.utils.blocks import Array
 from cmplot.utils.messages import preview
 
 
 class LabelSets(NamedTuple):
-    """Every item's labels, end to end: how many each item has, and each one's place in `labels`."""
+    """The labels of all items, concatenated: how many each item has, and their codes."""
 
     lengths: Array
     codes: Array
@@ -25,17 +33,17 @@ class LabelSets(NamedTuple):
 
     @classmethod
     def read(cls, rows: Sequence[Any], name: str) -> Self:
-        """Code the labels in each item's set or list."""
+        """Encode the labels in each item's set or list."""
         lengths = np.fromiter(map(len, rows), np.intp, len(rows))
         flat = list(chain.from_iterable(rows))
-        if (ids := pack_integers(flat)) is not None and 0 <= ids.min() <= ids.max() < MAX_CODES:
+        if (ids := pack_integers(flat)) is not None and 0 <= ids.min() <= ids.max() < MAX_DISTINCT:
             occurs = np.bincount(ids) > 0
             return cls(lengths, (occurs.cumsum() - 1)[ids], np.flatnonzero(occurs).tolist())
         book = Codebook(name)
-        return cls(lengths, book.objects(flat), book.labels)
+        return cls(lengths, book.encode(flat), book.labels)
 
     def list_items(self) -> Array:
-        """Give the item that each code belongs to."""
+        """Return the item that each code belongs to."""
         return np.repeat(np.arange(len(self.lengths)), self.lengths)
 
 
@@ -53,7 +61,7 @@ class Side:
         The table's column names, if it has any.
     sets
         The labels of each item, or None for a table.
-    doubtful
+    could_be_ids
         It was read as a table, but lists such as [[0], [1]] could also be ids.
     score_type
         The type that the table's values were stored in.
@@ -63,7 +71,7 @@ class Side:
     table: Any = None
     header: Sequence[Label] = ()
     sets: LabelSets | None = None
-    doubtful: bool = False
+    could_be_ids: bool = False
     score_type: str = ""
 
     def __len__(self) -> int:
@@ -71,7 +79,7 @@ class Side:
 
 
 def read_side(values: Any, name: str) -> Side:
-    """Read a table of marks or scores, or the labels of each item."""
+    """Read a table of 0s and 1s or of scores, or the labels of each item."""
     if hasattr(values, "tocsr") and values.ndim == 2:  # a scipy sparse matrix
         table = values.tocsr(copy=True)
         table.sum_duplicates()
@@ -89,27 +97,27 @@ def read_side(values: Any, name: str) -> Side:
     table = to_numbers(values, name)
     if table.ndim != 2:
         raise ValueError(
-            f"{name} has shape {table.shape}, not a row for each item. For one label an item, "
+            f"{name} has shape {table.shape}, not a row for each item. For one label per item, "
             "use confusion_matrix."
         )
     names = [] if header is None else read_labels(header, f"The header of {name}")
     check_distinct(names, f"The header of {name}")
-    doubtful = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
+    could_be_ids = as_lists and table.dtype.kind in "iu" and bool(np.diff(np.sort(table)).all())
     names = [] if names == list(range(len(names))) else names
-    return Side(name, table, names, None, doubtful, find_score_type(values, table))
+    return Side(name, table, names, None, could_be_ids, find_score_type(values, table))
 
 
-def check_alike(actual: Side, predicted: Side) -> None:
-    """Refuse two sides whose items or columns cannot be paired."""
+def check_paired(actual: Side, predicted: Side) -> None:
+    """Raise ValueError if the items or the columns of the two sides cannot be paired."""
     for side, other in ((actual, predicted), (predicted, actual)):
-        if side.doubtful and other.table is None:
+        if side.could_be_ids and other.table is None:
             raise ValueError(
                 f"The lists in {side.name} could be ids, as in {other.name}, or rows of 0 and 1. "
                 "Pass sets for ids, or a numpy array for rows."
             )
-    if actual.header and predicted.header and (odd := {*actual.header} ^ {*predicted.header}):
+    if actual.header and predicted.header and (unshared := {*actual.header} ^ {*predicted.header}):
         raise ValueError(
-            f"Only one of y_true and y_pred has the columns {preview(natural_order(odd))}. "
+            f"Only one of y_true and y_pred has the columns {preview(natural_order(unshared))}. "
             "Give both the same columns, or pass .to_numpy() to go by position."
         )
     if len(actual) != len(predicted) or not len(actual):
@@ -120,18 +128,18 @@ def check_alike(actual: Side, predicted: Side) -> None:
 
 
 def _are_sets(rows: Sequence[Any], name: str) -> bool:
-    """Tell collections of labels from the rows of a table."""
+    """Return True for collections of labels, and False for the rows of a table."""
     kinds = set(map(type, rows))
     for at, row in enumerate(() if kinds <= {set, frozenset, list, tuple} else rows):
         if isinstance(row, str | bytes | Mapping) or not hasattr(row, "__len__"):
             raise TypeError(
                 f"Item {at} of {name} is {row!r}, not a set of labels or a row. Write set() for "
-                "no labels; for one label an item, use confusion_matrix."
+                "no labels; for one label per item, use confusion_matrix."
             )
     if any(issubclass(kind, Set) for kind in kinds):
         return True
     if len(set(map(len, rows))) != 1:
-        # Rows of 0 and 1 that were cut short are left to be refused as a table.
+        # Rows of 0 and 1 that were cut short are reported as a ragged table.
         is_binary = all(value in (0, 1) for row in rows for value in row)
         return not (is_binary and any(len(set(row)) < len(row) for row in rows))
     if not len(rows[0]) or isinstance(rows[0][0], str | bytes):
@@ -145,21 +153,21 @@ def _are_sets(rows: Sequence[Any], name: str) -> bool:
 
 
 def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) -> ClassList:
-    """Give the labels to count: those of `classes`, of the columns, or that occur."""
-    met: set[Label] = set()
+    """Return the labels to count: those of `classes`, of the columns, or that occur."""
+    used: set[Label] = set()
     for name, sets in ((side.name, side.sets) for side in sides if side.sets):
-        met.update(sets.labels)
-        if None in met:
+        used.update(sets.labels)
+        if None in used:
             at = sets.list_items()[sets.codes == sets.labels.index(None)][0]
             raise ValueError(f"Item {at} of {name} has a missing label (None or NaN). Remove it.")
-    check_one_kind(met, "The labels")
+    check_one_kind(used, "The labels")
     widths = [side.table.shape[1] for side in sides if side.table is not None]
-    if classes is None and met and not widths:
-        return ClassList.of(natural_order(met))
-    over_numbers = all(map(is_number, met or header))
+    if classes is None and used and not widths:
+        return ClassList.of(natural_order(used))
+    numeric = all(map(is_number, used or header))
     if classes is not None:
-        return read_classes(classes, over_numbers=over_numbers)
-    if header or (widths and over_numbers):
+        return read_classes(classes, numeric=numeric)
+    if header or (widths and numeric):
         return ClassList.of(header or range(widths[0]))
     raise ValueError(
         f"Nothing says {'which label each column is' if widths else 'what the labels are'}. "
@@ -168,7 +176,7 @@ def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) 
 
 
 def find_columns(side: Side, header: Sequence[Label], labels: ClassList) -> list[int]:
-    """Give the column of a table that holds each label."""
+    """Return the column of a table that holds each label."""
     in_order = list(range(len(labels)))
     named = [labels.find(name) for name in side.header]
     by_name = any(at is not None for at in named)
@@ -183,7 +191,7 @@ def find_columns(side: Side, header: Sequence[Label], labels: ClassList) -> list
 
 
 def read_thresholds(threshold: Any, side: Side, labels: ClassList, columns: list[int]) -> Array:
-    """Give the threshold for each column of scores."""
+    """Return the threshold for each column of scores."""
     keyed = dict(threshold.items()) if hasattr(threshold, "items") else {}
     if any(labels.find(key) is not None for key in keyed):
         by_label = {labels.index(key): value for key, value in keyed.items()}

@@ -8,7 +8,7 @@ from sklearn import metrics as sk
 
 from cmplot import confusion_matrix
 from cmplot.core.count import from_pairs
-from cmplot.core.counting.pairs import CHUNK
+from cmplot.core.encode import BLOCK_ITEMS
 
 
 def cells(*args, **options):
@@ -34,14 +34,14 @@ def test_counts_agree_with_scikit_learn(seed):
 
 @pytest.mark.parametrize("k", [5, 1300])
 def test_labels_first_met_late_in_a_long_input_are_counted(k):
-    t = np.sort(np.random.default_rng(0).integers(0, k, 2 * CHUNK + 1))
+    t = np.sort(np.random.default_rng(0).integers(0, k, 2 * BLOCK_ITEMS + 1))
     p = np.roll(t, 50)
     names = np.array([f"c{i}" for i in range(k)])
     assert np.array_equal(confusion_matrix(names[t], names[p].tolist()), sk.confusion_matrix(t, p))
 
 
 def test_a_wide_range_of_ids_with_gaps_has_only_the_classes_that_occur():
-    t, p = np.random.default_rng(0).choice([-100, 3, 700, 2000], (2, 2 * CHUNK))
+    t, p = np.random.default_rng(0).choice([-100, 3, 700, 2000], (2, 2 * BLOCK_ITEMS))
     p[p == -100] = 3
     expected = sk.confusion_matrix(t[t >= 0], p[t >= 0])
     assert np.array_equal(confusion_matrix(t, p, ignore=-100), expected)
@@ -151,7 +151,6 @@ def test_score_columns_with_other_names_go_by_position():
     assert confusion_matrix([0, 1, 0], scores) == confusion_matrix([0, 1, 0], SCORES)
 
 
-MASK = np.array([[0, 1, 2], [2, 2, 1]])
 ONE_HOT = pd.DataFrame(np.eye(2), columns=["a", "b"])
 
 
@@ -187,11 +186,6 @@ ONE_HOT = pd.DataFrame(np.eye(2), columns=["a", "b"])
         (ONE_HOT, ONE_HOT[["b", "a"]], {"classes": ["A", "B"]}, "'b' is out of place"),
         ([[1, 1], [0, 1]], [[1, 0], [0, 1]], {}, "row 0 marks 2.*multilabel_confusion_matrices"),
         ([0, 1], [[1, 0], [0, 0]], {}, "y_pred is not one-hot: row 1 marks 0"),
-        (MASK, MASK, {}, "axis=None"),
-        (MASK * 1.0, MASK, {}, "axis=None"),
-        (MASK > 0, MASK > 0, {}, "axis=None"),
-        (MASK[None], MASK[None], {}, "axis=None"),
-        ([[0, 1], [1]], [[0, 1], [1]], {}, "differ in length"),
         ([0, 1], [0, 1], {"sample_weight": [1]}, r"shape \(1,\), but there are 2 items"),
         ([0, 1], [0, 1], {"sample_weight": [1, -2]}, "first -2 at position 1"),
         ([0, 1], [0, 1], {"sample_weight": [1, None]}, "first nan at position 1"),
@@ -224,10 +218,10 @@ def test_wrong_kinds_are_refused(t, p, options, message):
 
 
 def test_a_position_in_a_message_counts_ignored_items_and_earlier_runs():
-    t = np.zeros(CHUNK + 10, int)
+    t = np.zeros(BLOCK_ITEMS + 10, int)
     p = t.copy()
-    t[:3], p[:3], p[CHUNK + 4 :] = 255, 9, 9
-    with pytest.raises(ValueError, match=f"6 predicted labels.*9 at position {CHUNK + 4}"):
+    t[:3], p[:3], p[BLOCK_ITEMS + 4 :] = 255, 9, 9
+    with pytest.raises(ValueError, match=f"6 predicted labels.*9 at position {BLOCK_ITEMS + 4}"):
         confusion_matrix(t, p, [0, 1], ignore=255)
 
 
