@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cmplot.core.comparison import Comparison
-    from cmplot.core.count import confusion_matrix
-    from cmplot.core.count_paired import compare
+    from cmplot.core.count import compare, confusion_matrix
     from cmplot.core.matrix import ConfusionMatrix
     from cmplot.core.multilabel import multilabel_confusion_matrices
     from cmplot.draw.plot import Plot
@@ -37,7 +36,7 @@ _MODULES = {
     "Look": "plots.options",
     "Plot": "draw.plot",
     "WORDS": "formatting.words",
-    "compare": "core.count_paired",
+    "compare": "core.count",
     "confusion_matrix": "core.count",
     "escape_tex": "formatting.tex",
     "from_frame": "io.frames",
