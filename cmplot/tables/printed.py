@@ -121,7 +121,8 @@ def format_table(
         return _format_several(table, style)
     cm = table.matrices[()]
     is_binary = cm.positive is not None and cm.roles.count("class") <= 2 and cm.rest is None
-    if for_print and (is_binary or not any(spec.per_class for spec in table.metrics)):
+    per_class = [spec for spec in table.metrics if spec.per_class]
+    if for_print and (not per_class or (is_binary and any(spec.name for spec in per_class))):
         return _list_vertically(table, style, corner)
     return _format_single(table, style, corner)
 

@@ -291,9 +291,3 @@ def _make_result_row(
         for spec in metrics
     }
     return Row(key, "result", cm, estimates, at)
-
-
-def __getattr__(name: str) -> Any:  # until cmplot/__init__.py points to tables.frame
-    if name != "metrics_table":
-        raise AttributeError(name)
-    return __import__("cmplot.tables.frame", fromlist=[name]).metrics_table
