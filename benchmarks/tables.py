@@ -81,7 +81,9 @@ def commands() -> Iterator[str]:
             rng = np.random.default_rng(1)
             new = np.where(rng.random(len(old)) < 0.03, rng.integers(0, k, len(old)), old)
             ids = rng.integers(0, 500, len(old))
-            pl.DataFrame({"id": ids, "actual": actual, "old": old, "new": new}).write_csv("both.csv")
+            pl.DataFrame({"id": ids, "actual": actual, "old": old, "new": new}).write_csv(
+                "both.csv"
+            )
             for file, predicted in {"old.csv": old, "new.csv": new}.items():
                 pl.DataFrame({"actual": actual, "predicted": predicted}).write_csv(file)
             scripts = run_in_turn([TWO_FILES, TWO_COLUMNS])

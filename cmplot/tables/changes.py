@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cmplot.core.coerce import align, as_matrix
-from cmplot.core.comparison import Comparison
+from cmplot.core.comparable import make_comparable
+from cmplot.core.comparison import Comparison, Correction
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.tables.metrics import Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import Notes, collect_notes
-from cmplot.tables.results import read_level, require_metrics
+from cmplot.tables.results import Confidence, read_level, require_metrics
 from cmplot.utils.blocks import Array
 
 # Equal shares of different totals can differ in their last bits, but must count as no change.
@@ -76,33 +77,44 @@ class Changes:
 def compute_changes(
     models: Comparison | Sequence[Any],
     metrics: object = None,
-    ci: float | bool | None = None,
+    ci: Confidence = None,
     method: object = None,
 ) -> Changes:
     """Compute the change in `metrics`, from a `Comparison` or from matrices (before, after).
 
     A comparison has intervals and p-values unless `ci` is False. Two matrices never do.
     """
+    method = check_method(method)
     if isinstance(models, Comparison):
-        comparison, before, after = models, models.before, models.after
-        ci = not before.weighted if ci is None else ci
-    elif ci:
+        comparison, pair = models, [models.before, models.after]
+        ci = "auto" if ci is None else ci
+    elif method or (ci and ci != "auto"):
         raise ValueError(
             "Two matrices do not say which items changed, so their difference has no interval. "
-            "Pass compare(y_true, before, after) in their place, or leave out ci=."
+            "Pass compare(y_true, before, after) in their place, or leave out "
+            + ("method=." if method else "ci=.")
         )
     else:
-        comparison = None
-        before, after = align([as_matrix(cm) for cm in models])
-    pair = [before, after]
+        comparison, pair, ci = None, align([as_matrix(cm) for cm in models]), False
+    comparable = make_comparable(pair)
+    before, after = comparable.matrices
     defaults = default_change_metrics(before, after, comparison is not None)
-    specs = require_metrics(metrics, pair, defaults, [("before",), ("after",)])
-    level, method = read_level(ci, specs, pair), check_method(method)
+    specs = require_metrics(metrics, [before, after], defaults, [("before",), ("after",)])
+    level = read_level(ci, specs, [before, after])
     rows = [
         row for spec in specs for row in _make_rows(spec, before, after, comparison, level, method)
     ]
     at = _find_positive(before, after) if any(spec.per_class for spec in specs) else None
-    notes = collect_notes(specs, pair, level, method, comparison)
+    tested = {row.position for row in rows if not math.isnan(row.p)} - {None}
+    notes = collect_notes(
+        specs,
+        comparable,
+        level,
+        method,
+        comparison,
+        positive_only=at is not None,
+        n_corrected=len(tested),
+    )
     positive = None if at is None else before.names[at]
     return Changes(specs, rows, before, after, comparison, level, notes, positive)
 
@@ -174,16 +186,21 @@ def _make_rows(
     values = _compute_change(metric, before, after)
     table = np.full((len(values[0]), 6), np.nan)
     table[:, :3] = np.transpose(values)
-    if comparison is not None and level and metric.name:
-        if not comparison.why_no_interval(metric.name):
-            table[:, 3], table[:, 4] = comparison.interval(metric.name, level)
-        if not comparison.why_no_p_value(metric.name):
-            table[:, 5] = comparison.p_value(metric.name)
+    positive = _find_positive(before, after)
+    if comparison is not None and level and (name := metric.name):
+        chosen = comparison.method(name, method)
+        # Among many classes, some would reach p < 0.05 by chance alone.
+        correction: Correction = "holm" if positive is None else None
+        if not comparison.why_no_interval(name):
+            table[:, 3], table[:, 4] = comparison.interval(
+                name, level, chosen, correction=correction
+            )
+        if not comparison.why_no_p_value(name):
+            table[:, 5] = comparison.p_value(name, chosen, correction=correction)
 
     if not metric.per_class:
         yield Change(metric, None, None, *table[0].tolist())
         return
-    positive = _find_positive(before, after)
     positions = rank_worst_first(metric, before, after).tolist() if positive is None else [positive]
     for at in positions:
         yield Change(metric, before.classes[at], at, *table[at].tolist())

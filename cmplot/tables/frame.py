@@ -10,7 +10,7 @@ from cmplot.formatting.words import Words
 from cmplot.tables.changes import Changes, compute_changes
 from cmplot.tables.metrics import Method, Metrics, MetricSpec
 from cmplot.tables.printed import format_notes
-from cmplot.tables.results import Results, Row, avoid_classes, compute_results
+from cmplot.tables.results import Confidence, Results, Row, avoid_classes, compute_results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,6 +51,7 @@ def metrics_table(
         An earlier result. The table then shows the change from it to `cm`.
     method : {"exact"}, optional
         Use Clopper-Pearson intervals and the exact McNemar test, for the metrics that have them.
+        It implies ``ci=True``.
 
     Returns
     -------
@@ -108,7 +109,7 @@ def metrics_table(
 
 
 def compute_table(
-    cm: Any, metrics: object, ci: float | bool | None, baseline: Any, method: object
+    cm: Any, metrics: object, ci: Confidence, baseline: Any, method: object
 ) -> Results | Changes:
     """Compute the table that the arguments of `metrics_table` ask for."""
     if baseline is None:
@@ -146,7 +147,7 @@ def describe_intervals(table: Results | Changes) -> dict[Any, Any]:
     return {
         "level": table.level,
         "methods": {name: [spec.key for spec in specs] for name, specs in notes.methods.items()},
-        "withheld": {spec.key: str(reason) for spec, reason in notes.withheld.items()},
+        "withheld": {spec.key: message for spec, message in notes.withheld.items()},
     }
 
 

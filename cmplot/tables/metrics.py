@@ -25,6 +25,7 @@ Metrics: TypeAlias = bool | str | Sequence[str] | Mapping[str, Source] | None
 Method: TypeAlias = Literal["exact"] | None
 Key: TypeAlias = tuple[Label, ...]  # the dict keys that lead to one of several matrices
 
+_NOT_GIVEN = float("nan")  # for a result that {key: value} omits. Compared by identity.
 _SOURCES = "a metric's name, a number, {class: value}, or a function of the matrix"
 
 
@@ -93,7 +94,17 @@ class MetricSpec:
     @property
     def lower_is_better(self) -> bool:
         """True for a metric of errors. The user's own values are taken to be scores."""
-        return self.metric is not None and self.metric.name.endswith(("fpr", "fnr", "fp", "fn"))
+        return self.metric is not None and self.metric.higher_is_better is False
+
+    @property
+    def is_class_average(self) -> bool:
+        """True for a macro average, whose value depends on which classes it covers."""
+        return self.name is not None and self.name.startswith(("macro_", "balanced_"))
+
+    def counts_undefined_as_zero(self, matrices: Iterable[ConfusionMatrix]) -> bool:
+        """Return True if this average takes a class's undefined value as 0 in any of `matrices`."""
+        name = self.name
+        return name is not None and any(cm.counts_undefined_as_zero(name) for cm in matrices)
 
     def heading(self, words: Words) -> str:
         """Return the text that labels it."""
@@ -107,6 +118,8 @@ class MetricSpec:
             assert self.metric is not None
             return np.array(cm.metric(self.metric.name), dtype=float, ndmin=1)
         values = self.source(cm.whole, key)
+        if self.per_class and values is _NOT_GIVEN:
+            values = {}
         if isinstance(values, dict) != self.per_class:
             raise ValueError(
                 f"metrics[{self.key!r}] gave a number for one matrix, and a value for each class "
@@ -124,7 +137,8 @@ class MetricSpec:
         table = np.full((len(values), 3), np.nan)
         table[:, 0] = values
         if level and self.name and self.has_interval and not cm.why_no_interval(self.name):
-            table[:, 1], table[:, 2] = cm.interval(self.name, level, self.choose_method(method))
+            chosen = cm.interval_method(self.name, method)
+            table[:, 1], table[:, 2] = cm.interval(self.name, level, chosen)
         return table
 
     def estimate(
@@ -132,11 +146,6 @@ class MetricSpec:
     ) -> Estimate:
         """Return an overall metric, or a per-class metric for the class at position `at`."""
         return Estimate(*self.estimates(cm, level, method)[at if self.per_class else 0].tolist())
-
-    def choose_method(self, method: Method) -> Method:
-        """Return `method` if this metric has such an interval, or else None for its default."""
-        has_exact = self.metric is not None and self.metric.interval in ("proportion", "f_score")
-        return method if has_exact else None
 
 
 def check_method(method: object) -> Method:
@@ -214,7 +223,8 @@ def _resolve_source(
     if isinstance(source, str):
         return replace(MetricSpec.from_name(source), key=heading, has_own_heading=True)
     reader = _UserValues(heading, source, matrices, keys)
-    first = reader(matrices[0].whole, keys[0] if keys else ())
+    results = map(reader, (cm.whole for cm in matrices), keys or [()])
+    first = next((each for each in results if each is not _NOT_GIVEN), math.nan)
     numbers = list(first.values()) if isinstance(first, dict) else [first]
     side: Literal["row"] | None = "row" if isinstance(first, dict) else None
     return MetricSpec(heading, None, side, True, reader, _choose_decimals(numbers))
@@ -238,20 +248,18 @@ class _UserValues:
         self, heading: str, source: Any, matrices: Sequence[ConfusionMatrix], keys: Sequence[Key]
     ) -> None:
         self._name, self._source = f"metrics[{heading!r}]", source
-        self._matrices, self._is_by_key = matrices, False
-        if _is_mapping(source) and any(keys):
-            # A multilabel result has a key for each label, where other results have a class.
-            known = {*keys, *(part for key in keys for part in key)}
-            classes = {each for cm in matrices for each in cm.whole.classes}
-            given = set(dict(source.items()))
-            self._is_by_key = bool(given & known) and not given <= classes
-            if self._is_by_key:
-                self._check_known(source, known, "result")
+        self._matrices = matrices
+        self._keys = {*keys, *(part for key in keys for part in key)}
+        self._classes = {each for cm in matrices for each in cm.whole.classes}
+        self._is_by_key = _is_mapping(source) and self._has_keys(source)
+        if self._is_by_key:
+            self._check_known(source.keys(), self._keys, "result")
 
     def __call__(self, cm: ConfusionMatrix, key: Key) -> float | dict[Label, float]:
         if callable(self._source):
             return self._read(self._source(cm), cm, allow_array=True)
-        return self._read(self._select(key) if self._is_by_key else self._source, cm)
+        entry = self._select(key) if self._is_by_key else self._source
+        return _NOT_GIVEN if entry is None and self._is_by_key else self._read(entry, cm)
 
     def _select(self, key: Key) -> Any:
         """Return the entry for one result, from a flat or a nested mapping."""
@@ -261,7 +269,13 @@ class _UserValues:
         for part in key:
             if _is_mapping(entry) and part in entry:
                 entry = entry[part]
-        return math.nan if entry is self._source else entry
+        is_by_key = _is_mapping(entry) and self._has_keys(entry)
+        return None if is_by_key else entry
+
+    def _has_keys(self, mapping: Any) -> bool:
+        """Return True if `mapping` is keyed by results. If it could be by classes, it is not."""
+        names = set(mapping.keys())
+        return bool(names & self._keys) and not names <= self._classes
 
     def _read(
         self, values: Any, cm: ConfusionMatrix, allow_array: bool = False
@@ -292,18 +306,16 @@ class _UserValues:
             elif cm.classes[at] in by_class:
                 raise ValueError(f"{self._name} has two values for {cm.classes[at]!r}. Keep one.")
             else:
-                by_class[cm.classes[at]] = self._read_number(value)
+                by_class[cm.classes[at]] = math.nan if value is None else self._read_number(value)
         return by_class
 
     def _read_number(self, value: Any) -> float:
-        if value is None:
-            return math.nan
         if isinstance(value, Real) or (hasattr(value, "__float__") and np.ndim(value) == 0):
             return float(value)
         raise TypeError(f"{self._name} has {value!r} in place of a number. A source is {_SOURCES}.")
 
-    def _check_known(self, names: Any, known: Collection[Any], kind: str) -> None:
-        for name in names.keys() if _is_mapping(names) else names:
+    def _check_known(self, names: Iterable[Any], known: Collection[Any], kind: str) -> None:
+        for name in names:
             if name not in known:
                 raise ValueError(
                     f"{self._name} has a value for {name!r}, but there is no such {kind}."

@@ -1,18 +1,35 @@
-"""The notes that go with metrics: how the intervals were computed, and what they assume.
+"""The notes that go with metrics: what the numbers assume, and how they were computed.
 
 Figures and tables both take their notes from here, so that they always say the same things.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from cmplot.core.comparable import Comparable
 from cmplot.core.comparison import Comparison
+from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.formatting.words import Words
-from cmplot.stats.intervals import method_name
+from cmplot.formatting import numerals
+from cmplot.formatting.words import Words, to_one_line
+from cmplot.stats import reasons
 from cmplot.tables.metrics import Method, MetricSpec
 
-_METHOD_PHRASES = {"exact": "Clopper-Pearson"}
+_MAX_LISTED = 4  # classes or results that a note names
+_MAX_BOOTSTRAPPED = 2  # metrics that a figure's note names, before it says "the rest"
+
+# The phrase for each reason to withhold an interval. Some reasons are evident and need none.
+WITHHELD_PHRASES = {
+    reasons.COUNT.note: "",
+    reasons.NO_DIAGONAL.note: "",
+    reasons.RATES.note: "",
+    reasons.WEIGHTED.note: "Weighted counts have no intervals",
+    reasons.DEPENDENT.note: "No intervals: the items are not independent",
+    reasons.FEW_SUBJECTS.note: "No intervals: too few subjects",
+    reasons.MERGED_STRATA.note: "No intervals: classes were merged after reweighting",
+    reasons.SMALL_CLASSES.note: "No interval for {metrics}: too few items in a class",
+    reasons.FEW_SUBJECTS_IN_CLASS.note: "No interval for {metrics}: too few subjects in a class",
+}
 
 
 @dataclass(frozen=True)
@@ -21,83 +38,223 @@ class Notes:
 
     Attributes
     ----------
+    names
+        The name of each matrix, for a note that applies to only some of them. May be empty.
     methods
         Each method that gave an interval, with the metrics that it was used for.
     withheld
-        The metrics whose interval is missing, each with a sentence that says why.
+        The metrics that lack an interval, each with a message that says why and what to do.
+    withheld_by_reason
+        The same metrics, under the keys of `WITHHELD_PHRASES`.
+    undefined_as_zero
+        The averages in which a class's undefined value counted as 0.
+    left_out, same_classes
+        As in `Comparable`, if an average is shown.
+    test
+        The name of the test that gave the p-values, if there are any.
+    n_corrected
+        The number of classes that Holm's correction was over, or 0.
     """
 
     matrices: Sequence[ConfusionMatrix]
     level: float | None
-    methods: dict[str, list[MetricSpec]]
-    withheld: dict[MetricSpec, str]
+    names: Sequence[str] = ()
+    methods: dict[str, list[MetricSpec]] = field(default_factory=dict)
+    withheld: dict[MetricSpec, str] = field(default_factory=dict)
+    withheld_by_reason: dict[str, list[MetricSpec]] = field(default_factory=dict)
+    undefined_as_zero: Sequence[MetricSpec] = ()
+    left_out: Sequence[Label] = ()
+    same_classes: bool = True
     test: str | None = None
+    n_corrected: int = 0
 
     def format(self, words: Words, detailed: bool = False) -> list[str]:
         """Return the notes that apply. With `detailed`, as in tables, name each metric's method."""
-        notes = [self._describe_methods(words, detailed)]
-        if self.withheld:
-            metrics = _list_headings(words, self.withheld)
-            notes.append(
-                words("No interval for {metrics}: too few items in a class", metrics=metrics)
-            )
-        if self.test:
-            notes.append(words(self.test))
+        notes = [
+            *self._describe_each(words, [_describe_reweighting(cm, words) for cm in self.matrices]),
+            *self._describe_averages(words),
+            *self._describe_units(words),
+            self._describe_methods(words, detailed),
+        ]
+        for reason, metrics in self.withheld_by_reason.items():
+            if phrase := WITHHELD_PHRASES[reason]:
+                notes.append(words(phrase, metrics=_list_headings(words, metrics)))
+        if self.test and (test := words(f"p: {self.test}")):
+            holm = "{test}, with Holm's correction over {count} classes"
+            count = words.count(self.n_corrected)
+            notes.append(words(holm, test=test, count=count) if self.n_corrected > 1 else test)
         return list(filter(None, notes))
+
+    def _describe_averages(self, words: Words) -> list[str]:
+        notes = []
+        if self.left_out:
+            names = _list_names(words, self.left_out, "{classes} classes")
+            notes.append(words("Averages leave out: {names}.", names=names))
+        if not self.same_classes:
+            notes.append(words("Each result is averaged over its own classes"))
+        if self.undefined_as_zero:
+            metrics = _list_headings(words, self.undefined_as_zero)
+            notes.append(words("Undefined values count as 0 in {metrics}", metrics=metrics))
+        return notes
+
+    def _describe_units(self, words: Words) -> list[str]:
+        """State the number of subjects, or say that the intervals treat items as independent."""
+        counts = {cm.n_subjects for cm in self.matrices if cm.n_subjects is not None}
+        is_range = len(counts) > (_MAX_LISTED if self.names else 1)
+
+        def describe(n: int | None) -> str:
+            if n is None:
+                return words("Items are taken as independent") if self.methods else ""
+            if is_range:
+                low, high = words.count(min(counts)), words.count(max(counts))
+                return words("{low} to {high} subjects each", low=low, high=high)
+            return words("1 subject") if n == 1 else words("{n} subjects", n=words.count(n))
+
+        return self._describe_each(words, [describe(cm.n_subjects) for cm in self.matrices])
+
+    def _describe_each(self, words: Words, notes: list[str]) -> list[str]:
+        """Merge a note for each matrix. If they differ, say which matrices each one is about."""
+        distinct = list(dict.fromkeys(notes))
+        if len(distinct) == 1 or not self.names:
+            return distinct
+        merged = []
+        for note in filter(None, distinct):
+            names = [name for name, own in zip(self.names, notes, strict=True) if own == note]
+            listed = _list_names(words, names, "{count} results")
+            merged.append(words("{names}: {note}", names=listed, note=note))
+        return merged
 
     def _describe_methods(self, words: Words, detailed: bool) -> str:
         if self.level is None or not self.methods:
             return ""
         level = words.level(self.level)
-        # The bootstrap is the fallback, so it comes last and can be said to cover "the rest".
+        # The usual method comes first. The bootstrap, which is the fallback, comes last.
         methods = sorted(self.methods, key=lambda m: (m == "bootstrap", m in ("log", "Newcombe")))
-        names = [words(_METHOD_PHRASES.get(method, method)) for method in methods]
+        # The exact interval of a difference is not Clopper and Pearson's.
+        full_names = {} if self.test else {"exact": "exact Clopper-Pearson"}
+        names = [words(full_names.get(method, method)) for method in methods]
+        if len(methods) == 1:
+            return words("{level} {method} intervals", level=level, method=names[0])
+
         covered = [_list_headings(words, self.methods[method]) for method in methods]
-        if detailed and len(methods) > 1 and methods[-1] == "bootstrap":
+        bootstrapped = len(self.methods.get("bootstrap", ()))
+        if has_rest := bootstrapped > (0 if detailed else _MAX_BOOTSTRAPPED):
             covered[-1] = words("the rest")
         parts = [
             words("{method} for {metrics}", method=name, metrics=metrics)
             for name, metrics in zip(names, covered, strict=True)
         ]
-        if len(methods) == 1:
-            return words("{level} {method} intervals", level=level, method=names[0])
         if detailed:
             return words("{level} intervals: {methods}.", level=level, methods="; ".join(parts))
-        others = "; ".join(parts[1:])
+        first, others = parts[0] if has_rest else names[0], "; ".join(parts[1:])
         return words(
-            "{level} intervals: {method}; {others}", level=level, method=names[0], others=others
+            "{level} intervals: {method}; {others}", level=level, method=first, others=others
         )
 
 
 def collect_notes(
     metrics: Iterable[MetricSpec],
-    matrices: Sequence[ConfusionMatrix],
+    matrices: Sequence[ConfusionMatrix] | Comparable,
     level: float | None = None,
     method: Method = None,
     comparison: Comparison | None = None,
+    *,
+    names: Sequence[str] = (),
+    positive_only: bool = False,
+    n_corrected: int = 0,
 ) -> Notes:
-    """Gather the notes for `metrics` of `matrices`, or for their change in a `comparison`."""
+    """Gather the notes for some metrics.
+
+    Parameters
+    ----------
+    metrics
+        The metrics that are shown.
+    matrices
+        The matrices that they are of. For several, pass what `make_comparable` returned.
+    level, method
+        The confidence level, if intervals were asked for, and the option ``method=``.
+    comparison
+        If given, the intervals are those of its differences.
+    names, n_corrected
+        As in `Notes`.
+    positive_only
+        True if per-class metrics are shown only for the positive class.
+    """
+    comparable = matrices if isinstance(matrices, Comparable) else Comparable([*matrices], (), True)
+    specs = [spec for spec in metrics if spec.metric is not None]
+    has_average = any(spec.is_class_average for spec in specs)
     methods: dict[str, list[MetricSpec]] = {}
+    by_reason: dict[str, list[MetricSpec]] = {}
     withheld, test = {}, None
-    for spec in metrics:
+    for spec in specs:
         if not (level and spec.name and spec.has_interval):
             continue
-        for source in [comparison] if comparison else matrices:
-            if reason := source.why_no_interval(spec.name):
-                withheld[spec] = reason
-                continue
-            name = (
-                comparison.method(spec.name)
-                if comparison
-                else method_name(spec.name, spec.choose_method(method))
-            )
-            assert name is not None
-            if spec not in methods.setdefault(name, []):
-                methods[name].append(spec)
-        if comparison and not comparison.why_no_p_value(spec.name):
-            test = "p: exact McNemar test"
-    return Notes(matrices, level, methods, withheld, test)
+        for cm in comparable.matrices[:1] if comparison else comparable.matrices:
+            source = comparison or cm
+            of = cm.positive if positive_only and spec.per_class else None
+            # With subjects, some classes may have an interval while others have none.
+            if reason := source.withheld_note(spec.name, of=of):
+                by_reason.setdefault(reason, []).append(spec)
+                message = source.why_no_interval(spec.name, of=of)
+                withheld[spec] = message or f"Some classes have no interval: {reason}."
+                if message:
+                    continue
+            choose = comparison.method if comparison else cm.interval_method
+            if spec not in (used_for := methods.setdefault(choose(spec.name, method) or "", [])):
+                used_for.append(spec)
+            if comparison:
+                test = test or comparison.test(spec.name, method)
+    return Notes(
+        comparable.matrices,
+        level,
+        names,
+        methods,
+        withheld,
+        by_reason,
+        [spec for spec in specs if spec.counts_undefined_as_zero(comparable.matrices)],
+        comparable.left_out if has_average else (),
+        comparable.same_classes or not has_average,
+        test,
+        n_corrected,
+    )
+
+
+def _describe_reweighting(cm: ConfusionMatrix, words: Words) -> str:
+    if cm.reweighted is None:
+        return ""
+    cm, by_actual = cm.whole, cm.reweighted == "true"
+    totals = cm.actual_totals if by_actual else cm.predicted_totals
+    shares = {
+        name: words.localize(numerals.tick(share, 100, "%"))
+        for name, share in zip(cm.names, totals.tolist(), strict=True)
+        if share
+    }
+    if by_actual and len(shares) == 2 and cm.positive is not None:
+        share = shares.get(cm.names[cm.positive_index()], "0")
+        return words("Reweighted to a prevalence of {share}", share=share)
+    if len(shares) > _MAX_LISTED:
+        phrase = (
+            "Reweighted to the population's shares of {count} actual classes"
+            if by_actual
+            else "Reweighted to the population's shares of {count} predicted classes"
+        )
+        return words(phrase, count=words.count(len(shares)))
+    phrase = (
+        "Reweighted to actual class shares: {shares}"
+        if by_actual
+        else "Reweighted to predicted class shares: {shares}"
+    )
+    separator = "; " if words.decimal == "," else ", "
+    return words(phrase, shares=separator.join(f"{to_one_line(n)} {s}" for n, s in shares.items()))
 
 
 def _list_headings(words: Words, metrics: Iterable[MetricSpec]) -> str:
     return ", ".join(dict.fromkeys(spec.heading(words) for spec in metrics))
+
+
+def _list_names(words: Words, names: Sequence[Label], count_phrase: str) -> str:
+    """List a few names, or say how many there are."""
+    if len(names) > _MAX_LISTED:
+        count = words.count(len(names))
+        return words(count_phrase, classes=count, count=count)
+    return ", ".join(map(to_one_line, names))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from numbers import Integral
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words, is_phrase, to_one_line
 from cmplot.tables.changes import Change, Changes
 from cmplot.tables.metrics import Estimate, MetricSpec
-from cmplot.tables.results import Results, Row, list_non_classes, name_class
+from cmplot.tables.notes import collect_notes
+from cmplot.tables.results import Results, Row, name_class
 from cmplot.utils.messages import check_choice
 
 _MAX_DECIMALS = 12
@@ -127,19 +128,16 @@ def format_table(
     return _format_single(table, style, corner)
 
 
-def format_notes(table: Results | Changes, words: Words, positive: str | None = None) -> list[str]:
-    """Return the sentences that go under a table."""
+def format_notes(table: Results | Changes, words: Words, *extra: str) -> list[str]:
+    """Return the sentences that go under a table, with any `extra` notes after the first."""
     notes = []
     # Every label of a multilabel result has the class "present", which needs no explaining.
-    if (positive := positive or table.positive) not in (None, "present"):
-        notes.append(words("Positive class: {name}", name=to_one_line(positive)))
+    if table.positive not in (None, "present"):
+        notes.append(words("Positive class: {name}", name=to_one_line(table.positive)))
     if isinstance(table, Changes) and table.comparison and not table.before.weighted:
         notes.append(words("Items gained: {n}", n=words.count(int(table.comparison.gained))))
         notes.append(words("Items lost: {n}", n=words.count(int(table.comparison.lost))))
-    notes += table.notes.format(words, detailed=True)
-    if isinstance(table, Results) and any(row.kind == "macro" for row in table.rows):
-        names = ", ".join(map(to_one_line, list_non_classes(table.matrices[()])))
-        notes.append(names and words("Averages leave out: {names}.", names=names))
+    notes += [*extra, *table.notes.format(words, detailed=True)]
     return [note if note.endswith((".", "。")) else f"{note}." for note in notes if note]
 
 
@@ -149,7 +147,7 @@ def _format_line(row: Row, metrics: list[MetricSpec], style: TableFormat) -> Lin
 
 
 def _format_single(results: Results, style: TableFormat, corner: object) -> PrintedTable:
-    """Give each class and average a line. Overall metrics stand apart from their columns."""
+    """Make a line for each class and average. Overall metrics stand apart from their columns."""
     words = style.words
     columns = [spec for spec in results.metrics if spec.per_class]
     classes, averages = (
@@ -172,7 +170,7 @@ def _format_single(results: Results, style: TableFormat, corner: object) -> Prin
 
 
 def _list_vertically(results: Results, style: TableFormat, corner: object) -> PrintedTable:
-    """Give each metric a line. Per-class metrics are those of the positive class.
+    """Make a line for each metric. Per-class metrics are those of the positive class.
 
     Averages of two classes are left out because they mislead: the weighted sensitivity of a test
     for a rare disease is little more than its specificity.
@@ -183,6 +181,12 @@ def _list_vertically(results: Results, style: TableFormat, corner: object) -> Pr
     positive = None if at is None else cm.names[at]
     rows = [r for r in results.rows if r.kind == "overall" or (r.kind, r.position) == ("class", at)]
     estimates = {key: estimate for row in rows for key, estimate in row.estimates.items()}
+    if is_per_class:  # the notes must not mention the averages
+        facts = collect_notes(
+            results.metrics, [cm], results.level, results.method, positive_only=True
+        )
+        results = replace(results, notes=facts, positive=positive)
+    notes = format_notes(results, words, _describe_prevalence(results, style))
     lines = []
     for spec in results.metrics:
         title, cell = spec.heading(words), style.format_value(spec, estimates[spec.key])
@@ -191,8 +195,19 @@ def _list_vertically(results: Results, style: TableFormat, corner: object) -> Pr
         lines.append(Line((title,), [Cell(cell.value), Cell(cell.interval)]))
     level = words("{level} interval", level=words.level(results.level or 0))
     heading = Line((_name_corner(corner, words("Metric")),), [Cell(words("Value")), Cell(level)])
-    shown = results.only(rows)
-    return _drop_empty_columns(PrintedTable(heading, [lines], format_notes(shown, words, positive)))
+    return _drop_empty_columns(PrintedTable(heading, [lines], notes))
+
+
+def _describe_prevalence(results: Results, style: TableFormat) -> str:
+    """State the sample's prevalence if a predictive value, which depends on it, is listed."""
+    cm, names = results.matrices[()], {spec.name for spec in results.metrics}
+    if cm.values != "counts" or "prevalence" in names or names.isdisjoint(["precision", "npv"]):
+        return ""
+    prevalence = MetricSpec.from_name("prevalence")
+    value = prevalence.values(cm)[cm.positive_index()]
+    text = style.format_value(prevalence, Estimate(value)).value
+    heading = prevalence.heading(style.words)
+    return "" if math.isnan(value) else style.words("{metric} {value}", metric=heading, value=text)
 
 
 def _format_several(results: Results, style: TableFormat) -> PrintedTable:

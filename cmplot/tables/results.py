@@ -1,20 +1,25 @@
 """Compute the rows of a table of metrics, for one matrix or for a dict of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from cmplot.core.coerce import as_matrix
+from cmplot.core.comparable import Comparable, make_comparable
+from cmplot.core.comparison import Comparison
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting.words import Words, to_one_line
+from cmplot.stats import reasons
 from cmplot.stats.catalog import lookup
 from cmplot.stats.intervals import confidence_level
 from cmplot.tables.metrics import Estimate, Key, Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import Notes, collect_notes
 
 RowKind = Literal["result", "class", "macro", "weighted", "overall"]
+Confidence = float | bool | Literal["auto"] | None  # the argument ci=
 
+_NO_INTERVALS_AT_ALL = (reasons.RATES.note, reasons.WEIGHTED.note, reasons.DEPENDENT.note)
 _DEFAULTS = ("precision", "recall", "f1", "support", "accuracy")
 # With no positive class, these keep a table of several matrices to one row for each.
 _OVERALL_DEFAULTS = ("accuracy", "macro_precision", "macro_recall", "macro_f1")
@@ -51,12 +56,19 @@ class Row:
 
     @property
     def n(self) -> float | None:
-        """The number of items in the class of a "class" row, or else in the whole matrix."""
+        """The number of items in the class of a "class" row, or else in the whole matrix.
+
+        For a reweighted matrix these are the items of its sample. None for a table of rates.
+        """
+        if (sample := self.cm._reweighting) is not None and sample.n_items is not None:
+            if self.kind != "class":
+                return sample.n_items
+            return float(sample.counts[sample.positions == self.position].sum())
         if self.cm.values != "counts":
             return None
-        if self.kind == "class":
-            return float(self.cm.actual_totals[self.position])
-        return self.cm.whole.total
+        if self.kind != "class":
+            return self.cm.whole.total
+        return float(self.cm.actual_totals[self.position])
 
     def titles(self, words: Words) -> tuple[str, ...]:
         """Return the text that identifies the row: its keys, then its class or its kind."""
@@ -88,55 +100,63 @@ class Results:
     positive: str | None = None
     method: Method = None
 
-    def only(self, rows: list[Row]) -> "Results":
-        """Keep just these class and overall rows, and drop the notes that were about averages."""
-        notes = collect_notes(self.metrics, self.notes.matrices, self.level, self.method)
-        return replace(self, rows=rows, notes=notes)
-
 
 def compute_results(
-    results: Any, metrics: object = None, ci: float | bool | None = None, method: object = None
+    results: Any, metrics: object = None, ci: Confidence = None, method: object = None
 ) -> Results:
     """Compute `metrics` for a matrix, a dict of matrices, or a dict of such dicts.
 
     A single matrix has a row for each class, the averages, and an overall row. In a dict, each
     matrix has one row, unless it needs one for each class because it has no positive class.
     """
-    matrices = flatten_results(results)
-    listed = list(matrices.values())
-    has_positive = all(cm.positive is not None for cm in listed)
-    is_single = () in matrices
-    defaults = _DEFAULTS if is_single or has_positive else _OVERALL_DEFAULTS
-    specs = require_metrics(metrics, listed, defaults, list(matrices))
-    level, method = read_level(ci, specs, listed), check_method(method)
+    given = flatten_results(results)
+    if () in given:
+        return _compute_single(Comparable([given[()]], (), True), metrics, ci, method)
+    comparable = make_comparable(list(given.values()))
+    matrices = dict(zip(given, comparable.matrices, strict=True))
+    has_positive = all(cm.positive is not None for cm in comparable.matrices)
+    defaults = _DEFAULTS if has_positive else _OVERALL_DEFAULTS
+    specs = require_metrics(metrics, comparable.matrices, defaults, list(matrices))
+    method = check_method(method)
+    level = read_level(ci, specs, comparable.matrices, method)
 
-    if is_single:
-        averages = _list_averages(specs, listed[0])
-        rows = list(_make_rows(listed[0], (), specs, averages, level, method))
-        shown = [s for spec in specs for s in (spec, *averages.get(spec, {}).values())]
-        notes = collect_notes(shown, listed, level, method)
-        return Results(specs, rows, matrices, level, notes, method=method)
-
-    notes = collect_notes(specs, listed, level, method)
-    is_per_class = any(spec.per_class for spec in specs)
-    if is_per_class and not has_positive:
-        rows = [
-            row
-            for key, cm in matrices.items()
-            for row in _make_rows(cm, key, specs, {}, level, method)
-        ]
-        return Results(specs, rows, matrices, level, notes)
-    rows = [_make_result_row(cm, key, specs, level, method) for key, cm in matrices.items()]
+    rows: list[Row] = []
+    for key, cm in matrices.items():
+        if has_positive or not any(spec.per_class for spec in specs):
+            rows.append(_make_result_row(cm, key, specs, level, method))
+        else:
+            rows += _make_rows(cm, key, specs, {}, level, method)
+    names = [", ".join(map(str, key)) for key in matrices]
+    notes = collect_notes(specs, comparable, level, method, names=names, positive_only=has_positive)
     positives = {row.cm.names[row.position] for row in rows if row.position is not None}
-    positive = positives.pop() if len(positives) == 1 else None
-    return Results(specs, rows, matrices, level, notes, positive)
+    positive = positives.pop() if has_positive and len(positives) == 1 else None
+    return Results(specs, rows, matrices, level, notes, positive, method)
 
 
 def compute_each(
-    matrices: Sequence[ConfusionMatrix], metrics: object, ci: float | bool | None, method: object
+    matrices: Sequence[ConfusionMatrix], metrics: object, ci: Confidence, method: object
 ) -> list[Results]:
-    """Compute a separate full table for each matrix, with averages that can be compared."""
-    return [compute_results(cm, metrics, ci, method) for cm in matrices]
+    """Compute a separate full table for each matrix, with averages over the same classes."""
+    comparable = make_comparable(matrices)
+    return [
+        _compute_single(comparable._replace(matrices=[cm]), metrics, ci, method)
+        for cm in comparable.matrices
+    ]
+
+
+def _compute_single(
+    comparable: Comparable, metrics: object, ci: Confidence, method: object
+) -> Results:
+    """Compute the full table of the only matrix in `comparable`."""
+    (cm,) = comparable.matrices
+    specs, method = require_metrics(metrics, [cm], _DEFAULTS), check_method(method)
+    level = read_level(ci, specs, [cm], method)
+    averages = _list_averages(specs, cm)
+    rows = list(_make_rows(cm, (), specs, averages, level, method))
+    shown = [each for spec in specs for each in (spec, *averages.get(spec, {}).values())]
+    comparable = comparable._replace(left_out=(*comparable.left_out, *list_non_classes(cm)))
+    notes = collect_notes(shown, comparable, level, method)
+    return Results(specs, rows, {(): cm}, level, notes, None, method)
 
 
 def flatten_results(results: Any) -> dict[Key, ConfusionMatrix]:
@@ -152,7 +172,11 @@ def flatten_results(results: Any) -> dict[Key, ConfusionMatrix]:
             # A tuple stands for nested keys, as it does in pandas.
             yield from walk(child, (*key, *name) if isinstance(name, tuple) else (*key, name))
 
-    matrices = dict(walk(results, ()))
+    matrices: dict[Key, ConfusionMatrix] = {}
+    for key, cm in walk(results, ()):
+        if key in matrices:
+            raise ValueError(f"{_describe_key(key)} is given twice, once by a tuple. Keep one.")
+        matrices[key] = cm
     shortest, longest = min(matrices, key=len), max(matrices, key=len)
     if len(shortest) != len(longest):
         raise ValueError(
@@ -176,14 +200,23 @@ def require_metrics(
 
 
 def read_level(
-    ci: float | bool | None, metrics: Sequence[MetricSpec], matrices: Sequence[ConfusionMatrix]
+    ci: Confidence,
+    metrics: Sequence[MetricSpec],
+    matrices: Sequence[ConfusionMatrix],
+    method: Method = None,
 ) -> float | None:
-    """Return the confidence level, or raise ValueError if a matrix holds rates or weights."""
-    level = confidence_level(ci)
-    names = [spec.name for spec in metrics if spec.name and spec.has_interval]
-    for cm in matrices if level and names else ():
-        if (cm.values != "counts" or cm.weighted) and (reason := cm.why_no_interval(names[0])):
-            raise ValueError(f"{reason} Leave out ci=.")
+    """Return the confidence level, or None for no intervals. Naming a `method` asks for them.
+
+    Asking for intervals is an error if a matrix cannot have any, unless `ci` is "auto".
+    """
+    if isinstance(ci, str) and ci == "auto":
+        return confidence_level(True)
+    level = confidence_level(method is not None if ci is None else ci)
+    name = next((spec.name for spec in metrics if spec.has_interval), None)
+    if level and name:
+        for cm in matrices:
+            if cm.withheld_note(name) in _NO_INTERVALS_AT_ALL:
+                raise ValueError(f"{cm.why_no_interval(name)} Or leave out ci=.")
     return level
 
 
@@ -212,12 +245,18 @@ def _as_result(node: Any, key: Key) -> ConfusionMatrix:
             f"{_describe_key(key)} is a list of matrices, which have no names. Pass a dict, such "
             'as {"old": a, "new": b} or dict(enumerate(matrices)).'
         )
-    if hasattr(node, "before") and hasattr(node, "after"):
+    if isinstance(node, Comparison):
         raise TypeError(
             f"{_describe_key(key)} is a Comparison. Pass it alone for the paired differences, or "
             "put its .before and .after in the dict."
         )
-    return as_matrix(node)
+    try:
+        return as_matrix(node)
+    except (TypeError, ValueError) as error:
+        if not key:
+            raise
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"{_describe_key(key)} is not a matrix. {error}") from error
 
 
 def _describe_key(key: Key) -> str:

@@ -254,7 +254,7 @@ def test_class_names_stay_text():
         (f"plot {OLD} --metrics recal", "Did you mean 'recall'"),
         (f"plot {OLD} --cmap Bleus", "Bleus"),
         (f"plot {OLD} --width 0", "width='0' is not a width"),
-        (f"plot {OLD} --dpi 1", "dpi=1"),
+        (f"plot {OLD} --dpi 1", "dpi"),
         (f"plot {OLD} --classes name.txt", "Did you mean 'names.txt'"),
         (f"plot {OLD} --classes a,b", "not in classes"),
         (f"plot {NAMED} --groups names.txt", "names.txt: "),

@@ -77,7 +77,9 @@ def test_a_baseline_is_aligned_by_class():
 
 def test_a_weighted_comparison_has_no_intervals():
     both = compare([0, 0, 1, 1], [0, 1, 0, 0], [0, 0, 1, 1], sample_weight=[0.5, 1, 2, 1])
-    assert list(metrics_table(both)) == ["before", "after", "change"]
+    table = metrics_table(both)
+    assert table[["low", "high", "p"]].isna().all(axis=None)
+    assert table.attrs["notes"][-1] == "Weighted counts have no intervals."
     with pytest.raises(ValueError, match="weight"):
         metrics_table(both, ci=True)
 

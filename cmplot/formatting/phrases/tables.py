@@ -1,5 +1,8 @@
 """Phrases for tables of metrics, and for the notes that tables and figures share."""
 
+from cmplot.stats.compare import TEST_NAMES
+from cmplot.stats.intervals import METHOD_NAMES
+
 PHRASES = (
     # Headings and row titles
     "Class",
@@ -16,16 +19,22 @@ PHRASES = (
     "p",
     "{low} to {high}",
     "{metric}, {name}",
+    "{metric} {value}",
     # What the numbers describe
     "Positive class: {name}",
-    "Averages leave out: {names}.",
     "Items gained: {n}",
     "Items lost: {n}",
+    "Averages leave out: {names}.",
+    "Each result is averaged over its own classes",
     "Undefined values count as 0 in {metrics}",
     "Reweighted to a prevalence of {share}",
     "Reweighted to actual class shares: {shares}",
     "Reweighted to predicted class shares: {shares}",
+    "Reweighted to the population's shares of {count} actual classes",
+    "Reweighted to the population's shares of {count} predicted classes",
+    "{names}: {note}",
     "{classes} classes",
+    "{count} results",
     # The independent units
     "Items are taken as independent",
     "1 subject",
@@ -37,21 +46,15 @@ PHRASES = (
     "{level} intervals: {methods}.",
     "{method} for {metrics}",
     "the rest",
-    "Wilson",
-    "Clopper-Pearson",
-    "Newcombe",
-    "Tango",
-    "log",
-    "bootstrap",
-    "jackknife",
-    "Dirichlet",
+    *METHOD_NAMES,
+    "exact Clopper-Pearson",
     "No interval for {metrics}: too few items in a class",
-    "No interval for {metrics}: too few subjects",
+    "No interval for {metrics}: too few subjects in a class",
+    "No intervals: too few subjects",
     "No intervals: the items are not independent",
+    "No intervals: classes were merged after reweighting",
     "Weighted counts have no intervals",
     # Tests
-    "p: McNemar test",
-    "p: exact McNemar test",
-    "p: jackknife t test",
+    *(f"p: {name}" for name in TEST_NAMES),
     "{test}, with Holm's correction over {count} classes",
 )
