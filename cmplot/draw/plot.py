@@ -1,16 +1,15 @@
-"""What every figure function returns."""
+"""The object that every figure function returns."""
 
-import io
 import os
 from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
-from matplotlib._pylab_helpers import Gcf
 from matplotlib.axes import Axes
 from matplotlib.colorbar import Colorbar
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
+from cmplot.draw.notebook import display_figure
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.saving import save_figure
 
@@ -21,11 +20,23 @@ if TYPE_CHECKING:
 class Plot:
     """A finished figure, made of ordinary matplotlib objects.
 
+    Edit it as you would any other figure. In a notebook it is shown once: at the end of the cell,
+    or where you call ``display(plot)``.
+
     Attributes
     ----------
     figure : matplotlib.figure.Figure
     ax : matplotlib.axes.Axes
-        The matrix: x counts its columns and y its rows. In a grid, the first.
+        The Axes of the matrix, whose x counts columns and y counts rows. In a grid, the first.
+
+    Examples
+    --------
+    >>> from cmplot import plot_confusion_matrix
+    >>> plot = plot_confusion_matrix([[50, 10], [15, 25]])
+    >>> plot.texts[1, 0].get_text()
+    '15'
+    >>> plot.ax.set_title("Screening test").get_text()
+    'Screening test'
     """
 
     def __init__(self, panels: FigurePanels) -> None:
@@ -35,35 +46,35 @@ class Plot:
 
     @property
     def image(self) -> AxesImage | None:
-        """The cells. Where errors have a scale of their own, ``ax.images[1]`` holds that."""
+        """The image of the cells. If errors have their own hue, its image is ``ax.images[1]``."""
         return next((panel.image for panel in self._panels.matrices), None)
 
     @property
     def colorbar(self) -> Colorbar | None:
-        """The colour bar of `image`, if the figure shows one."""
+        """The colorbar of `image`, or None if the figure shows none."""
         shown = (each for each in self._panels.colorbars if each.is_shown and not each.is_removed)
         return next((panel.colorbar for panel in shown), None)
 
     @property
     def texts(self) -> Any:
-        """An array of each cell's ``Text``, by row and column; or None, for ``annot=False``.
+        """A 2D array of the ``Text`` in each cell, or None with ``annot=False``.
 
-        Above 30 classes, it is one artist that draws them all.
+        Above 30 classes this is a single artist, whose ``text`` attribute styles all the numbers.
         """
         texts = next((each.numbers and each.numbers.texts for each in self._panels.matrices), None)
         if not isinstance(texts, dict):
             return texts
-        # Made afresh, as the garbage collector could not free a figure that held an array of them.
+        # The array is not stored, because the garbage collector cannot free a cycle through one.
         return np.array(list(texts.values())).reshape(np.add(max(texts), 1))
 
     @property
     def panels(self) -> dict[str, Axes]:
-        """The Axes of each strip and table by name. Overall metrics are in ``"summary"``."""
+        """The Axes of each strip and table, by name. Overall metrics are in ``"summary"``."""
         return self._panels.collect_panels()
 
     @property
     def matrices(self) -> dict[str, Axes]:
-        """The Axes of each named matrix, as in a grid."""
+        """The Axes of each matrix of a grid, by name."""
         return {each.matrix.name: each.ax for each in self._panels.matrices if each.matrix.name}
 
     def save(
@@ -72,16 +83,18 @@ class Plot:
         dpi: float = 300,
         **options: Any,
     ) -> None:
-        """Write the figure at exactly its size, with real text, whole or not at all.
+        """Save the figure at exactly its size, with selectable text in PDF and SVG.
+
+        If saving fails, an existing file at `path` is left as it was.
 
         Parameters
         ----------
-        path : path, open file or PdfPages
-        dpi : float
+        path : str, path-like, file object or PdfPages
+        dpi : float, default 300
             The resolution of a PNG.
         **options
-            For ``savefig``, such as ``transparent=True``. ``format`` is by default the path's
-            ending.
+            Passed to ``savefig``, such as ``transparent=True``. ``format`` defaults to the
+            extension of `path`.
 
         Examples
         --------
@@ -95,10 +108,4 @@ class Plot:
         return f"<Plot, {width:.2f} x {height:.2f} in>"
 
     def _ipython_display_(self) -> None:
-        # While pyplot holds the figure, the notebook shows it at the end of the cell anyway.
-        if self.figure.canvas.manager not in Gcf.get_all_fig_managers():
-            from IPython.display import Image, display
-
-            data = io.BytesIO()
-            self.save(data, self.figure.dpi, format="png")
-            display(Image(data.getvalue()))  # type: ignore[no-untyped-call]
+        display_figure(self.figure)
