@@ -27,8 +27,6 @@ class QuickAxes(Axes):
         replace_method(self, "tick_params", _do_nothing)
         super().__init__(*args, **kwargs)
         restore_methods(self, "grid", "tick_params")
-        restore_methods(self.xaxis, "set_clip_path")
-        restore_methods(self.yaxis, "set_clip_path")
 
     def _init_axis(self) -> None:
         super()._init_axis()  # type: ignore[misc]

@@ -89,6 +89,7 @@ class ColorbarEdits(NamedTuple):
     ticks: tuple[str, ...] | None = None
     tick_size: float | None = None
     label: TextEdits = TextEdits()
+    label_centered: bool = True
 
 
 class Edits(NamedTuple):
