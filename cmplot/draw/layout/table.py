@@ -22,6 +22,7 @@ from cmplot.draw.text.wrapping import make_printable, shorten, wrap
 # Lengths in ems.
 _MIN_PITCH, _PITCH, _MAX_PITCH = 1.25, 1.5, 2.4  # from one row to the next
 _MAX_EXTRA_GAP = 1.5  # added between the columns of a table that has no graph to fill its width
+_MAX_GRAPH = 28.0  # in a table that accompanies a matrix, which a longer bar would outweigh
 _HEADER_PAD = 0.25
 _TICKS_HEIGHT = 1.7
 _BLOCK_GAP = 0.8
@@ -78,7 +79,8 @@ def lay_out_table(
     spreads them to fill the height. A `compact` table has its rows as close as they can be.
     """
     size, sized = fit_columns(table, style, size, width, keep_graphs=height is not None)
-    blocks = [_stretch(block, width / size) for block in sized.blocks]
+    max_graph = _MAX_GRAPH if height is None else math.inf
+    blocks = [_stretch(block, width / size, max_graph) for block in sized.blocks]
     small, line_height = style.limit_size(size * TICK_SCALE), size * style.font.line
     titles = wrap(table.title, style.table_title_font, width / size) if table.title else []
     top = len(titles) * (line_height + _HEADER_PAD * size)
@@ -141,7 +143,7 @@ def _list_graphs(block: list[SizedSection]) -> list[Graph]:
     return [each for each in _list_columns(block) if isinstance(each, Graph)]
 
 
-def _stretch(block: list[SizedSection], width: float) -> list[SizedSection]:
+def _stretch(block: list[SizedSection], width: float, max_graph: float) -> list[SizedSection]:
     """Share the spare width among a block's graphs or, if it has none, the gaps between columns."""
     spare = max(width - sum(section.width for section in block), 0)
     n_graphs, first = len(_list_graphs(block)), block[0].columns[0]
@@ -149,7 +151,7 @@ def _stretch(block: list[SizedSection], width: float) -> list[SizedSection]:
 
     def stretch(each: SizedColumn) -> SizedColumn:
         if isinstance(each.column, Graph):
-            return each._replace(width=each.width + spare / n_graphs)
+            return each._replace(width=min(each.width + spare / n_graphs, max_graph))
         return each if n_graphs or each is first else each._replace(gap=each.gap + gap)
 
     return [section._replace(columns=tuple(map(stretch, section.columns))) for section in block]

@@ -122,7 +122,9 @@ def _measure_tick_labels(graph: Graph, style: Style) -> list[float]:
 def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
     """Yield ever narrower forms of a table, so that what matters least is given up first."""
     columns = [*table.columns, *(each for section in table.sections for each in section.columns)]
-    ranks = sorted({0, *(each.optional for each in columns if isinstance(each, Column))})[::-1]
+    texts = [each for each in columns if isinstance(each, Column)]
+    # At rank 0, brief cells replace the full ones, so a table that has some needs a rank above it.
+    ranks = sorted({0, *(max(each.optional, bool(each.brief)) for each in texts)}, reverse=True)
     count = max(len(table.sections), 1)
     for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
         if keep_graphs:  # the graphs are the figure, so details go before they get short

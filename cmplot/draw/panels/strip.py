@@ -28,7 +28,10 @@ class StripPanel(Inset):
             marks = Marks(strip.values, color, strip.interval or (no_whiskers, no_whiskers))
         else:  # bars cover more of the page than dots, so they are lighter
             marks = Marks(strip.values, mix(color, style.background, 0.3))
-        self._marks = MarksPanel(ax, marks, strip.beside_rows, track=style.tint(0.07))
+        # A line would be mistaken for a whisker, but a lone dot on a band looks like a switch.
+        is_thin = strip.has_dots and strip.interval is None
+        track = style.tint(0.3 if is_thin else 0.07)
+        self._marks = MarksPanel(ax, marks, strip.beside_rows, track, is_thin)
         transform = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
         self._numbers = Labels(ax, transform, style)
         self._parent = parent

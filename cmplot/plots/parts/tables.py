@@ -146,13 +146,13 @@ def make_class_table(
         rows = metric.estimates(cm, *confidence)[list(classes)]
         intervals = tuple(formats.interval(low, high) for _, low, high in rows.tolist())
         header = describe_interval(request, confidence.level)
-        columns: list[Column | Graph] = [
-            Column(heading, tuple(map(formats.value(), rows[:, 0].tolist())))
+        columns = [
+            Column(heading, tuple(map(formats.value(), rows[:, 0].tolist()))),
+            Column(header, intervals, muted=True, optional=1, gap=NUMBER_GAP),
         ]
-        if any(intervals):
-            columns.append(Column(header, intervals, muted=True, optional=1, gap=NUMBER_GAP))
+        sections.append(Section("", drop_empty(columns) or (columns[0],)))
         if metric is graphed:
-            columns.append(replace(make_dot_graph(formats, rows), header=heading))
-        sections.append(Section("", tuple(columns)))
+            graph = replace(make_dot_graph(formats, rows), header=heading)
+    sections[-1] = Section("", (*sections[-1].columns, graph))
     names = tuple(name_class(cm, at, words) for at in classes)
     return Table("classes", (Column(words("Class"), names, "left", names=True),), tuple(sections))
