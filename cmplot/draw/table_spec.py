@@ -93,6 +93,7 @@ class Table:
     note_rows: Callable[[int], str] | None = None  # a note that depends on how many rows are shown
     priority: tuple[int, ...] = ()  # which rows to keep first if not all fit; by default, the top
     is_excerpt: bool = False  # the rows are a selection already, so dropping more needs no warning
+    striped: bool = False  # every other group, or else row, is shaded to lead the eye across
     beside: bool = False  # it stands beside the matrix if there is room
 
     @property

@@ -101,7 +101,7 @@ def plot_metrics(
     first = first._replace(header=look.get("ylabel", first.header) or "")
     return request.draw(
         FigureSpec(
-            tables=(replace(table, columns=(first, *others)),),
+            tables=(replace(table, columns=(first, *others), striped=True),),
             title=request.get_text("title", ""),
             title_asked="title" in look,
             summary=tuple(filter(None, summary)),

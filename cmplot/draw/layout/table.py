@@ -1,6 +1,7 @@
 """Lay out a table: its title, headers, rows, graphs and notes."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from cmplot.draw.layout.geometry import SHIFT, Label, Rect
@@ -47,6 +48,7 @@ class TableLayout(NamedTuple):
     axes: Rect  # of the first graph or, if there is none, of all the rows
     graphs: tuple[PlacedGraph, ...]  # one for each of the table's graphs, or none
     rules: tuple[Rect, ...]  # horizontal lines
+    stripes: tuple[Rect, ...]
     bounds: Rect
     cut: float  # the share of the names' letters that is left out
     lost: tuple[str, ...]  # what was asked for and does not fit
@@ -108,8 +110,10 @@ def lay_out_table(
     canvas = _Canvas(style, size, lines, pitch)
     for at, text in enumerate(titles):
         canvas.labels.append(Label(text, 0, (at + 0.5) * line_height, size, tone="title"))
+    stripes = []
     for block in blocks:
         body = canvas.add_block(block, top)
+        stripes += _list_stripes(lines, body) if table.striped else []
         top = body.bottom + ticks_height + _BLOCK_GAP * size
 
     n_rows = sum(isinstance(line, int) for line in lines)
@@ -129,6 +133,7 @@ def lay_out_table(
         canvas.graphs[0].rect if canvas.graphs else body,
         tuple(canvas.graphs),
         tuple(canvas.rules),
+        tuple(stripes),
         Rect(0, 0, right, y + box.height),
         sized.cut,
         (*sized.lost, *(["some of the rows"] if is_short else [])),
@@ -177,6 +182,13 @@ def _list_lines(table: Table, n_rows: int) -> tuple[int | str, ...]:
     return tuple(lines)
 
 
+def _list_stripes(lines: tuple[int | str, ...], body: Rect) -> list[Rect]:
+    """Return a rectangle for every other group or, if there are no groups, every other row."""
+    starts = [at for at, line in enumerate(lines) if isinstance(line, str)] or range(len(lines))
+    edges = [body.top + body.height * at / max(len(lines), 1) for at in (*starts, len(lines))]
+    return [body._replace(top=top, bottom=bottom) for top, bottom in pairwise(edges)][1::2]
+
+
 def _wrap_header(sized: SizedColumn, style: Style) -> list[str]:
     if isinstance(sized.column, Column):
         return sized.column.header.splitlines()
@@ -205,6 +217,7 @@ class _Canvas:
         self.graphs: list[PlacedGraph] = []
         self.rules: list[Rect] = []
         self.right = 0.0
+        self._n_blocks = 0
 
     def add_block(self, block: list[SizedSection], top: float) -> Rect:
         """Add a block whose headers start at `top`, and return the rectangle of its rows."""
@@ -212,8 +225,11 @@ class _Canvas:
         upper, lower = (ems * size for ems in _measure_headers(block, style))
         body_top = top + upper + lower
         bottom = body_top + max(len(self._lines), 1) * self._pitch
+        # With one line of headers, gaps in its rule show where each section begins.
+        has_split_rule = not upper and any(section.header for section in block)
         # Text artists are reused by key, so that a user's edit stays with its cell after a resize.
-        block_key, x = len(self.rules), 0.0
+        block_key, x = self._n_blocks, 0.0
+        self._n_blocks += 1
         for index, section in enumerate(block):
             left = x + section.columns[0].gap * size
             for place, sized in enumerate(section.columns):
@@ -228,7 +244,9 @@ class _Canvas:
             self._add_header(section.header.splitlines(), model, top + (upper or lower))
             if section.header and upper:
                 self.rules.append(Rect(left, top + upper, x, top + upper))
-        if upper or lower:
+            elif has_split_rule:
+                self.rules.append(Rect(left if index else 0, body_top, x, body_top))
+        if (upper or lower) and not has_split_rule:
             self.rules.append(Rect(0, body_top, x, body_top))
         self.right = max(self.right, x)
         body = Rect(0, body_top, x, bottom)

@@ -30,7 +30,7 @@ class StripPanel(Inset):
             marks = Marks(strip.values, mix(color, style.background, 0.3))
         # A line would be mistaken for a whisker, but a lone dot on a band looks like a switch.
         is_thin = strip.has_dots and strip.interval is None
-        track = style.tint(0.3 if is_thin else 0.07)
+        track = style.tint(0.17 if is_thin else 0.07)
         self._marks = MarksPanel(ax, marks, strip.beside_rows, track, is_thin)
         transform = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
         self._numbers = Labels(ax, transform, style)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator
 
 from cmplot.draw.internals.hooks import after_call
@@ -33,7 +33,16 @@ class TablePanel:
         self._rules = LineCollection(
             [], colors=[style.tint(0.3)], linewidths=0.5, transform=transform, clip_on=False
         )
-        ax.add_collection(self._rules, autolim=False)
+        self._stripes = PolyCollection(
+            [],
+            facecolors=[style.tint(0.04)],
+            linewidths=0,
+            transform=transform,
+            clip_on=False,
+            zorder=0,
+        )
+        for collection in (self._rules, self._stripes):
+            ax.add_collection(collection, autolim=False)
         ax.set_axis_off()
         self.insets = {graph.key: Inset(ax, graph.key) for graph in table.graphs[1:]}
         axes = [ax, *(inset.ax for inset in self.insets.values())]
@@ -84,6 +93,13 @@ class TablePanel:
         self._labels.update(labels, locate)
         self._rules.set_segments(
             [[locate(left, y), locate(right, y)] for left, y, right, _ in layout.rules]
+        )
+        stripes = layout.stripes if (bottom, top) == (n_lines - 0.5, -0.5) else ()
+        self._stripes.set_verts(
+            [
+                [locate(x0, y0), locate(x1, y0), locate(x1, y1), locate(x0, y1)]
+                for x0, y0, x1, y1 in stripes
+            ]
         )
 
 
