@@ -116,9 +116,7 @@ def plot_difference(
         confidence = read_confidence(None if ci == "auto" else ci, method, [], *pair)
         notes = list_notes(request, [], confidence, *pair)
         return request.draw(replace(spec, summary=tuple(summary), notes=(*spec.notes, *notes)))
-    changes = compute_changes(
-        comparison or pair, metrics, None if ci == "auto" else read_auto_ci(ci, method), method
-    )
+    changes = compute_changes(comparison or pair, metrics, read_auto_ci(ci, method), method)
     if comparison is None and (metrics is None or metrics is True) and request.numbers.percent:
         summary = [*(_summarize(request, changes, row) for row in changes.rows), *summary]
         spec = replace(spec, notes=(*spec.notes, *changes.notes.format(request.words)))

@@ -81,7 +81,7 @@ def plot_metrics(
     computed = compute_table(
         results,
         metrics,
-        (baseline is None) if ci == "auto" else read_auto_ci(ci, method),
+        read_auto_ci(ci, method),
         baseline,
         method,
     )

@@ -11,6 +11,7 @@ from cmplot.draw.layout.table_widths import (
     TICK_SCALE,
     SizedColumn,
     SizedSection,
+    SizedTable,
     choose_tick_labels,
     fit_columns,
     measure_natural_width,
@@ -32,10 +33,10 @@ _MAX_NATURAL_WIDTH = 76.0  # for a table with sections, which can continue in a 
 
 
 class PlacedGraph(NamedTuple):
-    """The Axes of a graph, and the ticks that have room for a label."""
+    """The Axes of a graph, and those of its ticks that have room for a label."""
 
     rect: Rect
-    tick_labels: tuple[tuple[float, str], ...]
+    ticks: tuple[tuple[float, str], ...]
 
 
 class TableLayout(NamedTuple):
@@ -82,7 +83,7 @@ def lay_out_table(
     """
     size, sized = fit_columns(table, style, size, width, keep_graphs=height is not None)
     max_graph = _MAX_GRAPH if height is None else math.inf
-    blocks = [_stretch(block, width / size, max_graph) for block in sized.blocks]
+    blocks = _stretch(sized, width / size, max_graph)
     small, line_height = style.limit_size(size * TICK_SCALE), size * style.font.line
     titles = wrap(table.title, style.table_title_font, width / size) if table.title else []
     top = len(titles) * (line_height + _HEADER_PAD * size)
@@ -148,18 +149,25 @@ def _list_graphs(block: list[SizedSection]) -> list[Graph]:
     return [each for each in _list_columns(block) if isinstance(each, Graph)]
 
 
-def _stretch(block: list[SizedSection], width: float, max_graph: float) -> list[SizedSection]:
-    """Share the spare width among a block's graphs or, if it has none, the gaps between columns."""
-    spare = max(width - sum(section.width for section in block), 0)
-    n_graphs, first = len(_list_graphs(block)), block[0].columns[0]
-    gap = min(spare / max(len(_list_columns(block)) - 1, 1), _MAX_EXTRA_GAP)
+def _stretch(sized: SizedTable, width: float, max_graph: float) -> list[list[SizedSection]]:
+    """Share the spare width among the graphs or, if there are none, the gaps between columns."""
+    # Every block gets the same share, so that axes with the same limits have the same length.
+    spares = [max(width - sum(section.width for section in block), 0) for block in sized.blocks]
+    graphs = [len(_list_graphs(block)) for block in sized.blocks]
+    length = min((spare / n for spare, n in zip(spares, graphs, strict=True) if n), default=0)
+    n_gaps = max(len(_list_columns(block)) - 1 for block in sized.blocks)
+    gap = 0 if any(graphs) else min(min(spares) / max(n_gaps, 1), _MAX_EXTRA_GAP)
+    first = sized.blocks[0][0].columns[0]
 
     def stretch(each: SizedColumn) -> SizedColumn:
         if isinstance(each.column, Graph):
-            return each._replace(width=min(each.width + spare / n_graphs, max_graph))
-        return each if n_graphs or each is first else each._replace(gap=each.gap + gap)
+            return each._replace(width=min(each.width + length, max_graph))
+        return each if each is first else each._replace(gap=each.gap + gap)
 
-    return [section._replace(columns=tuple(map(stretch, section.columns))) for section in block]
+    return [
+        [section._replace(columns=tuple(map(stretch, section.columns))) for section in block]
+        for block in sized.blocks
+    ]
 
 
 def _list_pitches(block: list[SizedSection], style: Style, size: float) -> list[float]:

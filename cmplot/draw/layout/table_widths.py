@@ -128,7 +128,7 @@ def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
     count = max(len(table.sections), 1)
     for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
         if keep_graphs:  # the graphs are the figure, so details go before they get short
-            forms = [_Reduction(across, _NATURAL_GRAPH, rank) for rank in ranks[:-2]]
+            forms = [_Reduction(across, _NATURAL_GRAPH, rank) for rank in ranks[:-1]]
             forms += [_Reduction(across, _READABLE_GRAPH, rank) for rank in ranks[-2:]]
         else:  # beside a matrix, a graph only repeats the numbers, so it goes first
             forms = [_Reduction(across, length) for length in (_READABLE_GRAPH, _MIN_GRAPH)]

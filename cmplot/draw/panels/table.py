@@ -113,7 +113,7 @@ class _GraphPanel:
     def __init__(self, ax: Axes, graph: Graph, style: Style) -> None:
         self._ax, self._graph, self._style = ax, graph, style
         self._marks = [MarksPanel(ax, marks, is_horizontal=True) for marks in graph.marks]
-        self._formatter = _TickFormatter(graph)
+        self._locator, self._formatter = _TickLocator(graph), _TickFormatter(graph)
         self._reference = None
         ax.set_axis_off()
         if graph.scale == "log":
@@ -132,7 +132,7 @@ class _GraphPanel:
             ax.set_frame_on(False)
             ax.set_axisbelow(True)
             ax.yaxis.set_visible(False)
-            ax.xaxis.set(major_locator=_TickLocator(graph), major_formatter=self._formatter)
+            ax.xaxis.set(major_locator=self._locator, major_formatter=self._formatter)
             sides = {"tick1On": False, "tick2On": False, "label1On": True, "label2On": False}
             style_ticks(ax.xaxis, style, labelcolor=style.muted_color, length=0, pad=2, **sides)
             ax.xaxis.grid(True, color=style.tint(0.14), linewidth=0.5, linestyle="-", alpha=1)
@@ -149,7 +149,7 @@ class _GraphPanel:
         ax.axison = bool(placed and self._graph.ticks)
         if placed and self._graph.ticks:
             font, is_tex = style.font, is_set_by_tex(ax, style)
-            self._formatter.labels = dict(placed.tick_labels)
+            self._locator.chosen = [value for value, _ in placed.ticks]
             self._formatter.escape = partial(to_source, font=font, is_tex=is_tex)
             for tick in get_ticks(ax.xaxis, len(ax.get_xticks())):
                 set_defaults(tick.label1, fontsize=style.limit_size(TICK_SCALE * layout.size))
@@ -157,32 +157,31 @@ class _GraphPanel:
 
 
 class _TickLocator(MaxNLocator):
-    """Returns the graph's own ticks until the user changes its limits."""
+    """Returns the ticks that the layout chose, until the user changes the limits."""
 
     def __init__(self, graph: Graph) -> None:
         super().__init__(nbins=3, steps=[1, 2, 2.5, 5, 10])
         self._graph = graph
+        self.chosen: Sequence[float] = ()
 
     def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
         if (vmin, vmax) == self._graph.limits:
-            return [value for value, _ in self._graph.ticks]
+            return self.chosen
         if self._graph.scale == "log":
             return LogLocator(numticks=4).tick_values(vmin, vmax)
         return super().tick_values(vmin, vmax)
 
 
 class _TickFormatter(Formatter):
-    """Labels the graph's own ticks as the layout chose, and any others in the same format."""
+    """Labels the graph's own ticks as the figure chose, and any others in the same format."""
 
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self.labels: dict[float, str] = {}
         self.escape: Callable[[str], str] = str
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        return self.escape(self._graph.format_tick(x))
-
-    def format_ticks(self, values: list[float]) -> list[str]:
-        if list(values) == [value for value, _ in self._graph.ticks]:
-            return [self.escape(self.labels.get(value, "")) for value in values]
-        return super().format_ticks(values)
+        is_own = (
+            self.axis is not None and tuple(self.axis.get_view_interval()) == self._graph.limits
+        )
+        label = dict(self._graph.ticks).get(x) if is_own else None
+        return self.escape(label or self._graph.format_tick(x))

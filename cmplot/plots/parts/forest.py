@@ -52,7 +52,7 @@ def make_forest(
             return _list_metrics(request, cm, metrics, confidence)
         # One value has nothing to be compared with, so it needs no axis.
         summary = [summarize(request, cm, m, confidence) for m in metrics if not m.per_class]
-        summary.append(describe_size(request, cm))
+        summary += [describe_size(request, cm)] if summary else []
         metrics = [metric for metric in metrics if metric.per_class]
         rows = [row for row in rows if row.kind != "overall"]
 
@@ -89,14 +89,14 @@ def _list_metrics(
     request: Request, cm: ConfusionMatrix, metrics: Sequence[MetricSpec], confidence: Confidence
 ) -> tuple[Table, list[str]]:
     """Make the forest plot of a single result, which has a row for each metric."""
-    summary, at = [describe_size(request, cm)], 0
+    summary, at = [describe_size(request, cm)], None
     if any(metric.per_class for metric in metrics):
         at = cm.positive_index()
         summary.insert(0, request.words("Positive class: {name}", name=isolate(cm.names[at])))
     table = make_estimates_table(
-        request, "metrics", cm, metrics, confidence, at, headers=True, place="alone"
+        request, "metrics", cm, metrics, confidence, at or 0, headers=True, place="alone"
     )
-    return replace(table, notes=tuple(list_notes(request, metrics, confidence, cm))), summary
+    return replace(table, notes=tuple(list_notes(request, metrics, confidence, cm, at=at))), summary
 
 
 def _is_multilabel(results: Results) -> bool:

@@ -21,7 +21,7 @@ from cmplot.tables.metrics import MetricSpec
 Place = Literal["summary", "strip", "alone"]
 
 _MAX_EXTRA_DECIMALS = 3
-_MAX_TICK_STEPS = 5
+_MAX_TICK_STEPS = 7  # a short axis shows only some of them
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from cmplot.core.comparable import Comparable
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.metric_format import MetricFormat
@@ -112,7 +113,7 @@ def read_default_confidence(ci: float | bool | None, method: object) -> Confiden
     return confidence
 
 
-def read_auto_ci(ci: Level, method: object) -> Any:
+def read_auto_ci(ci: Level, method: object) -> Level:
     """Convert a figure's ``ci=`` to a table's. In a figure, None turns the intervals off."""
     return ci if ci == "auto" else read_default_confidence(ci, method).level or False
 
@@ -154,13 +155,19 @@ def list_notes(
     confidence: Confidence,
     *matrices: ConfusionMatrix,
     at: int | None = None,
+    names: Sequence[str] = (),
+    comparable: Comparable | None = None,
 ) -> list[str]:
     """Return every statistical note for a figure that shows `metrics` of `matrices`.
 
-    `at` is the position of the positive class, if the figure has one that the matrices lack.
+    Pass `at` if per-class metrics are shown only for the class at that position. For a grid, pass
+    the `names` of the matrices, and the result of `make_comparable` that they came from.
     """
-    notes = collect_notes(metrics, matrices, *confidence).format(request.words)
-    return [*note_prevalence(request, metrics, matrices, at), *notes]
+    positive_only = all(cm.positive is not None and cm.positive_index() == at for cm in matrices)
+    notes = collect_notes(
+        metrics, comparable or matrices, *confidence, names=names, positive_only=positive_only
+    )
+    return [*note_prevalence(request, metrics, matrices, at), *notes.format(request.words)]
 
 
 def lacks_prevalence(metrics: Iterable[MetricSpec]) -> bool:
@@ -177,7 +184,7 @@ def note_prevalence(
 ) -> list[str]:
     """Return a note of the prevalence behind any PPV or NPV: one value, or the range of several."""
     # A reweighted matrix has a note of its own, and shares of a class have lost the prevalence.
-    known = [cm for cm in matrices if cm.values in ("counts", "all") and cm._reweighting is None]
+    known = [cm for cm in matrices if cm.values in ("counts", "all") and not cm.reweighted]
     if not (known and lacks_prevalence(metrics)):
         return []
     shares = []
@@ -192,7 +199,6 @@ def note_prevalence(
 
 
 # OLD-BEGIN: for callers that have not yet moved to MetricSpec and Confidence.
-from typing import Any  # noqa: E402
 
 from cmplot.tables.metrics import Metrics as Metrics  # noqa: E402
 
