@@ -163,11 +163,6 @@ def change(value: float, decimals: int = 0, factor: float = 1) -> str:
     return ("+" if value > 0 else MINUS) + number(abs(value) * factor, decimals, plain=True)
 
 
-def approximate(text: str) -> str:
-    """Turn "<0.1" into "0.0", for use after a sign such as ±."""
-    return text[1:].replace("1", "0") if text.startswith("<") else text
-
-
 def terse(formatter: NumberFormatter, value: float) -> str:
     """Format `value`, but leave the decimals off an exact 0 or 100%, which would widen every cell.
 

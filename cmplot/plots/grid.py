@@ -7,24 +7,26 @@ from numbers import Integral
 from typing import Any, Unpack
 
 from cmplot.core.coerce import align, as_matrix
+from cmplot.core.comparable import make_comparable
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.plot import Plot
 from cmplot.plots.options import Look
 from cmplot.plots.parts.matrices import make_matrix_spec
 from cmplot.plots.parts.metrics import (
     TOTALS,
-    Metrics,
-    choose_metrics,
     describe_size,
+    list_headings,
+    list_notes,
     list_summary_metrics,
-    note_intervals,
-    read_level,
+    read_confidence,
     summarize,
 )
+from cmplot.plots.parts.outcomes import is_two_class
 from cmplot.plots.parts.view import MatrixView, Normalize
 from cmplot.plots.request import read_request
+from cmplot.tables.metrics import Key, Method, Metrics, resolve_metrics
 
-_MOST = 400
+_MAX_MATRICES = 400
 
 
 def plot_grid(
@@ -34,6 +36,7 @@ def plot_grid(
     ncols: int | None = None,
     metrics: Metrics = None,
     ci: float | bool | None = None,
+    method: Method = None,
     **look: Unpack[Look],
 ) -> Plot:
     """Draw named matrices on one colour scale, with their classes aligned by name.
@@ -41,25 +44,27 @@ def plot_grid(
     Parameters
     ----------
     matrices : mapping
-        ``{name: matrix}``, as ``by=`` or `multilabel_confusion_matrices` gives. Up to 400.
-    normalize : {False, True, "true", "pred", "all"}, optional
-        By default, counts. If one matrix has over three times the items of another, the colours
-        are then shares of each actual class, so that the small one is not blank.
+        ``{name: matrix}``, such as ``by=`` or `multilabel_confusion_matrices` returns. Up to 400.
+    normalize : {True, "true", "pred", "all", False}, optional
+        As for `plot_confusion_matrix`.
     ncols : int, optional
-        Matrices in a row. By default, as many as suit the width.
-    metrics : True or list of str, optional
-        As for `plot_confusion_matrix`. True gives each matrix a summary: accuracy and macro F1.
-        For two classes of which one is positive, it gives precision, recall and F1, and any
-        per-class metric is that class's alone.
+        The number of matrices in a row. By default, as many as suit the width.
+    metrics : True, list of str, or mapping, optional
+        As for `plot_confusion_matrix`; a source of your own may also be ``{name: value}``. True
+        gives each matrix its accuracy and macro F1. Macro averages cover the same classes in all.
+        For two classes of which one is positive, True gives precision, recall and F1, and any
+        per-class metric is that of the positive class.
     ci : True or float, optional
-        Add intervals to the metrics at this level. True is 0.95.
+        Add confidence intervals to the metrics, at this level. True is 0.95.
+    method : "exact", optional
+        Use Clopper-Pearson intervals for the metrics that have them.
     **look
         The options in `Look`.
 
     Returns
     -------
     Plot
-        ``matrices`` has each Axes by name, and ``ax`` is the first.
+        Its ``matrices`` holds each Axes by name, and its ``ax`` is the first.
 
     Examples
     --------
@@ -71,42 +76,47 @@ def plot_grid(
     names = _read_names(matrices)
     if ncols is not None and (not isinstance(ncols, Integral) or ncols < 1):
         raise ValueError(f"ncols={ncols!r} is not a whole number from 1 up. Try ncols=2.")
-    aligned = align([as_matrix(cm) for cm in matrices.values()])
-    request = read_request(look, None, aligned[0].names, names)
+    keys: list[Key] = [(key,) for key in matrices]
+    comparable = make_comparable(align([as_matrix(cm) for cm in matrices.values()]))
+    cms = comparable.matrices
+    request = read_request(look, None, cms[0].names, [*names, *list_headings(metrics)])
     if request.annot == "strings":
         raise ValueError(
             "A table in annot= belongs to one matrix. Draw each with plot_confusion_matrix(ax=)."
         )
-    positive = _find_shared_positive(aligned)
-    defaults = partial(_list_default_metrics, aligned, positive)
-    wanted = choose_metrics(bool(ci) if metrics is None else metrics, defaults, *aligned)
-    level = read_level(ci, wanted, *aligned)
-    strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
-    phrased = [metric for metric in wanted if metric not in strips]
+    positive = _find_shared_positive(cms)
+    metrics = bool(ci or method) if metrics is None else metrics
+    wanted = resolve_metrics(metrics, cms, partial(_list_default_metrics, cms, positive), keys)
+    confidence = read_confidence(ci, method, wanted, *cms)
+    in_strips = [m for m in wanted if m.per_class and (positive is None or m.name in TOTALS)]
+    in_summary = [metric for metric in wanted if metric not in in_strips]
 
-    spec = make_matrix_spec(
-        request, [MatrixView(cm, request) for cm in aligned], normalize, "", strips, level
-    )
-    sizes = [describe_size(request, cm) for cm in aligned]
-    headed = []
-    for matrix, cm, name, size in zip(spec.matrices, aligned, names, sizes, strict=True):
+    views = [MatrixView(cm, request) for cm in cms]
+    spec = make_matrix_spec(request, views, normalize, "", in_strips, confidence, keys=keys)
+    sizes = [describe_size(request, cm) for cm in cms]
+    panels = []
+    for matrix, cm, name, key, size in zip(spec.matrices, cms, names, keys, sizes, strict=True):
         summary = [size] if size and len(set(sizes)) > 1 else []
-        summary += [summarize(request, cm, metric, level, positive or 0) for metric in phrased]
-        headed.append(replace(matrix, name=name, title=name, summary=tuple(summary)))
-    notes = [*spec.notes, *note_intervals(request, wanted, level, *aligned)]
-    if positive is not None and any(metric.per_class for metric in phrased):
-        notes.insert(0, request.words("Positive class: {name}", name=aligned[0].names[positive]))
-    return request.draw(replace(spec, matrices=tuple(headed), ncols=ncols, notes=tuple(notes)))
+        summary += [summarize(request, cm, m, confidence, positive or 0, key) for m in in_summary]
+        panels.append(replace(matrix, name=name, title=name, summary=tuple(summary)))
+    notes = [*spec.notes, *list_notes(request, wanted, confidence, *cms)]
+    if positive is not None and any(metric.per_class for metric in in_summary):
+        notes.insert(0, request.words("Positive class: {name}", name=cms[0].names[positive]))
+    return request.draw(replace(spec, matrices=tuple(panels), ncols=ncols, notes=tuple(notes)))
 
 
 def _read_names(matrices: object) -> list[str]:
+    """Return the title of each matrix, or raise an error if `matrices` cannot make a grid."""
     if not isinstance(matrices, Mapping):
         raise TypeError(
             f"plot_grid takes a dict of named matrices, not a {type(matrices).__name__}. Write"
             ' plot_grid({"old": cm1, "new": cm2}).'
         )
-    if len(matrices) > _MOST:
-        raise ValueError(f"A grid holds up to {_MOST} matrices, not {len(matrices):,}. Split them.")
+    if len(matrices) > _MAX_MATRICES:
+        raise ValueError(
+            f"A grid holds up to {_MAX_MATRICES} matrices, not {len(matrices):,}. Split them, or"
+            " compare their metrics with plot_metrics."
+        )
     names = [", ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in matrices]
     if len(set(names)) < len(names):
         raise ValueError(f"Two of the names {list(matrices)} print alike. Rename one of them.")
@@ -114,13 +124,13 @@ def _read_names(matrices: object) -> list[str]:
 
 
 def _find_shared_positive(matrices: list[ConfusionMatrix]) -> int | None:
-    """Give the position of the positive class, if all are counts of it against one other."""
+    """Return the position of the positive class, if all have two classes and the same positive."""
     first = matrices[0]
-    is_binary = len(first.roles) - first.roles.count("abstain") == 2 and first.rest is None
-    is_shared = all(cm.values == "counts" and cm.positive == first.positive for cm in matrices)
-    return (
-        first.positive_index() if is_binary and is_shared and first.positive is not None else None
-    )
+    if first.positive is None or not is_two_class(first):
+        return None
+    has_outcomes = all(cm.values == "counts" or cm.reweighted for cm in matrices)
+    is_shared = all(cm.positive == first.positive for cm in matrices)
+    return first.positive_index() if has_outcomes and is_shared else None
 
 
 def _list_default_metrics(matrices: list[ConfusionMatrix], positive: int | None) -> list[str]:

@@ -1,21 +1,24 @@
-"""One class's true and false positives and negatives."""
+"""The true and false positives and negatives of one class."""
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 from matplotlib.axes import Axes
 
 from cmplot.core.coerce import as_matrix
 from cmplot.draw.plot import Plot
+from cmplot.draw.spec import FigureSpec
+from cmplot.draw.table_spec import Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.matrices import make_matrix_spec
 from cmplot.plots.parts.metrics import (
-    Metrics,
-    choose_metrics,
+    Confidence,
     describe_size,
-    note_intervals,
-    read_default_level,
+    list_headings,
+    list_notes,
+    read_default_confidence,
 )
 from cmplot.plots.parts.outcomes import (
     caption_outcomes,
@@ -26,9 +29,12 @@ from cmplot.plots.parts.outcomes import (
 )
 from cmplot.plots.parts.tables import make_estimates_table
 from cmplot.plots.parts.view import MatrixView
-from cmplot.plots.request import read_request
+from cmplot.plots.request import Request, read_request
+from cmplot.tables.metrics import Method, Metrics, MetricSpec, resolve_metrics
 
-_ASPECT, _VENUE_ASPECT = 0.46, 0.36  # of two classes' cells; a venue keeps their counts small
+_DEFAULT_LEVEL = 0.95
+# The height over the width of four named cells. At a venue their text is smaller.
+_ASPECT, _VENUE_ASPECT = 0.46, 0.36
 
 
 def plot_outcomes(
@@ -36,28 +42,38 @@ def plot_outcomes(
     positive: Any = None,
     *,
     metrics: Metrics = True,
-    ci: float | bool | None = 0.95,
+    ci: float | bool | None = _DEFAULT_LEVEL,
+    method: Method = None,
     ax: Axes | None = None,
     **look: Unpack[Look],
 ) -> Plot:
-    """Draw which cells are one class's true and false positives and negatives.
+    """Draw the true and false positives and negatives of one class, with its rates.
+
+    The cells have the same colours as in `plot_confusion_matrix`. With more than two classes,
+    the positive class's row and column are outlined, and a table sums each outcome.
 
     Parameters
     ----------
     cm : ConfusionMatrix, or a table of counts
     positive : class, optional
-        The class to treat as positive. It is needed unless the matrix knows its own, as it does
-        for labels 0 and 1.
-    metrics : bool or list of str
-        True gives sensitivity, specificity, PPV, NPV, F1 and accuracy and, where two classes
-        differ much in size, the majority baseline and balanced accuracy. With a background, it
-        gives precision, recall and F1.
+        The class to treat as positive. It is needed unless the matrix has one, as it does for the
+        labels 0 and 1.
+    metrics : bool, list of str, or mapping
+        True gives sensitivity, specificity, PPV, NPV, F1 and accuracy. It adds the majority
+        baseline and balanced accuracy if two classes differ much in size. With a background, it
+        gives precision, recall and F1. A mapping is as for `plot_confusion_matrix`.
     ci : float, bool or None
-        The level of the intervals. Weighted counts have none.
+        The level of the confidence intervals. A note says why if the matrix can give none.
+    method : "exact", optional
+        Use Clopper-Pearson intervals for the metrics that have them.
     ax : Axes, optional
-        Make this Axes the matrix.
+        The Axes to draw the matrix in.
     **look
-        The options in `Look`, except those for a colour scale.
+        The options in `Look`.
+
+    Returns
+    -------
+    Plot
 
     Examples
     --------
@@ -66,47 +82,52 @@ def plot_outcomes(
     >>> plot_outcomes(cm, "cancer", width="nature").save("screening.pdf")
     """
     cm = as_matrix(cm)
-    request = read_request(look, ax, cm.names)
-    at, level, words = cm.positive_index(positive), read_default_level(ci, cm), request.words
-    if cm.values != "counts":
+    request = read_request(look, ax, cm.names, list_headings(metrics))
+    if cm.values != "counts" and not cm.reweighted:
         raise ValueError("Outcomes are counts, which a table of rates has lost. Pass the counts.")
-    wanted = choose_metrics(metrics, lambda: list_outcome_metrics(cm), cm)
-    if not wanted and level not in (None, 0.95):
-        raise ValueError("ci= sets the intervals of the metrics, but none is shown. Leave it out.")
-
-    shown, is_two = MatrixView(cm, request), is_two_class(cm)
-    spec = make_matrix_spec(request, [shown], None, "Confusion matrix")
-    matrix = spec.matrices[0]
-    tables = [] if is_two else [make_sums_table(request, shown, at)]
-    if wanted:
-        labels = [words(metric.label) for metric in wanted]
-        for index, metric in enumerate(wanted):
-            if not (is_two or metric.per_class):
-                labels[index] = words("{metric}, all classes", metric=labels[index])
-        tables.append(make_estimates_table(request, "metrics", cm, wanted, level, at, labels))
-    notes = note_intervals(request, wanted, level, cm)
-    if cm.weighted:
-        notes.append(
-            words("Weighted counts have no intervals" if ci and wanted else "Weighted counts")
+    view, words = MatrixView(cm, request), request.words
+    at, confidence = cm.positive_index(positive), read_default_confidence(ci, method)
+    wanted = resolve_metrics(metrics, [cm], partial(list_outcome_metrics, cm))
+    if not wanted and (method or confidence.level not in (None, _DEFAULT_LEVEL)):
+        option = "method" if method else "ci"
+        raise ValueError(
+            f"{option}= sets the intervals of the metrics, but none is shown. Leave it out."
         )
 
-    if wanted:
-        tables[-1], notes = replace(tables[-1], notes=tuple(notes)), []
-    matrix = caption_outcomes(request, shown, matrix, at)
-    spec = replace(spec, matrices=(matrix,), outlines=() if is_two else outline_outcomes(shown, at))
-    aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
-    rows, columns = shown.make_axis_specs(pinned=(at,))
-    return request.draw(
-        replace(
-            spec,
-            rows=rows,
-            columns=columns,
-            summary=(
-                words("Positive class: {name}", name=cm.names[at]),
-                describe_size(request, cm),
-            ),
-            notes=tuple(notes),
-            tables=tuple(tables),
-            aspect=spec.aspect or (aspect if is_two else None),
-        )
+    spec = _mark_outcomes(
+        request, view, make_matrix_spec(request, [view], None, "Confusion matrix"), at
     )
+    notes = tuple(list_notes(request, wanted, confidence, cm, at=at))
+    if wanted:
+        table = _make_metrics_table(request, view, wanted, confidence, at)
+        spec = replace(spec, tables=(*spec.tables, replace(table, notes=notes)))
+    else:
+        spec = replace(spec, notes=(*spec.notes, *notes))
+    summary = words("Positive class: {name}", name=cm.names[at]), describe_size(request, cm)
+    return request.draw(replace(spec, summary=summary))
+
+
+def _mark_outcomes(request: Request, view: MatrixView, spec: FigureSpec, at: int) -> FigureSpec:
+    """Return `spec` with the outcomes named, for the positive class at position `at`."""
+    rows, columns = view.make_axis_specs(pinned=(at,))
+    matrix = caption_outcomes(request, view, spec.matrices[0], at)
+    spec = replace(spec, rows=rows, columns=columns, matrices=(matrix,))
+    if not is_two_class(view.cm):
+        sums = make_sums_table(request, view, at)
+        return replace(spec, outlines=outline_outcomes(view, at), tables=(sums,))
+    # Four flat cells are too low for a colour bar, so a note says what their colours show.
+    aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
+    return replace(spec, aspect=spec.aspect or aspect, colorbar=bool(spec.colorbar))
+
+
+def _make_metrics_table(
+    request: Request, view: MatrixView, metrics: list[MetricSpec], confidence: Confidence, at: int
+) -> Table:
+    labels = []
+    for metric in metrics:
+        label = metric.heading(request.words)
+        # Among rates of one class against the rest, an overall metric could be taken for one.
+        if not (metric.per_class or metric.has_own_heading or is_two_class(view.cm)):
+            label = request.words("{metric}, all classes", metric=label)
+        labels.append(label)
+    return make_estimates_table(request, "metrics", view.cm, metrics, confidence, at, labels)

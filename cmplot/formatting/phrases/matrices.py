@@ -15,6 +15,7 @@ PHRASES = (
     # What colours and numbers show
     "Count",
     "Weighted count",
+    "Weighted counts",
     "Share of actual class",
     "Share of predicted class",
     "Share of all items",
@@ -29,8 +30,8 @@ PHRASES = (
     "Colours: {quantity}",
     "Numbers: {quantity}",
     "Numbers: {quantity} and {share}",
-    "Actual {name}: coloured by share of predicted class",
-    "Predicted {name}: coloured by share of actual class",
+    "{name}: this row is coloured by share of each column",
+    "{name}: this column is coloured by share of each row",
     "Grey cells are outside the colour scale",
     "Colours are on a log scale",
     "Colours are on a square-root scale",
@@ -50,5 +51,4 @@ PHRASES = (
     "rest of its row",
     "rest of its column",
     "all other cells",
-    "Weighted counts",
 )

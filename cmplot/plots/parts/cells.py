@@ -111,7 +111,7 @@ def make_formats(
     if annot in ("count", "both"):
         # Plain counts are what a reader expects, so only sums of weights need a note.
         is_obvious = color_by is None or not any(cm.weighted for cm in matrices)
-        note = "" if is_obvious else words("Numbers: {quantity}", quantity=count_name)
+        note = "" if is_obvious else words("Weighted counts")
         for formatter in list_count_formatters(request, *matrices):
             counts.append(CellFormat(((view.normalize(None), formatter),), note=note))
     if share_by := find_printed_normalization(request, by):

@@ -29,7 +29,7 @@ from cmplot.stats.normalization import By
 # classes, not by the size on the page, so that a cell keeps its colour when a figure is resized.
 _MIN_DEPTH_BY_CLASSES = {10: 0.0, 100: 0.11, 300: 0.23}
 # In a difference, "better" stops this far into its colormap, so that it is lighter in greyscale.
-_BETTER_DEPTH = 0.5
+_BETTER_DEPTH = 0.72
 _MIN_CHANGE_VMAX = 0.05  # of a class, so that a difference of nothing but trifles stays pale
 
 
@@ -67,8 +67,7 @@ def make_coloring(
     # One hue over counts is the classic heat map, which is linear and has no minimum of ink.
     is_classic = not is_split and quantity.by is None
     kind = look.get("scale") or ("linear" if is_classic else "sqrt")
-    classes = max(len(views[0].cm.whole.names), 1)
-    min_depth = 0.0 if is_classic else _find_min_depth(classes)
+    min_depth = 0.0 if is_classic else _find_min_depth(max(map(len, values[0].full_window)))
 
     # A named palette for both kinds of cell cannot tell them apart, so they then get two scales.
     has_two_scales = np.size(vmax) == 2 or (is_split and cmap is not None and not _is_pair(cmap))
@@ -115,7 +114,7 @@ def make_change_coloring(
         better, worse = _choose_hues(request)
         depths, page = np.linspace(0.04, 1, 128), (*request.style.background, 1.0)
         colormap: Colormap = ListedColormap(
-            [*worse(0.9 * depths[::-1]), page, *better(_BETTER_DEPTH * depths)]
+            [*worse(depths[::-1]), page, *better(_BETTER_DEPTH * depths)]
         )
     else:
         colormap = find_colormap(cmap)
@@ -237,9 +236,3 @@ def _make_scale(
         is_integer=quantity.is_integer,
         min_depth=min_depth,
     )
-
-
-def make_colorings(request: Request, values: Any, sizes: Any, quantity: Quantity) -> Coloring:
-    """Superseded by `make_coloring`."""
-    view = MatrixView(ConfusionMatrix(np.ones((len(sizes),) * 2)), request)
-    return make_coloring(request, [view], values, quantity)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
 from cmplot.draw.text.wrapping import isolate
@@ -21,8 +20,9 @@ from cmplot.plots.parts.colors import (
     choose_shade,
     make_coloring,
 )
+from cmplot.plots.parts.confusions import list_amounts
+from cmplot.plots.parts.metrics import NO_INTERVALS, Confidence
 from cmplot.plots.parts.strips import make_strips
-from cmplot.plots.parts.tables import list_amounts
 from cmplot.plots.parts.view import (
     MatrixView,
     Normalize,
@@ -32,6 +32,7 @@ from cmplot.plots.parts.view import (
 )
 from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
+from cmplot.tables.metrics import Key, MetricSpec
 
 _HIGHLIGHTS = 5
 _MAX_CLASSES_SEEN_SINGLY = 30
@@ -46,7 +47,7 @@ def make_base_spec(
     return FigureSpec(
         *view.make_axis_specs(),
         tuple(matrices),
-        coloring[0] if isinstance(coloring, tuple) else coloring,
+        coloring,
         color=choose_shade(request, _STRIP_DEPTH),
         title=request.get_text("title", title),
         title_asked="title" in look,
@@ -62,19 +63,22 @@ def make_matrix_spec(
     views: Sequence[MatrixView],
     normalize: Normalize,
     title: str,
-    metrics: Sequence[Any] = (),
-    confidence: Any = None,
+    metrics: Sequence[MetricSpec] = (),
+    confidence: Confidence = NO_INTERVALS,
+    *,
     optional: Sequence[str] = (),
+    keys: Sequence[Key] = (),
 ) -> FigureSpec:
     """Return the spec of each matrix's counts or shares, with a strip for each of `metrics`.
 
     `normalize` is the user's own argument, since None and False choose different colours. The
-    strips of the metrics named in `optional` are left out first if room is short.
+    strips of the metrics named in `optional` are left out first if room is short. `keys` holds
+    the key of each matrix, if they came from a dict.
     """
     cms = [view.cm for view in views]
     by = read_normalize(normalize, *cms)
     color_by = choose_color_normalization(request, normalize, *cms)
-    strips = [make_strips(request, views, m, confidence, m.name in optional) for m in metrics]
+    strips = [make_strips(request, views, m, confidence, m.name in optional, keys) for m in metrics]
     matrices = [
         Matrix(
             view.color_values(color_by),
@@ -122,9 +126,9 @@ def note_colors(request: Request, view: MatrixView, by: By | None) -> tuple[str,
     """Return the footnotes for the exceptions that `MatrixView.color_values` makes."""
     if not view.crosses_pooled_shares(by):
         return note_off_scale(request, view, by)
-    phrase = "Actual {name}: coloured by share of predicted class"
-    if by == "pred":
-        phrase = "Predicted {name}: coloured by share of actual class"
+    phrase = "{name}: this row is coloured by share of each column"
+    if (by == "pred") != view.is_transposed:
+        phrase = "{name}: this column is coloured by share of each row"
     names = ", ".join(isolate(view.names[at]) for at in view.pooled)
     return (request.words(phrase, name=names), *note_off_scale(request, view, None))
 
@@ -166,6 +170,3 @@ def _describe_confusion(
     return words(
         "{actual} → {predicted}: {amount}", actual=actual, predicted=predicted, amount=amount
     )
-
-
-get_class_sizes = MatrixView.get_class_sizes  # superseded by the method

@@ -93,7 +93,10 @@ def make_sums_table(request: Request, view: MatrixView, positive: int) -> Table:
     cm, words = view.cm, request.words
     pair = cm.one_vs_rest(cm.classes[positive])
     (tn, fp), (fn, tp) = pair.counts[:2, :2].tolist()
-    sums = [tp, fn, fp, np.nan if np.isnan(cm.tn[positive]) else tn]
+    sums = [tp, fn, fp, tn if cm._has_negatives else np.nan]
+    formatter = list_count_formatters(request, cm)[0]
+    if cm.values != "counts":
+        formatter = request.numbers.share()
     names = [outcome.name for outcome in _OUTCOMES.values()]
     lines = ["rest of its row", "rest of its column"][:: -1 if view.is_transposed else 1]
     places = ["its own cell", *lines, "all other cells"]
@@ -103,7 +106,7 @@ def make_sums_table(request: Request, view: MatrixView, positive: int) -> Table:
         places.append("")
     columns = (
         Column("", tuple(map(words, names)), "left"),
-        Column("", tuple(map(list_count_formatters(request, cm)[0], sums))),
-        Column("", tuple(each and words(each) for each in places), "left", True, optional=True),
+        Column("", tuple(formatter(float(total)) for total in sums)),
+        Column("", tuple(each and words(each) for each in places), "left", True, optional=1),
     )
     return Table("outcomes", columns, beside=True)

@@ -15,6 +15,7 @@ from cmplot.draw.values import Cell, Floats, Indices, SparseCells, Values
 from cmplot.formatting.words import Words
 from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
+from cmplot.tables.results import name_class
 
 Normalize = bool | Literal["true", "pred", "all"] | None
 
@@ -47,14 +48,6 @@ def name_quantity(words: Words, by: By | None, *matrices: ConfusionMatrix) -> st
     """Return the name of what the cells of `matrices` hold when normalised `by` this."""
     phrase = "Count" if by is None else _SHARE_NAMES[by]
     return words(f"Weighted {phrase.lower()}" if any(cm.weighted for cm in matrices) else phrase)
-
-
-def name_classes(cm: ConfusionMatrix, words: Words) -> list[str]:
-    """Return the class names, with the "other" of a focused matrix translated."""
-    names = list(cm.names)
-    if cm.rest is not None and names[cm.rest] == "other":
-        names[cm.rest] = words("other")
-    return names
 
 
 def is_detector(cm: ConfusionMatrix) -> bool:
@@ -92,7 +85,9 @@ class MatrixView:
     ) -> None:
         self.cm, self._request = cm, request
         self.is_transposed = request.look.get("transpose", False)
-        self.names = name_classes(cm, request.words)
+        self.names = list(cm.names)
+        if cm.rest is not None:
+            self.names[cm.rest] = name_class(cm, cm.rest, request.words)
         order, roles = np.arange(len(cm.names)), np.array(cm.roles)
         self._group_of: dict[int, str] = {}
         if groups is not None:
