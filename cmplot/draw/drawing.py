@@ -6,7 +6,7 @@ import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
-from cmplot.draw.artists.axes import QuickAxes
+from cmplot.draw.internals.axes import QuickAxes
 from cmplot.draw.layout.edits import make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
@@ -19,6 +19,7 @@ from cmplot.draw.plot import Plot
 from cmplot.draw.sizing import advice
 from cmplot.draw.sizing.fit import fit_figure, fits_everything
 from cmplot.draw.sizing.score import is_unusable
+from cmplot.draw.sizing.text_sizes import PAGE_WIDTH
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style, get_new_figure_color
 
@@ -63,7 +64,8 @@ def _draw_on_figure(
     spec: FigureSpec, style: Style, size: FigureSize, figure: Figure | None
 ) -> Plot:
     """Fill `figure`, or a new pyplot figure, after setting it to `size`."""
-    pad = _PAPER_PAD if size.width and not spec.is_report else _DEFAULT_PAD
+    is_for_paper = size.width and 72 * size.width <= PAGE_WIDTH and not spec.is_report
+    pad = _PAPER_PAD if is_for_paper else _DEFAULT_PAD
     space = _make_space(size, pad)
     layout = _fit(spec, style, space)
     max_height = size.max_height if size.width and not size.height else math.inf

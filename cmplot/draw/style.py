@@ -117,6 +117,7 @@ def read_style(
         use_math,
         rc["mathtext.fontset"],
         measure_tex_scale(fontsize or MIN_SIZE) if tex_settings else None,
+        stretch=rc["font.stretch"],
     )
     font = load_font(key)
 

@@ -12,6 +12,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
+from cmplot.draw.internals.hooks import replace_method
+
 Locator = Callable[[Axes, Any], Bbox]
 
 
@@ -22,7 +24,7 @@ def intercept_layout_engine(ax: Axes, get_box: Callable[[Any], Bbox | None]) -> 
     real method would measure every string, which is slow, and would report tables as margins,
     which an engine takes from every Axes in the same row or column.
     """
-    vars(ax)["get_tightbbox"] = partial(_get_tightbbox, ax, get_box)
+    replace_method(ax, "get_tightbbox", partial(_get_tightbbox, ax, get_box))
 
 
 def intercept_divider(ax: Axes, on_divider: Callable[[Locator], None]) -> None:
@@ -31,13 +33,7 @@ def intercept_divider(ax: Axes, on_divider: Callable[[Locator], None]) -> None:
     It would replace cmplot's locator, and the figure would never be fitted again. Other locators
     are still set, since ``bbox_inches="tight"`` uses one to freeze each Axes during a save.
     """
-    vars(ax)["set_axes_locator"] = partial(_set_axes_locator, ax, on_divider)
-
-
-def stop_intercepting(ax: Axes) -> None:
-    """Restore both methods of `ax`."""
-    vars(ax).pop("get_tightbbox", None)
-    vars(ax).pop("set_axes_locator", None)
+    replace_method(ax, "set_axes_locator", partial(_set_axes_locator, ax, on_divider))
 
 
 class SubplotLocator:
@@ -69,10 +65,14 @@ def list_secondary_axes(ax: Axes) -> list[Axes]:
 
 
 def _get_tightbbox(
-    ax: Axes, get_box: Callable[[Any], Bbox | None], renderer: Any = None, **options: Any
+    ax: Axes,
+    get_box: Callable[[Any], Bbox | None],
+    renderer: Any = None,
+    *args: Any,
+    **options: Any,
 ) -> Bbox | None:
     box = get_box(renderer) if options.get("for_layout_only") else None
-    return type(ax).get_tightbbox(ax, renderer, **options) if box is None else box
+    return type(ax).get_tightbbox(ax, renderer, *args, **options) if box is None else box
 
 
 def _set_axes_locator(ax: Axes, on_divider: Callable[[Locator], None], locator: Any) -> None:

@@ -15,8 +15,6 @@ from cmplot.draw.text.wrapping import wrap
 _PAD, _LINE_HEIGHT, _MIN_WRAP_WIDTH = 0.32, 1.05, 8.0
 # A label moves in by up to _MAX_INSET if the tick labels within _CLEARANCE of it are short.
 _CLEARANCE, _MAX_INSET = 2.0, 1.5
-# matplotlib's default pad, in points. It suits 10 pt text only, so _PAD replaces it.
-_DEFAULT_LABELPAD = 4.0
 
 
 class AxisLabel(NamedTuple):
@@ -42,7 +40,7 @@ def measure_axis_label(
         limit = math.inf if context.spec.is_grid else max(length / size, _MIN_WRAP_WIDTH)
         text = "\n".join(wrap(axis.label, font, limit)) if context.shows("labels") else ""
     label = Label(text, 0, 0, size, "center", rotation=90 if axis is context.spec.rows else 0)
-    pad = _PAD * size if edits.label_pad == _DEFAULT_LABELPAD else edits.label_pad
+    pad = _PAD * size if edits.labelpad is None else edits.labelpad
     ems = _LINE_HEIGHT + text.count("\n") * font.line + sum(font.measure_tall_math(text))
     depth = ems * size + pad if text else 0
     return AxisLabel(label, font.width(text) * size * SLACK, ems * size, depth)
@@ -55,10 +53,10 @@ def measure_ticks_near_label(
 
     This is less than ``ticks.depth`` if the longest names are far from the middle of the axis.
     """
-    if not edits.near:
+    if not edits.label1:
         return 0.0
     is_plain = ticks.kind == "names" and edits.rotation is None and not context.spec.is_grid
-    if not is_plain or label.length > length:
+    if not (is_plain and edits.label_centered) or label.length > length:
         return ticks.depth
     font = edits.names.font or context.style.font
     angle = math.radians(90 if label.label.rotation else ticks.rotation)  # from the axis

@@ -19,8 +19,8 @@ _MAX_PRINTED_CELLS = 250_000
 
 # In large cells the numbers grow to this fraction of the cell's height, up to this scale.
 _HEIGHT_FRACTION, _MAX_SCALE = 0.2, 1.4
-# A number between captions is this much larger than ordinary text. If a venue limits the font size,
-# the captions shrink instead, to keep the ratio below.
+# A number between captions is this much larger than ordinary text. In a low cell, or if a venue
+# limits the font size, it is still larger than the captions by the second ratio.
 CAPTIONED_SCALE, _MIN_RATIO_TO_CAPTION = 1.9, 1.33
 
 
@@ -78,8 +78,12 @@ def _fit_text(
     text_width, text_height, caption_width = measure_format(context, index)
     wanted, caption_size = size, 0.0
     if caption_width:
-        lines = 2 * style.font.line + CAPTIONED_SCALE * text_height + MIN_PAD
-        caption_size = min(context.small, width / (caption_width + COMFORTABLE_PAD), height / lines)
+        usual, lowest = (
+            height / (2 * style.font.line + scale * text_height + MIN_PAD)
+            for scale in (CAPTIONED_SCALE, _MIN_RATIO_TO_CAPTION)
+        )
+        by_height = max(usual, min(lowest, style.min_size))
+        caption_size = min(context.small, width / (caption_width + COMFORTABLE_PAD), by_height)
         wanted, height = size * CAPTIONED_SCALE, height - 2 * style.font.line * caption_size
     elif not context.in_axes:
         wanted = min(max(size, height * _HEIGHT_FRACTION), size * _MAX_SCALE)

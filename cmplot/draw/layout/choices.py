@@ -15,9 +15,13 @@ Extra = Literal[
 ]
 Essential = Literal["strips", "colorbar", "tables", "summary", "notes", "labels", "names"]
 # Without "strip headers", strips use their shortest number format and may rotate their headers.
-Part = Extra | Essential | Literal["strip headers"]
+# The "colour key" is a colour bar that was not asked for, where no numbers say the same.
+Aid = Literal["strip headers", "colour key"]
+Part = Aid | Extra | Essential
 
-# Parts that the user did not ask for. They are added in this order while there is room.
+# Parts that the user did not ask for. They are added in this order while there is room: the aids
+# before the text is enlarged, and the extras after that.
+AIDS: tuple[Part, ...] = get_args(Aid)
 EXTRAS: tuple[Part, ...] = get_args(Extra)
 # Parts that are dropped, in this order, only if the matrix would not fit otherwise.
 ESSENTIALS: tuple[Part, ...] = get_args(Essential)

@@ -12,7 +12,7 @@ from cmplot.draw.layout.arrange_tables import (
 from cmplot.draw.layout.choices import Choices, Context
 from cmplot.draw.layout.colorbar import ColorbarLayout, lay_out_vertical_colorbars
 from cmplot.draw.layout.footer import lay_out_footer
-from cmplot.draw.layout.geometry import Label, Margins, Rect, Span, enclose
+from cmplot.draw.layout.geometry import Label, Margins, Rect, Span, enclose, overlap
 from cmplot.draw.layout.heading import Heading, lay_out_heading
 from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
 from cmplot.draw.layout.phrases import measure_phrases
@@ -23,6 +23,9 @@ from cmplot.draw.table_spec import Table
 _MAX_TEXT_WIDTH = 34.0  # a figure that chooses its own width grows this far for a line of text
 _EXTRA_GRAPH_WIDTH = 6.0  # for the graph of a table that is a figure of its own
 _GAP_BELOW_TITLE = 0.25
+_GUTTER = (
+    0.8  # of the left margin of a subplot, left blank so that a table is clear of its neighbour
+)
 
 
 class Layout(NamedTuple):
@@ -97,10 +100,11 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
     placed += arrange_tables_below(context, tables_below, span, bottom)
     content = enclose([body, footer.bounds, *(table.bounds for table in placed)])
 
-    # Tick labels that overhang the matrix may use the title pad, as they do in any Axes.
-    overhang = 0 if spec.summary else context.edits.title_pad
-    over = (content if tables else grid)._replace(top=min(matrices.top, body.top + overhang))
+    over = (content if tables else grid)._replace(top=matrices.top)
     heading = lay_out_heading(context, over, span, edges)
+    # A colour bar may rise above the matrix, which matters only if the heading is wide enough.
+    if any(overlap(heading.bounds, bar.bounds) for bar in side_bars):
+        heading = lay_out_heading(context, over._replace(top=body.top), span, edges)
     lost = _list_lost_parts(context, matrices, has_colorbar)
     lost += [part for table in placed for part in table.layout.lost]
     return Layout(
@@ -124,8 +128,9 @@ def lay_out_lone_table(context: Context) -> Layout:
     (table,), style, space = context.spec.tables, context.style, context.space
     size = context.choices.size
     # In a user's Axes the table also fills the margins where another plot has its tick labels.
-    usual = style.usual_margins if context.in_axes else (0.0, 0.0)
-    margins = Margins(left=usual[0], bottom=usual[1])
+    margins, (usual_left, usual_bottom) = Margins(), style.usual_margins
+    if context.in_axes:
+        margins = Margins(left=usual_left - _GUTTER * style.size, bottom=usual_bottom)
     free = Margins(*map(min, space.free, margins))
     width = space.width + free.left + free.right
     if width == math.inf:
@@ -152,8 +157,8 @@ def _choose_colorbars(context: Context, has_numbers: bool) -> tuple[bool, bool]:
     if asked is False or _is_colorbar_replaced(context) or not context.shows("colorbar"):
         return False, False
     is_edited = any(each.label.text or each.ticks or each.tick_size for each in existing)
-    is_signed = context.spec.coloring.scales[0].signed
-    is_needed = bool(asked or is_edited or not has_numbers or is_signed)
+    is_key = context.spec.coloring.scales[0].signed or not has_numbers
+    is_needed = bool(asked or is_edited or (is_key and context.shows("colour key")))
     if existing and existing[0].vertical:  # a Colorbar cannot change its orientation
         return is_needed or context.shows("side colorbar"), False
     return not existing and context.shows("side colorbar"), is_needed
@@ -183,7 +188,7 @@ def _find_span(context: Context, grid: Rect, body: Rect) -> tuple[Span, Span | N
     left = -space.place(grid, body)[0]
     right = left + space.width
     # However empty the rest of the figure is, keep to the margins that any plot would use.
-    usual_left = left - context.style.usual_margins[0]
+    usual_left = left - context.style.usual_margins[0] + _GUTTER * context.style.size
     span = (
         max(left - space.free.left, min(body.left, usual_left)),
         min(right + space.free.right, max(body.right, right)),

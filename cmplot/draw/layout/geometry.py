@@ -110,6 +110,7 @@ class Space(NamedTuple):
     # If the titles must line up with those of neighbouring Axes, how far below the top of the
     # space those Axes begin.
     title_line: float | None = None
+    anchor: tuple[float, float] = (0.5, 0.5)  # the fractions of spare room left and above
 
     def measure_spare(self, frame: Rect, bounds: Rect) -> tuple[float, float]:
         """Return the width and height left over. A negative value is an overflow."""
@@ -119,17 +120,18 @@ class Space(NamedTuple):
     def place(self, frame: Rect, bounds: Rect) -> tuple[float, float]:
         """Return the offset of the top left corner of `frame` from that of the space.
 
-        On a figure, `bounds` is centred. In a user's Axes the frame is centred, as ``imshow``
-        centres an image, or hangs from the title line. It shifts only to keep `bounds` inside.
+        On a figure, `bounds` is anchored. In a user's Axes the frame is anchored, as ``imshow``
+        anchors an image, or hangs from the title line. It shifts only to keep `bounds` inside.
         """
         left, top, _, _ = self._measure_inner_margins(frame, bounds)
         spare_x, spare_y = (
             max(spare, 0) if spare < math.inf else 0 for spare in self.measure_spare(frame, bounds)
         )
         if self.kind == "figure":
-            return left + spare_x / 2, top + spare_y / 2
-        x = (self.width - frame.width) / 2
-        y = (self.height - frame.height) / 2 if self.title_line is None else self.title_line
+            return left + spare_x * self.anchor[0], top + spare_y * self.anchor[1]
+        x, y = (self.width - frame.width) * self.anchor[0], self.title_line
+        if y is None or self.anchor[1] != 0.5:
+            y = (self.height - frame.height) * self.anchor[1]
         return min(max(x, left), left + spare_x), min(max(y, top), top + spare_y)
 
     def _measure_inner_margins(self, frame: Rect, bounds: Rect) -> list[float]:

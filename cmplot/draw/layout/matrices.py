@@ -46,10 +46,10 @@ def lay_out_matrices(context: Context, width: float, height: float) -> Matrices:
     xlabel = measure_axis_label(context, spec.columns, x_edits, width)
 
     # Labels that the user has moved to the top or the right lie between the cells and the strips.
-    top = -max(columns.depth if x_edits.far else 0, x_edits.twin)
-    right = width + max(rows.depth if y_edits.far else 0, y_edits.twin)
-    top -= xlabel.depth if x_edits.label_far else 0
-    right += ylabel.depth if y_edits.label_far else 0
+    top = -max(columns.depth if x_edits.label2 else 0, x_edits.twin)
+    right = width + max(rows.depth if y_edits.label2 else 0, y_edits.twin)
+    top -= xlabel.depth if x_edits.label_opposite else 0
+    right += ylabel.depth if y_edits.label_opposite else 0
     inner = Rect(0, top, right, height)
     group_names, right = _lay_out_group_names(context, rows, inner)
     number_size = min(context.small, cells.size or context.small)
@@ -63,24 +63,26 @@ def lay_out_matrices(context: Context, width: float, height: float) -> Matrices:
     rects = tuple(matrix.move(column * step_x, row * step_y) for row, column in places)
     grid = enclose(rects)
     tick_labels = Rect(
-        -max(rows.depth if y_edits.near else 0, columns.before),
+        -max(rows.depth if y_edits.label1 else 0, columns.before),
         -rows.before,
         grid.right + columns.after,
-        grid.bottom + max(columns.depth if x_edits.near else 0, rows.after),
+        grid.bottom + max(columns.depth if x_edits.label1 else 0, rows.after),
     )
 
     left = -measure_ticks_near_label(context, rows, y_edits, ylabel, height)
     if grid.bottom > height:  # the y label must clear the strip headers of the lower matrices
         left = min(left, strips.bounds.left)
     bottom = grid.bottom + measure_ticks_near_label(context, columns, x_edits, xlabel, width)
-    ylabel_right = inner.right if y_edits.label_far else left - ylabel.depth + ylabel.height
-    xlabel_bottom = inner.top + xlabel.height if x_edits.label_far else bottom + xlabel.depth
+    ylabel_right = inner.right if y_edits.label_opposite else left - ylabel.depth + ylabel.height
+    xlabel_bottom = inner.top + xlabel.height if x_edits.label_opposite else bottom + xlabel.depth
     y_rect = _place_ylabel(ylabel, ylabel_right, grid)
     x_rect = _place_xlabel(xlabel, xlabel_bottom, grid, left)
     axis_labels = [rect for rect, label in ((y_rect, ylabel), (x_rect, xlabel)) if label.depth]
 
     corner_top = max(grid.bottom, y_rect.bottom)
-    corner_right = x_rect.left if xlabel.depth and not x_edits.label_far else grid.right
+    corner_right = grid.right
+    if xlabel.depth and not x_edits.label_opposite:
+        corner_right = x_rect.left if x_edits.label_centered else min(x_rect.left, 0)
     keys = lay_out_row_keys(context, rows, height)
     all_keys = (key.move(0, rect.top) for rect in rects[::ncols] for key in keys)
     return Matrices(

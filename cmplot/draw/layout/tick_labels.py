@@ -137,6 +137,7 @@ def _measure_ticks(context: Context, axis: SizedAxis, ticks: Ticks, angle: float
     extra_lines = max(label.count("\n") for label in ticks.labels)
     height = size * (context.style.name_spacing + extra_lines * font.line)
     mark = _TICK_LENGTH * size if ticks.kind in ("positions", "groups") else 0.0
+    mark = mark if axis.edits.tick_length is None else axis.edits.tick_length
     is_slanted = min(sin, cos) > NEARLY_ALONG and not axis.is_rows
     pad = TICK_LABEL_PAD * size * (0.5 if mark else 1)
     if is_slanted:  # it rotates about the middle of its end, which lifts one corner
@@ -146,7 +147,7 @@ def _measure_ticks(context: Context, axis: SizedAxis, ticks: Ticks, angle: float
     pad = pad if axis.edits.pad is None else axis.edits.pad
 
     depth = before = after = 0.0
-    leans_back = (0 < ticks.rotation < 90) != axis.edits.far
+    leans_back = (0 < ticks.rotation < 90) != axis.edits.label2
     for position, label in zip(ticks.positions, ticks.labels, strict=True):
         width, at = size * SLACK * font.width(label), view.locate(position, axis.length)
         back = forward = (width * cos + height * sin) / 2

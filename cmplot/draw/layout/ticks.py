@@ -60,7 +60,7 @@ def _choose_ticks(context: Context, axis: SizedAxis) -> Ticks:
     cells, cell_size = view.find_cells(), axis.length / view.span
     if not context.shows("names"):
         return Ticks("none")
-    if not (axis.edits.near or axis.edits.far):  # a neighbour that shares the axis shows them
+    if not (axis.edits.label1 or axis.edits.label2):  # a neighbour that shares the axis shows them
         return Ticks("names")
     if axis.edits.ticks is not None:
         shown = {at: text for at, text in axis.edits.ticks if 0 <= view.locate(at, 1) <= 1}
@@ -120,7 +120,7 @@ def _try_keys(
     Return the new ticks of the rows and columns, or None if keys would not help.
     """
     has_user_ticks = x_axis.edits.ticks is not None or y_axis.edits.ticks is not None
-    if has_user_ticks or x_axis.edits.rotation is not None or not y_axis.edits.near:
+    if has_user_ticks or x_axis.edits.rotation is not None or not y_axis.edits.label1:
         return None
     if not (rows.kind == columns.kind != "positions" and columns.rotation):
         return None

@@ -11,7 +11,6 @@ from cmplot.draw.internals.placement import (
     SubplotLocator,
     intercept_divider,
     intercept_layout_engine,
-    stop_intercepting,
 )
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits, make_no_edits
@@ -96,16 +95,12 @@ class FittingLocator(SubplotLocator):
         if fit.layout is not self._shown.layout or is_tex != self._is_tex:
             self.panels.update(fit.layout, fit.edits)
         self._shown, self._is_tex = fit, is_tex
-        self.panels.restore_titles()
         return surroundings.rect_to_position(fit.locate(fit.layout.main, slot), ax.figure)
 
     def release(self) -> None:
         """Make the Axes an ordinary one again, after it has been cleared."""
-        stop_intercepting(self._ax)
         self._ax.set_axes_locator(self._divider or self._original)
         self._attached.release()
-        for panel in self.panels.matrices[:1]:
-            panel.release()
 
     def _set_divider(self, locator: Locator) -> None:
         self._divider = locator
@@ -150,7 +145,8 @@ class FittingLocator(SubplotLocator):
             place = self._axes_region.find_place(slot, attached, row, renderer)
         if self._attached.has_docks:
             return place.slot, self._fit_with_docks(place, edits, renderer)
-        return place.slot, self._fit(place.space, edits, place.earlier)
+        space = place.space._replace(anchor=surroundings.get_anchor(self._ax))
+        return place.slot, self._fit(space, edits, place.earlier)
 
     def _fit_with_docks(self, place: Place, edits: Edits, renderer: Any) -> Fit:
         """Fit the figure in what the docked Axes leave of `place`, and move them next to it."""

@@ -48,6 +48,13 @@ def get_slot(ax: Axes) -> Rect:
     return position_to_rect(ax.get_position(original=True), ax.figure)
 
 
+def get_anchor(ax: Axes) -> tuple[float, float]:
+    """Return the anchor of `ax` as fractions from the left and from the top."""
+    anchor = ax.get_anchor()
+    x, y = Bbox.coefs[anchor] if isinstance(anchor, str) else anchor
+    return x, 1 - y
+
+
 def has_engine(ax: Axes) -> bool:
     """Return True if a layout engine will make room around `ax` when its figure is drawn."""
     engine = ax.figure.figure.get_layout_engine()

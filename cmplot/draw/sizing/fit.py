@@ -8,7 +8,7 @@ from cmplot.draw.layout.choices import Choices, Context
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.figure import Layout, lay_out_figure, lay_out_lone_table
 from cmplot.draw.layout.geometry import Space
-from cmplot.draw.sizing.minimal import fit_minimal
+from cmplot.draw.sizing.minimal import could_name_rows, fit_minimal
 from cmplot.draw.sizing.natural import count_natural_columns, find_natural_size
 from cmplot.draw.sizing.score import CRAMPED_SCALE, get_cells, is_unusable, score_layout
 from cmplot.draw.sizing.search import search
@@ -37,15 +37,19 @@ def fit_figure(
         return _fit_lone_table(context)
     if space.width == math.inf:
         return _fit_naturally(context)
-    if earlier is not None:
-        kept = context.with_choices(earlier.choices).choose(aspects=context.choices.aspects)
-        layout = _fit_cell_aspect(kept, solve, context.small)
-        score = score_layout(space, layout)
-        # A user's Axes may have more free space around it than was estimated.
-        may_improve = space.kind == "axes" and (score.unnamed or score.lost or score.cut)
-        if score <= score_layout(None, earlier) and not may_improve:
-            return layout
-    return _fit_cell_aspect(context, search, context.small)
+    if earlier is None:
+        return _fit_cell_aspect(context, search, context.small)
+    reused = context.with_choices(earlier.choices).choose(aspects=context.choices.aspects)
+    kept = _fit_cell_aspect(reused, solve, context.small)
+    score = score_layout(space, kept)
+    if score > score_layout(None, earlier):
+        return _fit_cell_aspect(context, search, context.small)
+    # A user's Axes may have more room than was estimated, perhaps enough for what is missing.
+    could_name = score.unnamed and could_name_rows(context)
+    if space.kind == "axes" and (could_name or score.lost or score.cut):
+        new = _fit_cell_aspect(context, search, context.small)
+        return new if score_layout(space, new) < score else kept
+    return kept
 
 
 def fits_everything(spec: FigureSpec, style: Style, edits: Edits, space: Space) -> bool:

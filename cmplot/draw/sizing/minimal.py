@@ -2,7 +2,7 @@
 
 import math
 
-from cmplot.draw.layout.choices import ESSENTIALS, EXTRAS, Context, Part
+from cmplot.draw.layout.choices import AIDS, ESSENTIALS, EXTRAS, Context, Part
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.sizing.natural import find_natural_size
 from cmplot.draw.sizing.score import MIN_SIDE, is_unusable, score_layout
@@ -15,7 +15,7 @@ _MIN_SIDE_FOR_WIDE_NAMES = 0.9  # the fraction of its side that a matrix keeps t
 _DROPPED_FOR_NAMES: tuple[tuple[Part, ...], ...] = (
     ("colorbar",),
     ("strips",),
-    ("colorbar", "strips"),
+    ("colorbar", "strips", "notes"),
 )
 _LARGE_ENOUGH = 0.85  # of its natural width; a matrix this large may have others beside it
 _PAGE_HEIGHT, _PAGE_ASPECT = 690.0, 1.3  # a figure is too tall if it exceeds both
@@ -27,7 +27,7 @@ def fit_minimal(context: Context, may_drop: bool = True) -> Layout:
     If `may_drop` is true, parts that were asked for are dropped when the matrix needs their room.
     """
     space = context.space
-    context = _choose_arrangement(context.omit(*EXTRAS, "strip headers"), may_drop)
+    context = _choose_arrangement(context.omit(*AIDS, *EXTRAS), may_drop)
     context = context.choose(size=context.style.min_size)
     layout = fit_name_width(context)
     if score_layout(space, layout).unnamed and (named := _drop_for_names(context, layout)):
@@ -55,19 +55,24 @@ def fit_name_width(context: Context) -> Layout:
     return next(layout for layout in best if layout.side >= min_side)
 
 
+def could_name_rows(context: Context) -> bool:
+    """Return False if the space is too small to name every row, whatever else is dropped."""
+    space, style, edits = context.space, context.style, context.edits
+    widest_cell = space.width / edits.columns.view.span
+    row_height = min(space.height / edits.rows.view.span, widest_cell * context.choices.aspects[1])
+    return row_height >= style.min_size * style.name_spacing
+
+
 def _drop_for_names(context: Context, layout: Layout) -> Layout | None:
     """Return a layout that names every class by dropping parts of `layout`, if there is one."""
-    space, style = context.space, context.style
-    rows_height = context.edits.rows.view.span * style.min_size * style.name_spacing
-    if rows_height > min(space.height, space.width * context.choices.aspects[1] * 4):
-        return None  # far too many classes, so spare the attempts
-    is_shown = {"colorbar": layout.colorbars, "strips": context.spec.matrices[0].strips}
-    for parts in _DROPPED_FOR_NAMES:
-        if all(is_shown[part] for part in parts):
+    has_strips = bool(context.spec.matrices[0].strips)
+    is_shown = {"colorbar": bool(layout.colorbars), "strips": has_strips, "notes": True}
+    for parts in _DROPPED_FOR_NAMES if could_name_rows(context) else ():
+        if any(is_shown[part] for part in parts):
             trial = fit_name_width(context.omit(*parts))
-            score = score_layout(space, trial)
+            score = score_layout(context.space, trial)
             # Shortened names are not worth a metric that was asked for.
-            if score.names_every_class and not (score.cut and "strips" in parts):
+            if score.names_every_class and not (score.cut and has_strips and "strips" in parts):
                 return trial
     return None
 

@@ -6,14 +6,14 @@ as long as no content is lost and the matrix stays nearly as large.
 
 import math
 
-from cmplot.draw.layout.choices import EXTRAS, Context, Part
+from cmplot.draw.layout.choices import AIDS, EXTRAS, Context, Part
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.sizing.minimal import NAME_FRACTIONS, fit_minimal, fit_name_width
 from cmplot.draw.sizing.natural import find_natural_size
 from cmplot.draw.sizing.score import CRAMPED_SCALE, TOLERANCE, get_cells, is_cramped, score_layout
 from cmplot.draw.sizing.solve import solve
-from cmplot.draw.sizing.text_sizes import COLUMN_FONT_SIZE, iter_font_sizes
+from cmplot.draw.sizing.text_sizes import COLUMN_FONT_SIZE, FONT_SIZE_STEP, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
 
 # The fraction of its side that the matrix must keep in exchange for each improvement, by the kind
@@ -21,7 +21,9 @@ from cmplot.draw.spec import FigureSpec
 _KEPT_FOR_TEXT = {"figure": 0.8, "cell": 0.8, "axes": 0.92}
 _KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of them together
 _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
-_KEPT_FOR_HIGHLIGHTS, _KEPT_FOR_STRIP_HEADERS = 0.8, 0.85
+_KEPT_FOR_COLORBAR = 0.7  # if it costs the text nothing
+_KEPT_FOR_HIGHLIGHTS = 0.8
+_KEPT_FOR_AIDS = {"strip headers": 0.85, "colour key": 0.75}
 
 # A matrix whose numbers fit at this font size may give up more, down to this fraction of its side.
 _AMPLE_FONT_SIZE, _MIN_AMPLE_FRACTION = 9.5, 0.7
@@ -40,8 +42,7 @@ def search(context: Context) -> Layout:
             return full
     minimal = fit_minimal(context)
     ample = _find_ample_side(context, minimal)
-    if spec.matrices[0].strips:
-        minimal = _restore_strip_headers(context, minimal, ample)
+    minimal = _add_aids(context, minimal, ample)
     return _add_extras(context, _enlarge_text(context, minimal, ample))
 
 
@@ -76,13 +77,15 @@ def _find_ample_side(context: Context, minimal: Layout) -> float:
     return min(math.sqrt(math.prod(natural)), minimal.side * max(fraction, _MIN_AMPLE_FRACTION))
 
 
-def _restore_strip_headers(context: Context, minimal: Layout, ample: float) -> Layout:
-    """Horizontal strip headers are worth a decimal of the cells' numbers, unlike the extras."""
+def _add_aids(context: Context, best: Layout, ample: float) -> Layout:
+    """Add the aids that fit. Unlike an extra, an aid is worth a decimal of the cells' numbers."""
     space = context.space
-    trial = solve(context.with_choices(minimal.choices).restore("strip headers"))
-    is_large = trial.side >= min(_KEPT_FOR_STRIP_HEADERS * minimal.side, ample)
-    is_as_good = score_layout(space, trial) <= score_layout(space, minimal)
-    return trial if is_large and is_as_good else minimal
+    for part in AIDS:
+        trial = solve(context.with_choices(best.choices).restore(part))
+        is_large = trial.side >= min(_KEPT_FOR_AIDS[part] * best.side, ample)
+        if is_large and score_layout(space, trial) <= score_layout(space, best):
+            best = trial
+    return best
 
 
 def _enlarge_text(context: Context, minimal: Layout, ample: float) -> Layout:
@@ -105,7 +108,11 @@ def _add_extras(context: Context, best: Layout) -> Layout:
             continue
         context = context.with_choices(best.choices).restore(part)
         trial = solve(context)
-        floor = _KEPT_FOR_HIGHLIGHTS * best.side if part == "highlights" else min_side
+        floor = min_side
+        if part == "highlights":
+            floor = _KEPT_FOR_HIGHLIGHTS * best.side
+        elif part == "side colorbar" and not context.in_axes and _has_same_text(trial, best):
+            floor = _KEPT_FOR_COLORBAR * best.side
         is_acceptable = _is_acceptable(context.space, trial, best, floor)
         if is_acceptable and _is_worth_room(context, trial, part):
             best, min_side = trial, min(min_side, trial.side)
@@ -120,6 +127,18 @@ def _is_acceptable(space: Space, trial: Layout, best: Layout, min_side: float) -
         and (new.format or 0) <= (old.format or 0)
         and (space.kind == "figure" or new.largest_size >= min(old.largest_size, _SAFE_FONT_SIZE))
         and trial.side >= min_side - TOLERANCE
+    )
+
+
+def _has_same_text(trial: Layout, best: Layout) -> bool:
+    """Return True if the numbers and the tick labels of `trial` are as easy to read as before."""
+    new, old = trial.matrices, best.matrices
+    assert new is not None
+    assert old is not None
+    return (
+        new.cells.size >= min(old.cells.size, best.choices.size) > 0
+        and new.columns.size >= old.columns.size
+        and new.columns.rotation <= old.columns.rotation
     )
 
 
@@ -147,6 +166,8 @@ def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
         return bool(is_large or is_needed or not layout.has_marks)
     if part in ("optional strips", "table spacing"):
         return True
-    # In a user's Axes, a layout engine takes the height of a title from the neighbours too.
-    is_free = part == "default title" and not context.in_axes
-    return is_free or not is_cramped(context.style, layout)
+    if part == "default title":
+        # In a user's Axes it keeps the user's font size, and would dwarf text that had to shrink.
+        has_shrunk = layout.choices.size < FONT_SIZE_STEP**2 * context.style.size
+        return not (context.in_axes and (has_shrunk or is_cramped(context.style, layout)))
+    return not is_cramped(context.style, layout)

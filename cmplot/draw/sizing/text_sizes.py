@@ -13,7 +13,8 @@ COLUMN_FONT_SIZE = 8.0  # in a narrow figure, unless the user's style sets a siz
 FONT_SIZE_STEP = 0.9
 # Text shrinks with a figure narrower than the first width, and grows with one wider than the
 # second, which is meant to be read from a distance. Width beyond a slide's shape does not count.
-_NARROW_WIDTH, _PAGE_WIDTH, _SLIDE_SHAPE = 340.0, 576.0, 16 / 9
+_NARROW_WIDTH, PAGE_WIDTH, _SLIDE_SHAPE = 340.0, 576.0, 16 / 9
+_NARROW_AXES_WIDTH = 220.0  # text in a user's Axes shrinks later, to match the neighbours
 _REPORT_SCALE = 0.8
 _MAX_MATRICES_AT_FULL_SIZE, _LARGE_GRID_SCALE = 24, 0.7
 
@@ -26,7 +27,7 @@ def find_full_size(spec: FigureSpec, style: Style, space: Space) -> float:
     if len(spec.matrices) > _MAX_MATRICES_AT_FULL_SIZE:
         size *= _LARGE_GRID_SCALE
     if space.kind == "figure" and space.width < math.inf:
-        size *= max(min(space.width, _SLIDE_SHAPE * space.height) / _PAGE_WIDTH, 1)
+        size *= max(min(space.width, _SLIDE_SHAPE * space.height) / PAGE_WIDTH, 1)
     return style.limit_size(size)
 
 
@@ -39,11 +40,10 @@ def iter_font_sizes(context: Context, size: float, layout: Layout | None = None)
     if layout and layout.matrices:
         row_height = layout.main.height / context.edits.rows.view.span
         detail_size = min(layout.matrices.cells.largest_size, row_height)
-    if style.is_default_size and style.max_size == math.inf:
+    if style.is_default_size and style.max_size == math.inf and not context.in_axes:
         detail_size = min(detail_size, COLUMN_FONT_SIZE)
-    if not context.in_axes:
-        proportional = style.size * context.space.width / _NARROW_WIDTH
-        size = style.limit_size(min(size, max(detail_size, proportional)))
+    narrow = _NARROW_AXES_WIDTH if context.in_axes else _NARROW_WIDTH
+    size = style.limit_size(min(size, max(detail_size, style.size * context.space.width / narrow)))
     while size > style.min_size:
         yield size
         size = style.limit_size(size * FONT_SIZE_STEP)
