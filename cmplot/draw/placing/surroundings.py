@@ -13,7 +13,7 @@ from matplotlib.transforms import Bbox, BboxBase
 from cmplot.draw.layout.geometry import Margins, Rect, Space, overlap
 
 AnyFigure = Figure | SubFigure
-_CLEARANCE = 2.0  # from a neighbour or from the edge of the figure
+_CLEARANCE, _EDGE_CLEARANCE = 3.5, 2.0  # from a neighbour, and from the edge of the figure
 _CELL_FRACTION = 0.93  # of a gridspec cell; the rest goes to a layout engine's padding
 _DEFAULT_GAP = 0.2  # matplotlib's default wspace and hspace
 _MAX_INTRUSION = 0.3  # the fraction of its position that an Axes yields to a neighbour's labels
@@ -87,7 +87,7 @@ def estimate_space(ax: Axes, slot: Rect) -> Space:
         left = right = _DEFAULT_GAP * slot.width / 2
     if nrows > 1:  # the tick labels of one subplot need more of the gap than the next one's title
         top, bottom = _DEFAULT_GAP * slot.height * 0.2, _DEFAULT_GAP * slot.height * 0.65
-    free = Margins(*(round(each - _CLEARANCE, 1) for each in (left, top, right, bottom)))
+    free = Margins(*(round(each - _EDGE_CLEARANCE, 1) for each in (left, top, right, bottom)))
     return Space(round(slot.width, 2), round(slot.height, 2), free, "axes")
 
 
@@ -124,7 +124,7 @@ def measure_free_margins(
     labels of such an Axes depend on the result, so the two share the gap by what they want.
     """
     figure, own = ax.figure, get_wanted(ax) or Margins()
-    free = [each - _CLEARANCE for each in to_rect(figure.bbox, figure).measure_margins(slot)]
+    free = [each - _EDGE_CLEARANCE for each in to_rect(figure.bbox, figure).measure_margins(slot)]
     others = (each for each in figure.figure.axes if each is not ax and each not in attached)
     for other in (*filter(Axes.get_visible, others), *_list_figure_labels(figure)):
         wanted = get_wanted(other) if isinstance(other, Axes) else None

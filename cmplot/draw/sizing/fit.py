@@ -10,7 +10,13 @@ from cmplot.draw.layout.figure import Layout, lay_out_figure, lay_out_lone_table
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.sizing.minimal import could_name_rows, fit_minimal
 from cmplot.draw.sizing.natural import count_natural_columns, find_natural_size
-from cmplot.draw.sizing.score import CRAMPED_SCALE, get_cells, is_unusable, score_layout
+from cmplot.draw.sizing.score import (
+    CRAMPED_SCALE,
+    get_cells,
+    has_same_text,
+    is_unusable,
+    score_layout,
+)
 from cmplot.draw.sizing.search import search
 from cmplot.draw.sizing.solve import solve
 from cmplot.draw.sizing.text_sizes import find_full_size, iter_font_sizes
@@ -19,6 +25,7 @@ from cmplot.draw.style import Style
 
 _WIDE_ASPECTS, _ANY_ASPECT = (0.4, 1.0), (0.01, 100.0)  # ranges of cell height over width
 _MIN_GAIN_FROM_WIDENING = 1.15  # in the font size of the numbers
+_PREFERRED_SHAPE, _MIN_FLATTENED_ASPECT = 0.89, 0.85  # height over width: of a figure, of a cell
 _MAX_WIDTH_WITH_TABLES = 60.0  # ems; if a figure would be wider, its tables go below the matrix
 # The cells of a long, thin table are stretched, to keep the ratio of its sides within this.
 _MAX_SIDE_RATIO, _MAX_UNSTRETCHED_CLASSES = 4.0, 25
@@ -37,9 +44,13 @@ def fit_figure(
         return _fit_lone_table(context)
     if space.width == math.inf:
         return _fit_naturally(context)
+    if space.height == math.inf:
+        return _save_height(context, search(context))
     if earlier is None:
         return _fit_cell_aspect(context, search, context.small)
-    reused = context.with_choices(earlier.choices).choose(aspects=context.choices.aspects)
+    reused = context.with_choices(earlier.choices)
+    if edits.aspect:
+        reused = reused.choose(aspects=context.choices.aspects)
     kept = _fit_cell_aspect(reused, solve, context.small)
     score = score_layout(space, kept)
     if score > score_layout(None, earlier):
@@ -84,6 +95,29 @@ def _fit_naturally(context: Context) -> Layout:
     return layout
 
 
+def _is_aspect_free(context: Context) -> bool:
+    """Return True if the cells are square only by default."""
+    return not (context.edits.aspect or context.spec.aspect) and context.choices.aspect == 1
+
+
+def _save_height(context: Context, layout: Layout) -> Layout:
+    """Flatten the cells of a tall figure a little, to pay for its summary, strips and notes.
+
+    Height is scarce in a paper, and numbers are wider than they are tall.
+    """
+    main, matrices = layout.main, layout.matrices
+    assert matrices is not None
+    added = layout.bounds.bottom - matrices.bounds.bottom - layout.heading.summary_rect.top
+    excess = min(added, layout.bounds.height - _PREFERRED_SHAPE * context.space.width)
+    if excess <= 0 or context.spec.is_grid or layout.tables or not _is_aspect_free(context):
+        return layout
+    aspect = max(1 - excess / main.height, _MIN_FLATTENED_ASPECT)
+    flat = context.with_choices(layout.choices).choose(aspects=(aspect, 1.0))
+    trial = lay_out_figure(flat, main.width, main.height * aspect)
+    is_as_good = score_layout(context.space, trial) <= score_layout(context.space, layout)
+    return trial if is_as_good and has_same_text(trial, layout) else layout
+
+
 def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted: float) -> Layout:
     """Call `fit` with square cells, or with wider ones if the numbers need the spare width.
 
@@ -92,10 +126,9 @@ def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted:
     """
     spec, style, space = context.spec, context.style, context.space
     square = fit(context)
-    is_aspect_free = not (context.edits.aspect or spec.aspect) and context.choices.aspect == 1
     row_height = square.main.height / context.edits.rows.view.span
     could_print = spec.matrices[0].formats and row_height >= style.min_size
-    if not (is_aspect_free and could_print and space.height < math.inf):
+    if not (_is_aspect_free(context) and could_print and space.height < math.inf):
         return square
 
     if context.in_axes:  # among other plots, square cells matter more than large numbers

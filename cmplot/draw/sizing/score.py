@@ -65,6 +65,18 @@ def is_cramped(style: Style, layout: Layout) -> bool:
     return get_cells(layout).largest_size < CRAMPED_SCALE * style.min_size and not style.fixed_size
 
 
+def has_same_text(trial: Layout, best: Layout) -> bool:
+    """Return True if the numbers and the tick labels of `trial` are as easy to read as before."""
+    new, old = trial.matrices, best.matrices
+    assert new is not None
+    assert old is not None
+    return (
+        new.cells.size >= min(old.cells.size, best.choices.size) > 0
+        and new.columns.size >= old.columns.size
+        and new.columns.rotation <= old.columns.rotation
+    )
+
+
 def get_cells(layout: Layout) -> Cells:
     """Return the cells of a layout that has matrices."""
     assert layout.matrices is not None

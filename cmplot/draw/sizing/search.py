@@ -11,7 +11,14 @@ from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.sizing.minimal import NAME_FRACTIONS, fit_minimal, fit_name_width
 from cmplot.draw.sizing.natural import find_natural_size
-from cmplot.draw.sizing.score import CRAMPED_SCALE, TOLERANCE, get_cells, is_cramped, score_layout
+from cmplot.draw.sizing.score import (
+    CRAMPED_SCALE,
+    TOLERANCE,
+    get_cells,
+    has_same_text,
+    is_cramped,
+    score_layout,
+)
 from cmplot.draw.sizing.solve import solve
 from cmplot.draw.sizing.text_sizes import COLUMN_FONT_SIZE, FONT_SIZE_STEP, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
@@ -111,7 +118,7 @@ def _add_extras(context: Context, best: Layout) -> Layout:
         floor = min_side
         if part == "highlights":
             floor = _KEPT_FOR_HIGHLIGHTS * best.side
-        elif part == "side colorbar" and not context.in_axes and _has_same_text(trial, best):
+        elif part == "side colorbar" and not context.in_axes and has_same_text(trial, best):
             floor = _KEPT_FOR_COLORBAR * best.side
         is_acceptable = _is_acceptable(context.space, trial, best, floor)
         if is_acceptable and _is_worth_room(context, trial, part):
@@ -127,18 +134,6 @@ def _is_acceptable(space: Space, trial: Layout, best: Layout, min_side: float) -
         and (new.format or 0) <= (old.format or 0)
         and (space.kind == "figure" or new.largest_size >= min(old.largest_size, _SAFE_FONT_SIZE))
         and trial.side >= min_side - TOLERANCE
-    )
-
-
-def _has_same_text(trial: Layout, best: Layout) -> bool:
-    """Return True if the numbers and the tick labels of `trial` are as easy to read as before."""
-    new, old = trial.matrices, best.matrices
-    assert new is not None
-    assert old is not None
-    return (
-        new.cells.size >= min(old.cells.size, best.choices.size) > 0
-        and new.columns.size >= old.columns.size
-        and new.columns.rotation <= old.columns.rotation
     )
 
 
@@ -170,4 +165,6 @@ def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
         # In a user's Axes it keeps the user's font size, and would dwarf text that had to shrink.
         has_shrunk = layout.choices.size < FONT_SIZE_STEP**2 * context.style.size
         return not (context.in_axes and (has_shrunk or is_cramped(context.style, layout)))
-    return not is_cramped(context.style, layout)
+    # A colour bar so short that its label wraps is harder to read than the note that replaces it.
+    is_stubby = any("\n" in bar.label.text for bar in layout.colorbars if bar.is_vertical)
+    return not (is_stubby or is_cramped(context.style, layout))
