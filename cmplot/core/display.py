@@ -70,7 +70,8 @@ def _describe(cm: MatrixBase) -> str:
             extras = [f"{len(extras):,} positions that are not classes"]
         parts = [f"{size:,} class{'es' * (size != 1)}", *extras]
     if cm._reweighting is not None:
-        parts.append(f"reweighted from {cm._reweighting.n_items:,} items")
+        n_items = cm._reweighting.n_items
+        parts.append("reweighted" if n_items is None else f"reweighted from {n_items:,} items")
     elif cm.values != "counts":
         parts.append(MEANINGS[cm.values])
     elif cm.weighted:

@@ -26,6 +26,8 @@ TYPED = [
     [dt.time(9, 30), dt.time(0, 0, 1, 5)],
     [dt.datetime(2024, 3, 1, 9), dt.datetime(2024, 3, 1, 9, tzinfo=dt.UTC)],
     [dt.timedelta(-1, 5, 7), dt.timedelta(hours=1)],
+    [np.timedelta64(1, "ns"), np.timedelta64(1500, "ns")],
+    [np.timedelta64(1, "M"), np.timedelta64(3, "M")],
     [UUID(int=1), UUID(int=2)],
     [np.datetime64(1, "ns"), np.datetime64(2, "ns")],
     [pd.Timestamp("2024-03-01 09:00:00.000000001"), pd.Timestamp("2024-03-01 09:00", tz="CET")],
@@ -45,7 +47,9 @@ def reload(cm):
 def assert_same(found, expected):
     assert found == expected
     for one, other in ((found, expected), (found.whole, expected.whole)):
-        assert one._schema[1:] == other._schema[1:]
+        assert one._schema == other._schema
+        assert (one.ordered, one.dependent) == (other.ordered, other.dependent)
+        assert (one.n_subjects, one.reweighted) == (other.n_subjects, other.reweighted)
         assert list(map(type, one.classes)) == list(map(type, other.classes))
         assert one.counts.dtype == other.counts.dtype
 
@@ -68,6 +72,15 @@ MATRICES = {
     "rows of scores": confusion_matrix([0, 1], [[0.9, 0.1], [0.8, 0.2]]),
     "invalid answers": confusion_matrix(list("ab"), ["a", "B."], abstain="none"),
     "one against the rest": FULL.one_vs_rest("cat"),
+    "subjects": confusion_matrix(T, P, subject=[7, "7", "x", 1.5, *"aabbcc"], ignore=255),
+    "weighted subjects": confusion_matrix(T, P, subject=P, sample_weight=np.arange(10) / 7),
+    "no subject left": confusion_matrix([9], [0], ["a", "b"], subject=[1], ignore=9),
+    "masks": confusion_matrix([[0, 1], [2, 2]], [[0, 2], [2, 1]]),
+    "reweighted": ConfusionMatrix([[90, 10], [20, 80]]).reweight(0.01),
+    "reweighted rates": ConfusionMatrix([[0.9, 0.1], [0.2, 0.8]]).reweight(0.01),
+    "reweighted and large": ConfusionMatrix(5 * np.eye(60)).reweight(np.arange(1, 61)).focus(3),
+    "matched": confusion_matrix([0, 0, 1, 1, 1], [1, 1, 0, 0, 2]).match(),
+    "sorted by recall": FULL.reorder("recall"),
     "tuples": ConfusionMatrix(np.eye(2), {0: ("car", 2), 1: ("bus", (dt.date(2024, 3, 1),))}),
     "int enum": confusion_matrix(*[list(IntEnum("Level", "LOW MID HIGH"))] * 2),
 }
@@ -92,6 +105,8 @@ def test_a_label_of_the_users_own_class_is_stored_as_its_name():
     low, high = Enum("Level", "LOW HIGH")
     cm = confusion_matrix([low, high], [low, low])
     assert (reload(cm), reload(cm).classes) == (cm, ("LOW", "HIGH"))
+    for each in (cm, confusion_matrix([low, high], [low, low], {low: "lo", high: "hi"})):
+        assert reload(each).where([low, high], [low, low], high, low).tolist() == [1]
     cm = confusion_matrix([1j, 2j], [1j, 1j])
     before = Path("a.json").read_bytes()
     with pytest.raises(TypeError, match=r"complex.*ConfusionMatrix\(cm, "):
@@ -118,10 +133,79 @@ def test_version_1_opens():
     assert cm.classes[:4] == (dt.date(2024, 3, 1), ("car", 2), pd.Interval(0, 18), float("inf"))
 
 
-@pytest.mark.parametrize("name", ["version_1.json", "version_1_sparse.json"])
-def test_what_is_written_has_not_changed_within_its_version(name):
-    read(SAMPLES / name).save("a.json")
-    assert Path("a.json").read_text("utf-8") == (SAMPLES / name).read_text("utf-8")
+def test_the_order_in_version_1_counts_as_stated():
+    cm = read(SAMPLES / "version_1_text.json")
+    assert (cm.classes, cm.ordered, cm.dependent) == (("high", "low", "medium"), True, False)
+    assert cm.metric("quadratic_kappa") == pytest.approx(
+        0.4444444444444444
+    )  # as version 0.2 computed it
+    assert (cm.n_subjects, cm.reweighted) == (None, None)
+
+
+def test_version_2_opens():
+    cm = read(SAMPLES / "version_2.json")
+    assert (cm.classes, cm.whole.classes) == (("oak", "other"), ("ash", "elm", "oak"))
+    assert (cm.reweighted, cm.n_subjects, cm.dependent, cm.ordered) == ("true", 3, True, False)
+    assert cm.metric("accuracy") == pytest.approx(0.5 * 2 / 3 + 0.3 * 1 + 0.2 * 3 / 4)
+    cm = read(SAMPLES / "version_2_matched.json")
+    assert (cm.classes, cm.metric("accuracy")) == ((0, 1, "cluster 2"), 0.8)
+    assert cm.where([0, 0, 1, 1, 1], [1, 1, 0, 0, 2], 1, 1).tolist() == [2, 3]
+    cm = read(SAMPLES / "version_2_group.json")
+    assert (cm.counts.tolist(), cm.background, cm.metric("accuracy")) == (
+        [[0, 1], [0, 3]],
+        "O",
+        0.75,
+    )
+    with pytest.raises(ValueError, match="rounded so coarsely"):
+        read(SAMPLES / "version_2_rounded.json").metric("accuracy")
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("version_1*")), ids=lambda path: path.stem)
+def test_version_1_is_saved_again_with_nothing_lost(path):
+    assert_same(reload(read(path)), read(path))
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("version_2*")), ids=lambda path: path.stem)
+def test_what_is_written_has_not_changed_within_its_version(path):
+    read(path).save("a.json")
+    assert Path("a.json").read_text("utf-8") == path.read_text("utf-8")
+
+
+def test_subjects_and_reweighting_keep_their_intervals():
+    t, p, ids = np.random.default_rng(0).integers(0, [[3], [3], [30]], (3, 400))
+    plain, by_subject = confusion_matrix(t, p), confusion_matrix(t, p, subject=ids)
+    for cm in (by_subject, plain.reweight([1, 2, 7]), plain.reweight([1, 2, 7], by="pred")):
+        assert reload(cm).interval("macro_f1") == cm.interval("macro_f1")
+    assert (reload(by_subject) + by_subject).n_subjects == 30
+
+
+@pytest.mark.parametrize(
+    ("part", "change", "key"),
+    [
+        ("subjects", {"ids": ["a", "a", "b"]}, "ids"),
+        ("subjects", {"ids": ["a"]}, "subjects"),
+        ("subjects", {"row": [0]}, "subjects"),
+        ("subjects", {"extra": 1}, "extra"),
+        ("reweighting", {"by": "all"}, "all"),
+        ("reweighting", {"shares": [1, 1, 1]}, "shares"),
+        ("reweighting", {"positions": [0, 1, 2]}, "positions"),
+        ("reweighting", {"counts": [[1]]}, "counts"),
+    ],
+)
+def test_damaged_subjects_and_reweighting_are_refused(part, change, key):
+    document = json.loads((SAMPLES / "version_2.json").read_bytes())
+    document[part] |= change
+    Path("a.json").write_text(json.dumps(document))
+    with pytest.raises(ValueError, match=f"damaged.*'{key}'"):
+        read("a.json")
+
+
+def test_subjects_must_add_up_to_the_table():
+    confusion_matrix([0, 1], [0, 1], subject=["a", "b"]).save("a.json")
+    document = json.loads(Path("a.json").read_bytes()) | {"counts": [[1, 1], [0, 1]]}
+    Path("a.json").write_text(json.dumps(document))
+    with pytest.raises(ValueError, match=r"damaged.*'subjects'"):
+        read("a.json")
 
 
 def make_matrix(rng):
@@ -134,6 +218,7 @@ def make_matrix(rng):
         "background": 0,
         "abstain": rng.choice(["none", "other"]).item(),
         "positive": 1,
+        "subject": rng.integers(0, 9, 40),
     }
     cm = confusion_matrix(
         actual, predicted, **{k: v for k, v in options.items() if rng.random() < 0.4}
@@ -170,9 +255,10 @@ def test_arguments_apply_to_a_stored_matrix():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "version 2.*Upgrade cmplot"),
+        ({"version": 3}, "version 3.*Upgrade cmplot"),
         ({"version": "1"}, "damaged.*'version'"),
         ({"extra": 1}, "damaged.*'extra'"),
+        ({"ordered": False}, "damaged.*'ordered'"),
         ({"classes": ["a"] * 5}, "damaged.*'a' 5 times"),
         ({"labels": [1]}, "damaged.*'labels'"),
         ({"labels": [{"eval": "1"}] * 5}, "damaged.*not a label"),
