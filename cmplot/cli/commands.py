@@ -12,7 +12,7 @@ from cmplot.cli.console import inform, plain_messages, write_stdout
 from cmplot.cli.parsing import StrictCommand
 
 if TYPE_CHECKING:
-    from cmplot.cli.inputs import Inputs
+    from cmplot.cli.inputs import Difference, Inputs
 
 _FORMATS = {"text": ".txt", "csv": ".csv", "json": ".json", "markdown": ".md", "latex": ".tex"}
 
@@ -81,17 +81,16 @@ def compare(output: Path, dpi: float, folds: bool, **given: Any) -> None:
     if is_difference := given.pop("difference"):
         _reject_options(given, "--difference", "ncols")
     inputs, options = _prepare_figure(given, output)
+    if is_difference:
+        titles, models = _read_difference(inputs, options)
+        options.setdefault("title", f"{titles[1]} − {titles[0]}")
+        _draw(cmplot.plot_difference, models, options, output, dpi)
+        return
     if len(inputs.key_names) > 1:
         raise ValueError(
             "compare --by draws the groups of one model. Give one file and one column, or use "
             "cmplot forest or cmplot metrics."
         )
-    if is_difference:
-        paired = inputs.can_pair and not inputs.arrangement.selects_classes
-        titles, models = inputs.read_differences(paired)[None]
-        options.setdefault("title", f"{titles[1]} − {titles[0]}")
-        _draw(cmplot.plot_difference, models, options, output, dpi)
-        return
     matrices = _read_titled(inputs) if inputs.key_names else {}
     if len(matrices) < 2:
         raise ValueError(
@@ -102,14 +101,23 @@ def compare(output: Path, dpi: float, folds: bool, **given: Any) -> None:
 
 
 @main.command()
-@flags.combine(flags.several_models, flags.by, flags.figure_file, flags.statistics)
-@flags.combine(flags.arranging, flags.look, flags.reading)
+@flags.combine(flags.several_models, flags.by, flags.figure_file, flags.difference)
+@click.option("--max-rows", type=int, help="With more rows than this, show the weakest.")
+@flags.combine(flags.statistics, flags.arranging, flags.look, flags.reading)
 @plain_messages()
 def forest(output: Path, dpi: float, **given: Any) -> None:
     """Draw metrics as a forest plot: a row for each model or group, or for each class of one."""
+    is_difference = given.pop("difference")
     inputs, options = _prepare_figure(given, output)
-    matrices = inputs.read_matrices()
-    _draw(cmplot.plot_metrics, [matrices.get((), matrices)], options, output, dpi)
+    if is_difference:
+        models = _read_difference(inputs, options).models
+        results = models[-1]
+        if len(models) == 2:
+            options["baseline"] = models[0]
+    else:
+        matrices = inputs.read_matrices()
+        results = matrices.get((), matrices)
+    _draw(cmplot.plot_metrics, [results], options, output, dpi)
 
 
 @main.command()
@@ -201,6 +209,17 @@ def _read_one(inputs: "Inputs", options: dict[str, Any]) -> "cmplot.ConfusionMat
 def _read_titled(inputs: "Inputs") -> dict[Any, "cmplot.ConfusionMatrix"]:
     """Read the models, or the groups of one model, by their titles."""
     return {title: cm for (title,), cm in inputs.read_matrices().items()}
+
+
+def _read_difference(inputs: "Inputs", options: Mapping[str, Any]) -> "Difference":
+    """Read the two results for a figure of their difference."""
+    if len(inputs.key_names) > 1:
+        raise ValueError(
+            "A figure shows one difference, of two models or of two groups. For the difference "
+            "between two models in each group, use cmplot metrics."
+        )
+    paired = inputs.can_pair and not inputs.arrangement.selects_classes
+    return inputs.read_differences(paired, options.get("ci"), options.get("method"))[None]
 
 
 def _draw(

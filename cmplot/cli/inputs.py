@@ -60,7 +60,7 @@ class Inputs:
         matrices = self._read_unarranged()
         return dict(zip(matrices, self.arrangement.apply(matrices.values()), strict=True))
 
-    def read_differences(self, paired: bool) -> dict[Label, Difference]:
+    def read_differences(self, paired: bool, ci: object, method: object) -> dict[Label, Difference]:
         """Read two models, or two groups of one model.
 
         With two models and --by, there is a difference for each group. Otherwise the key is None.
@@ -71,9 +71,16 @@ class Inputs:
             comparisons = found if self.options.by is not None else {None: found}
             return {group: Difference(titles, [each]) for group, each in comparisons.items()}
 
+        if ci or method:
+            raise ValueError(
+                "An interval or a test of a difference needs both predictions for each item: one "
+                "file with two --predicted columns, whose classes are not rearranged. Otherwise, "
+                "leave out --ci and --method."
+            )
         pairs: dict[Label, dict[Label, ConfusionMatrix]] = {}
         for key, cm in self._read_unarranged().items():
-            pairs.setdefault(key[0] if len(key) == 2 else None, {})[key[-1:] and key[-1]] = cm
+            group, title = (None, None, *key)[-2:]
+            pairs.setdefault(group, {})[title] = cm
         differences = {}
         for group, pair in pairs.items():
             if len(pair) != 2:

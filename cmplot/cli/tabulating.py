@@ -27,13 +27,8 @@ def tabulate_differences(inputs: Inputs, metrics: Any, ci: Any, method: Any) -> 
     """Return the changes from the first model to the second, for each group if there are any."""
     # A table can focus by dropping rows, which keeps the pairing that pooling classes would lose.
     whole = replace(inputs, arrangement=replace(inputs.arrangement, focus=None))
-    if ci and not inputs.can_pair:
-        raise ValueError(
-            "An interval for a difference needs both predictions for each item. Give one file with "
-            "two --predicted columns, without --match, --merge or --reweight; or leave out --ci."
-        )
     tables: Tables = {}
-    for group, (titles, models) in whole.read_differences(inputs.can_pair).items():
+    for group, (titles, models) in whole.read_differences(inputs.can_pair, ci, method).items():
         if not (inputs.quiet or tables):
             inform(f"The change is from {titles[0]!r} (before) to {titles[1]!r} (after).")
         source = models[0] if inputs.can_pair else models
