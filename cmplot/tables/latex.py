@@ -26,7 +26,7 @@ _CHARACTER_WIDTHS = {
 }
 _WIDEST_CHARACTER = 1.0
 _SCRIPTSIZE = 0.76  # relative to the normal size
-_MAX_UNBROKEN = 8  # characters of a name that is wrapped
+_MAX_UNBROKEN = _MIN_TITLE_WIDTH - 1.5 * _INDENT  # what fits on any line of a wrapped name
 
 
 class _Layout(NamedTuple):
@@ -237,15 +237,23 @@ def _allow_breaks(name: str) -> str:
     """Escape a name, and let its long words break after punctuation or, failing that, anywhere."""
 
     def format_word(word: str) -> str:
-        if len(word) <= _MAX_UNBROKEN:
+        if _estimate_width(word) <= _MAX_UNBROKEN:
             return escape_tex(word)
         parts = re.split(r"(?<=[._/-])(?=.)", word)
         return r"\allowbreak{}".join(
-            r"\penalty9999{}".join(map(escape_tex, re.findall(f".{{1,{_MAX_UNBROKEN}}}", part)))
-            for part in parts
+            r"\penalty9999{}".join(map(escape_tex, _split_by_width(part))) for part in parts
         )
 
     return " ".join(map(format_word, name.split()))
+
+
+def _split_by_width(word: str) -> list[str]:
+    pieces = [""]
+    for character in word:
+        if _estimate_width(pieces[-1] + character) > _MAX_UNBROKEN:
+            pieces.append("")
+        pieces[-1] += character
+    return pieces
 
 
 def _estimate_cell_width(cell: Cell) -> float:

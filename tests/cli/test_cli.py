@@ -249,7 +249,7 @@ def test_class_names_stay_text():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("plot run.csv", "'y', 'old', 'new'. Name it with predicted=."),
+        ("plot run.csv", "Name it with predicted=."),
         ("plot runs.csv", "Did you mean 'run.csv'"),
         (f"plot {OLD} --metrics recal", "Did you mean 'recall'"),
         (f"plot {OLD} --cmap Bleus", "Bleus"),

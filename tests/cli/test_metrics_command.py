@@ -144,7 +144,7 @@ def test_subjects():
 
 @pytest.mark.parametrize("shares", ["0.2", "ill=0.2,well=0.8", "shares.json"])
 def test_reweighting_gives_bayes_rule(shares):
-    Path("cm.csv").write_text(",well,ill\nwell,397,84\nill,54,177\n")
+    Path("cm.csv").write_text(",well,ill\nwell,177,84\nill,54,397\n")
     Path("shares.json").write_text('{"well": 80, "ill": 20}')
     report = as_json(f"cm.csv --positive ill --reweight {shares} --metrics ppv")
     assert report["classes"][1] == {"class": "ill", "ppv": pytest.approx(0.406098, abs=1e-6)}
@@ -163,9 +163,9 @@ def test_clusters_can_be_matched():
 
 
 def test_probability_columns():
-    Path("a.csv").write_text("actual,cat,dog,label\ncat,.8,.2,dog\ndog,.3,.7,dog\ndog,.6,.4,cat\n")
+    Path("a.csv").write_text("actual,cat,dog,knn\ncat,.8,.2,dog\ndog,.3,.7,dog\ndog,.6,.4,cat\n")
     assert as_json("a.csv --predicted cat,dog")["overall"]["accuracy"] == 2 / 3
-    entries = as_json("a.csv --predicted cat,dog --predicted label")["models"]
+    entries = as_json("a.csv --predicted cat,dog --predicted knn")["models"]
     assert [each["overall"]["accuracy"] for each in entries] == [2 / 3, 1 / 3]
 
 
