@@ -9,7 +9,7 @@ import click
 import cmplot
 from cmplot.cli import flags
 from cmplot.cli.console import inform, plain_messages, write_stdout
-from cmplot.cli.parsing import StrictCommand
+from cmplot.cli.parsing import StrictCommand, parse_path
 
 if TYPE_CHECKING:
     from cmplot.cli.inputs import Difference, Inputs
@@ -123,7 +123,7 @@ def forest(output: Path, dpi: float, **given: Any) -> None:
 @main.command()
 @flags.combine(flags.several_models, flags.by, flags.difference)
 @click.option("--one-table", is_flag=True, default=None, help="Put all --by groups in one table.")
-@click.option("-o", "--output", type=flags.PATH, metavar="FILE", help="Write here, not to stdout.")
+@click.option("-o", "--output", type=parse_path, metavar="FILE", help="Write here, not to stdout.")
 @click.option(
     "--format",
     "form",

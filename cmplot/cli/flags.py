@@ -6,11 +6,10 @@ from typing import Any
 import click
 
 from cmplot.cli import parsing
-from cmplot.cli.parsing import Parsed, or_bool, split_list
+from cmplot.cli.parsing import make_type, or_bool, parse_path, split_list
 
 Flag = Callable[[Any], Any]  # a decorator that adds options to a command
 
-PATH = Parsed(parsing.parse_path)
 _OPTIONAL_VALUE: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
 
 
@@ -30,7 +29,7 @@ def _text(name: str, metavar: str, help: str, **more: Any) -> Flag:
 
 
 def _parsed(name: str, metavar: str, parse: Callable[[str], Any], help: str, **more: Any) -> Flag:
-    return _text(name, metavar, help, type=Parsed(parse), **more)
+    return _text(name, metavar, help, type=make_type(parse, metavar), **more)
 
 
 def _number(name: str, help: str, **more: Any) -> Flag:
@@ -38,7 +37,7 @@ def _number(name: str, help: str, **more: Any) -> Flag:
 
 
 def _file(name: str, help: str) -> Flag:
-    return _text(name, "FILE", help, type=PATH)
+    return _text(name, "FILE", help, type=parse_path)
 
 
 def _choice(name: str, choices: str, help: str, **more: Any) -> Flag:
@@ -53,7 +52,7 @@ def _switch(name: str, help: str) -> Flag:
 
 # Which results to read
 one_model = combine(
-    click.argument("files", metavar="FILE", type=PATH, callback=lambda _, __, path: (path,)),
+    click.argument("files", metavar="FILE", type=parse_path, callback=lambda _, __, path: (path,)),
     _parsed(
         "--predicted",
         "COLUMN",
@@ -62,7 +61,7 @@ one_model = combine(
     ),
 )
 several_models = combine(
-    click.argument("files", type=PATH, nargs=-1, required=True),
+    click.argument("files", type=parse_path, nargs=-1, required=True),
     _parsed(
         "--predicted",
         "COLUMN",
@@ -148,7 +147,12 @@ groups = _file("--groups", "Draw these groups of classes as blocks.")
 # How to show it
 figure_file = combine(
     click.option(
-        "-o", "--output", type=PATH, required=True, metavar="FILE", help="A .png, .svg or .pdf."
+        "-o",
+        "--output",
+        type=parse_path,
+        required=True,
+        metavar="FILE",
+        help="A .png, .svg or .pdf.",
     ),
     _number("--dpi", "The resolution of a PNG.", default=300, show_default=True),
 )

@@ -210,9 +210,9 @@ def _describe_size(result: Any) -> str:
     """Describe a matrix, a Comparison or a dict of either, such as "14 items, 3 classes"."""
     parts = []
     if isinstance(result, dict):
-        first, *others = (getattr(each, "before", each) for each in result.values())
+        matrices: list[Any] = [getattr(each, "before", each) for each in result.values()]
         parts.append(_pluralize(len(result), "group"))
-        result = sum(others, first)
+        result = sum(matrices)
     cm = getattr(result, "before", result)
     if cm.values != "counts":
         size = f"rates ({MEANINGS[cm.values]})"

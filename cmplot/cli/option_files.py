@@ -1,11 +1,12 @@
 """Read the small files that options name: class names, groups, shares, phrases and cell text."""
 
-from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from cmplot.core.coerce import group_indices
 from cmplot.core.crosstab.names import name_key, parse_label, parse_labels
+from cmplot.core.groups import GroupTable
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.io.formats import naming_file, read_json, read_rows, read_text
@@ -64,41 +65,17 @@ def _parse_table_classes(rows: list[list[str]]) -> list[Label] | dict[Label, Lab
     return dict(pairs)
 
 
-def read_groups(path: Path, cm: ConfusionMatrix) -> Mapping[Any, Any]:
-    """Read `groups`: a JSON mapping, or a table with a column of classes and one of groups."""
+def read_groups(path: Path, cm: ConfusionMatrix) -> Any:
+    """Read --groups or --merge: a JSON object, or a table of classes and their groups."""
     with naming_file(path):
-        if path.suffix.lower() == ".json":
-            found = read_json(path)
-            if not isinstance(found, dict):
-                raise ValueError('It must hold {"class": "group"} or {"group": ["class", ...]}.')
-            if any(isinstance(group, list) for group in found.values()):
-                return found
-            return {parse_class(cm, name): group for name, group in found.items()}
-        rows = _read_table(path)
-        at = max(range(len(rows[0])), key=lambda at: len({_find(cm, row[at]) for row in rows}))
-        titles, rows = (rows[0], rows[1:]) if _find(cm, rows[0][at]) is None else (None, rows)
-        columns = list(zip(*rows, strict=True))
-        if not any(_find(cm, row[at]) is not None for row in rows):
-            raise ValueError(f"None of its columns holds the classes ({preview(cm.classes)}).")
-        others = [other for other in range(len(columns)) if other != at]
-        # An id or a second name for each class is no grouping; a group's name beats its id.
-        others = [i for i in others if len(set(columns[i])) < len(rows)] or others
-        others = [i for i in others if not all(map(str.isdecimal, columns[i]))] or others
-        if len(others) != 1:
-            raise ValueError(
-                f"It needs one column of groups beside the classes, and has {len(others)} among "
-                f"{preview(titles or rows[0])}. Keep one column of classes and one of groups."
-            )
-        members: dict[str, list[Label]] = {}
-        for name, group in zip(columns[at], columns[others[0]], strict=True):
-            if not group:
-                raise ValueError(f"{name!r} has no group. Give it one, or remove its row.")
-            members.setdefault(group, []).append(parse_class(cm, name))
-        return members
-
-
-def _find(cm: ConfusionMatrix, text: str) -> int | None:
-    return cm.find(parse_class(cm, text))
+        if path.suffix.lower() != ".json":
+            groups: Any = GroupTable(_read_table(path))
+        elif not isinstance(groups := read_json(path), dict):
+            raise ValueError('It must hold {"class": "group"} or {"group": ["class", ...]}.')
+        elif not any(isinstance(members, list) for members in groups.values()):
+            groups = {parse_class(cm, name): group for name, group in groups.items()}
+        group_indices(cm, groups)  # checked here, so that any error names the file
+        return groups
 
 
 def read_shares(path: Path) -> dict[str, float]:

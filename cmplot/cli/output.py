@@ -103,7 +103,8 @@ def _describe(table: Results | Changes, key_names: Sequence[str]) -> dict[str, A
 
 def _describe_matrix(results: Results, rows: list[Row]) -> dict[str, Any]:
     cm = rows[0].cm
-    document = _describe_size(cm) | {"overall": {}, "averages": {}, "classes": []}
+    document = _describe_size(cm)
+    document.update(overall={}, averages={}, classes=[])
     per_class = [spec for spec in results.metrics if spec.per_class]
     overall = [spec for spec in results.metrics if not spec.per_class]
     for row in rows:

@@ -35,19 +35,16 @@ _REPEAT_ADVICE = {
 }
 
 
-class Parsed(click.ParamType):
-    """An option's type, made from a function that raises ValueError for invalid text."""
+def make_type(parse: Callable[[str], Any], form: str) -> Callable[[str], Any]:
+    """Return a click type that shows the expected `form` if `parse` raises ValueError."""
 
-    name = "text"
-
-    def __init__(self, parse: Callable[[str], Any]) -> None:
-        self._parse = parse
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+    def convert(text: str) -> Any:
         try:
-            return self._parse(value)
+            return parse(text)
         except ValueError:
-            self.fail(f"{value!r} is not of the form {param and param.metavar}.", param, ctx)
+            raise click.BadParameter(f"{text!r} is not of the form {form}.") from None
+
+    return convert
 
 
 def parse_path(text: str) -> Path:

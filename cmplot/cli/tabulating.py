@@ -31,7 +31,7 @@ def tabulate_differences(inputs: Inputs, metrics: Any, ci: Any, method: Any) -> 
     for group, (titles, models) in whole.read_differences(inputs.can_pair, ci, method).items():
         if not (inputs.quiet or tables):
             inform(f"The change is from {titles[0]!r} (before) to {titles[1]!r} (after).")
-        source = models[0] if inputs.can_pair else models
+        source: Any = models[0] if inputs.can_pair else models
         before, after = (source.before, source.after) if inputs.can_pair else source
         names = metrics
         if metrics is None or metrics is True:

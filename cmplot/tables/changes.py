@@ -14,7 +14,7 @@ from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.tables.metrics import Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import Notes, collect_notes
-from cmplot.tables.results import Confidence, read_level, require_metrics
+from cmplot.tables.results import Level, read_level, require_metrics
 from cmplot.utils.blocks import Array
 
 # Equal shares of different totals can differ in their last bits, but must count as no change.
@@ -77,7 +77,7 @@ class Changes:
 def compute_changes(
     models: Comparison | Sequence[Any],
     metrics: object = None,
-    ci: Confidence = None,
+    ci: Level = None,
     method: object = None,
 ) -> Changes:
     """Compute the change in `metrics`, from a `Comparison` or from matrices (before, after).

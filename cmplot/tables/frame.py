@@ -10,7 +10,7 @@ from cmplot.formatting.words import Words
 from cmplot.tables.changes import Changes, compute_changes
 from cmplot.tables.metrics import Method, Metrics, MetricSpec
 from cmplot.tables.printed import format_notes
-from cmplot.tables.results import Confidence, Results, Row, avoid_classes, compute_results
+from cmplot.tables.results import Level, Results, Row, avoid_classes, compute_results
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,10 +19,10 @@ _TITLES = {"macro": "macro average", "weighted": "weighted average", "overall": 
 
 
 class NumberTable(NamedTuple):
-    """A table of unrounded numbers. Each entry of `index` has a label for each of `levels`."""
+    """A table of unrounded numbers. Each of `titles` has a label for each of `levels`."""
 
     levels: list[str | None]
-    index: list[tuple[Label, ...]]
+    titles: list[tuple[Label, ...]]
     columns: dict[str, list[float]]
 
 
@@ -109,7 +109,7 @@ def metrics_table(
 
 
 def compute_table(
-    cm: Any, metrics: object, ci: Confidence, baseline: Any, method: object
+    cm: Any, metrics: object, ci: Level, baseline: Any, method: object
 ) -> Results | Changes:
     """Compute the table that the arguments of `metrics_table` ask for."""
     if baseline is None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from numbers import Integral
 from typing import NamedTuple
 
 from cmplot.formatting import numerals
@@ -66,7 +65,7 @@ class TableFormat:
         self, decimals: int = 3, decimal: str = ".", words: Mapping[str, str] | None = None
     ) -> None:
         check_choice("decimal", decimal, (".", ","))
-        if not (isinstance(decimals, Integral) and 0 <= decimals <= _MAX_DECIMALS):
+        if decimals not in range(_MAX_DECIMALS + 1):
             raise ValueError(f"decimals={decimals!r} is not an integer from 0 to {_MAX_DECIMALS}.")
         if not isinstance(words, Mapping | None):
             raise TypeError(f'words={words!r} is not a dict, such as {{"Class": "Klasse"}}.')

@@ -17,7 +17,7 @@ from cmplot.tables.metrics import Estimate, Key, Method, MetricSpec, check_metho
 from cmplot.tables.notes import Notes, collect_notes
 
 RowKind = Literal["result", "class", "macro", "weighted", "overall"]
-Confidence = float | bool | Literal["auto"] | None  # the argument ci=
+Level = float | bool | Literal["auto"] | None  # the argument ci=
 
 _NO_INTERVALS_AT_ALL = (reasons.RATES.note, reasons.WEIGHTED.note, reasons.DEPENDENT.note)
 _DEFAULTS = ("precision", "recall", "f1", "support", "accuracy")
@@ -102,7 +102,7 @@ class Results:
 
 
 def compute_results(
-    results: Any, metrics: object = None, ci: Confidence = None, method: object = None
+    results: Any, metrics: object = None, ci: Level = None, method: object = None
 ) -> Results:
     """Compute `metrics` for a matrix, a dict of matrices, or a dict of such dicts.
 
@@ -134,7 +134,7 @@ def compute_results(
 
 
 def compute_each(
-    matrices: Sequence[ConfusionMatrix], metrics: object, ci: Confidence, method: object
+    matrices: Sequence[ConfusionMatrix], metrics: object, ci: Level, method: object
 ) -> list[Results]:
     """Compute a separate full table for each matrix, with averages over the same classes."""
     comparable = make_comparable(matrices)
@@ -144,9 +144,7 @@ def compute_each(
     ]
 
 
-def _compute_single(
-    comparable: Comparable, metrics: object, ci: Confidence, method: object
-) -> Results:
+def _compute_single(comparable: Comparable, metrics: object, ci: Level, method: object) -> Results:
     """Compute the full table of the only matrix in `comparable`."""
     (cm,) = comparable.matrices
     specs, method = require_metrics(metrics, [cm], _DEFAULTS), check_method(method)
@@ -200,7 +198,7 @@ def require_metrics(
 
 
 def read_level(
-    ci: Confidence,
+    ci: Level,
     metrics: Sequence[MetricSpec],
     matrices: Sequence[ConfusionMatrix],
     method: Method = None,
