@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
-from cmplot.draw.table_spec import Column
+from cmplot.draw.table_spec import Column, Graph, Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.changes import describe_items, make_changes_table
 from cmplot.plots.parts.forest import make_forest
@@ -21,10 +21,7 @@ from cmplot.tables.frame import compute_table
 from cmplot.tables.metrics import Method, Metrics
 
 _MAX_ROWS = 400  # about as many as the tallest figure holds
-_REFUSED = {
-    **dict.fromkeys(CELL_OPTIONS, "this figure has dots, not cells"),
-    "xlabel": "each axis is headed by its metric, which metrics={heading: name} renames",
-}
+_REFUSED = dict.fromkeys(CELL_OPTIONS, "this figure has dots, not cells")
 
 
 def plot_metrics(
@@ -62,7 +59,7 @@ def plot_metrics(
         Draw the first metric in this Axes, and the rest of the figure around it.
     **look
         The options in `Look`, except those for cells and colour scales. ``annot="fraction"``
-        prints 0.929 for 92.9%, and ``ylabel`` heads the names of the rows.
+        prints 0.929 for 92.9%. ``ylabel`` heads the names of the rows, and ``xlabel`` each axis.
 
     Returns
     -------
@@ -96,12 +93,9 @@ def plot_metrics(
         request = _read_request(look, ax, list(dict.fromkeys(names)), metrics)
         is_default = metrics is None or metrics is True
         table, summary = make_forest(request, computed, max_rows, is_default)
-    first, *others = table.columns
-    assert isinstance(first, Column)
-    first = first._replace(header=look.get("ylabel", first.header) or "")
     return request.draw(
         FigureSpec(
-            tables=(replace(table, columns=(first, *others), striped=True),),
+            tables=(_apply_labels(replace(table, striped=True), request.look),),
             title=request.get_text("title", ""),
             title_asked="title" in look,
             summary=tuple(filter(None, summary)),
@@ -126,3 +120,21 @@ def _read_request(look: Look, ax: Axes | None, names: Sequence[str], metrics: Me
             'A forest plot prints its metrics as annot="percent" or "fraction". Use one of these.'
         )
     return request
+
+
+def _apply_labels(table: Table, look: Look) -> Table:
+    """Make ``ylabel`` the header of the names, and ``xlabel`` that of every graph."""
+
+    def relabel(columns: Sequence[Column | Graph]) -> tuple[Column | Graph, ...]:
+        return tuple(
+            replace(each, header=look.get("xlabel", each.header) or "")
+            if isinstance(each, Graph)
+            else each
+            for each in columns
+        )
+
+    names, *others = table.columns
+    assert isinstance(names, Column)
+    names = names._replace(header=look.get("ylabel", names.header) or "")
+    sections = tuple(each._replace(columns=relabel(each.columns)) for each in table.sections)
+    return replace(table, columns=(names, *relabel(others)), sections=sections)

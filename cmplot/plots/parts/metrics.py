@@ -1,7 +1,7 @@
 """Metrics in figures: the defaults, their intervals, their summary phrases and their notes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,9 @@ from cmplot.plots.parts.metric_format import MetricFormat
 from cmplot.plots.request import Request
 from cmplot.stats.intervals import confidence_level
 from cmplot.stats.normalization import By
-from cmplot.tables.metrics import Key, Method, MetricSpec, check_method, resolve_metrics
+from cmplot.tables.metrics import Key, Method, MetricSpec, check_method
 from cmplot.tables.notes import collect_notes
-from cmplot.tables.results import read_level as _read_level
+from cmplot.tables.results import read_level
 
 Level = float | bool | Literal["auto"] | None  # the option ci=, where its default is "auto"
 
@@ -96,7 +96,7 @@ def read_confidence(
             "ci= adds intervals to the built-in rates, but none is shown. Pass metrics=True, or"
             " leave out ci=."
         )
-    return confidence._replace(level=_read_level(ci, metrics, matrices))
+    return confidence._replace(level=read_level(ci, metrics, matrices))
 
 
 def read_default_confidence(ci: float | bool | None, method: object) -> Confidence:
@@ -130,7 +130,6 @@ def summarize(
 
     A per-class metric is that of the class at position `at`. `key` is the matrix's key in a dict.
     """
-    metric, confidence = _new(metric), _new(confidence)
     value, low, high = metric.estimates(cm, *confidence, key)[at if metric.per_class else 0]
     formats, words = MetricFormat(request, metric, [cm]), request.words
     interval = formats.interval(low, high)
@@ -196,36 +195,3 @@ def note_prevalence(
     low, high = formatter(min(shares, default=np.nan)), formatter(max(shares, default=np.nan))
     share = low if low == high else words("{low} to {high}", low=low, high=high)
     return [words("Prevalence {share}", share=share)]
-
-
-# OLD-BEGIN: for callers that have not yet moved to MetricSpec and Confidence.
-
-from cmplot.tables.metrics import Metrics as Metrics  # noqa: E402
-
-is_unequal = has_unequal_classes
-
-
-def _new(old: Any) -> Any:
-    if old is None or isinstance(old, float):
-        return Confidence(old)
-    return MetricSpec.from_name(old.asked_as) if hasattr(old, "asked_as") else old
-
-
-def choose_metrics(metrics: object, defaults: Callable[[], Iterable[str]], *cms: Any) -> list[Any]:
-    """Use resolve_metrics."""
-    return [spec.metric for spec in resolve_metrics(metrics, cms, defaults)]
-
-
-def read_level(ci: Any, metrics: Any, *cms: Any) -> float | None:
-    """Use read_confidence."""
-    return read_confidence(ci, None, list(map(_new, metrics)), *cms).level
-
-
-def read_default_level(ci: Any, cm: Any) -> float | None:
-    """Use read_default_confidence."""
-    return None if cm.weighted or cm.values != "counts" else confidence_level(ci)
-
-
-def note_intervals(request: Request, metrics: Any, level: Any, *cms: Any) -> list[str]:
-    """Use list_notes."""
-    return list_notes(request, list(map(_new, metrics)), _new(level), *cms)

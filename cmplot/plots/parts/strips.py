@@ -12,7 +12,7 @@ from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.metric_format import MetricFormat, choose_ticks, format_spread
-from cmplot.plots.parts.metrics import TOTALS, Confidence, _new
+from cmplot.plots.parts.metrics import TOTALS, Confidence
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
 from cmplot.tables.metrics import Key, MetricSpec
@@ -35,7 +35,6 @@ def make_strips(
 
     `keys` has the key of each matrix, if they came from a dict.
     """
-    metric, confidence = _new(metric), _new(confidence)
     formats = MetricFormat(request, metric, [view.cm for view in views], "strip")
     classes, is_blank = _list_classes(views[0], metric)
     estimates = []

@@ -11,14 +11,13 @@ from cmplot.draw.table_spec import Column, Graph, Marks, Section, Table
 from cmplot.draw.values import Floats
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.confusions import list_amounts as list_amounts
 from cmplot.plots.parts.metric_format import (
     MetricFormat,
     Place,
     choose_log_ticks,
     choose_ticks,
 )
-from cmplot.plots.parts.metrics import Confidence, _new
+from cmplot.plots.parts.metrics import Confidence
 from cmplot.plots.request import Request
 from cmplot.tables.metrics import MetricSpec
 from cmplot.tables.results import name_class
@@ -105,7 +104,6 @@ def make_estimates_table(
 
     Per-class metrics are those of the class at position `at`. `labels` replace the metrics' names.
     """
-    metrics, confidence = list(map(_new, metrics)), _new(confidence)
     words = request.words
     formats = [MetricFormat(request, metric, [cm], place) for metric in metrics]
     rows = [metric.estimate(cm, *confidence, at) for metric in metrics]
