@@ -52,6 +52,9 @@ class CellFormat:
     captions: Mapping[Cell, tuple[str, str]] = field(default_factory=dict)  # above and below
     note: str = ""  # the footnote that says what the numbers are, if that is not obvious
     lost: str = ""  # what it leaves out that the user asked for, for a FitWarning
+    # The widest texts that any model could give on the same items. A figure that chooses its own
+    # size leaves room for them, so that it has the same size at every epoch.
+    samples: tuple[str, ...] = ()
     _cache: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
 
     def format_cells(self, window: Window) -> list[list[str]]:

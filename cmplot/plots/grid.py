@@ -99,7 +99,10 @@ def plot_grid(
         summary = [size] if size and len(set(sizes)) > 1 else []
         summary += [summarize(request, cm, m, confidence, positive or 0, key) for m in in_summary]
         panels.append(replace(matrix, name=name, title=name, summary=tuple(summary)))
-    notes = [*spec.notes, *list_notes(request, wanted, confidence, *cms)]
+    notes = [*spec.notes]
+    notes += list_notes(
+        request, wanted, confidence, *cms, at=positive, names=names, comparable=comparable
+    )
     if positive is not None and any(metric.per_class for metric in in_summary):
         notes.insert(0, request.words("Positive class: {name}", name=cms[0].names[positive]))
     return request.draw(replace(spec, matrices=tuple(panels), ncols=ncols, notes=tuple(notes)))

@@ -204,9 +204,8 @@ class CellImage(MatrixImage):
         """Return the RGBA colour of each cell in `window`, pooled into `shape` if given."""
         size = len(window.rows), len(window.columns)
         values, correct = pool_cells(self.values, window, shape or size)
-        empty = self.background if self.has_two_hues else self.to_rgb(np.zeros(1), self.background)
         pixels = np.empty((*values.shape, 4), np.uint8)
-        pixels.view(np.uint32)[:] = to_pixels(empty).view(np.uint32)
+        pixels.view(np.uint32)[:] = self._paint_empty().view(np.uint32)
 
         # Most cells of a large matrix are empty, so only the others go through the colormaps.
         filled = np.nonzero(values)
@@ -221,6 +220,12 @@ class CellImage(MatrixImage):
             for cells, under in ((is_bad, self.background), (is_undefined, self._undefined_color)):
                 pixels[cells & is_bad] = to_pixels(self.to_rgb(np.ma.masked_all(1), under))
         return pixels
+
+    def _paint_empty(self) -> Pixels:
+        """Return the colour of a cell that is 0. Between two hues, it belongs to neither."""
+        if self.has_two_hues:
+            return to_pixels([self.background])
+        return to_pixels(self.to_rgb(np.zeros(1), self.background))
 
     def normalize(self, window: Window) -> Floats:
         """Return how far along its colour scale each cell in `window` lies, from 0 to 1."""
@@ -251,10 +256,10 @@ class CellImage(MatrixImage):
         if renderer.option_scale_image():
             density = max(_VECTOR_DPI / 72, renderer.get_image_magnification())
             pixels = self._paint_for_display(window, box, density)
-            draw_vector(renderer, gc, pixels, box, overlap=not self.has_gaps)
+            draw_vector(renderer, gc, pixels, box, self._paint_empty(), overlap=not self.has_gaps)
         else:
             pixels = self._paint_for_display(window, box, 1.0)
-            draw_raster(renderer, gc, pixels, box, self.axes.bbox.padded(1))
+            draw_raster(renderer, gc, pixels, box, self.axes.bbox.padded(1), self._paint_empty())
         if self.stripe_width:
             self._draw_stripes(renderer, gc, window)
         renderer.close_group("cells")

@@ -1,7 +1,8 @@
 """Send a grid of colours to a renderer, so that it is sharp in every format and viewer.
 
 Viewers resample an image that is embedded in a PDF or SVG as they please: rsvg blurs it, and
-Chromium drops whole rows. So cells go into vector formats as paths.
+Chromium drops whole rows. So cells go into vector formats as paths. In every format, a cell that
+is not empty covers at least one CSS pixel, or it would fade away on a screen.
 
 Every function takes RGBA bytes with the bottom row first, and a box in display coordinates.
 """
@@ -22,7 +23,7 @@ Pixels = NDArray[np.uint8]
 _MAX_RECTANGLES = 2_500  # cells; above this, strokes keep the file small
 _MAX_STROKES = 20_000  # about 700 kB of SVG; fainter cells are then left to an image
 _SEAM = 0.2  # points by which cells overlap, so that no viewer shows a line between them
-_MIN_STROKE = 0.75  # points: one CSS pixel. A viewer would fade a smaller cell away
+_MIN_CELL = 0.75  # points: one CSS pixel
 _IMAGE_PIXELS_PER_POINT = 3
 
 
@@ -34,9 +35,17 @@ def to_pixels(rgb: Any) -> Pixels:
 
 
 def draw_raster(
-    renderer: RendererBase, gc: GraphicsContextBase, pixels: Pixels, box: Bbox, visible: Bbox
+    renderer: RendererBase,
+    gc: GraphicsContextBase,
+    pixels: Pixels,
+    box: Bbox,
+    visible: Bbox,
+    empty: Pixels | None = None,
 ) -> None:
-    """Give each `visible` screen pixel the colour under its centre, with no blending."""
+    """Give each `visible` screen pixel the colour under its centre, with no blending.
+
+    Cells that are too small spread over their neighbours of the `empty` colour.
+    """
     # After a deep zoom, `box` can be far larger than the canvas.
     inside = Bbox.intersection(box, visible)
     if inside is None:
@@ -49,8 +58,19 @@ def draw_raster(
         packed = packed.take(
             (fractions * packed.shape[1 - axis]).astype(int), 1 - axis, mode="clip"
         )
+        if empty is not None:
+            cell = abs(box.size[axis]) / pixels.shape[1 - axis]
+            missing = round(_MIN_CELL * _get_point(renderer) - cell)
+            _spread(packed if axis else packed.T, _pack(empty), missing)
     if packed.size:
         renderer.draw_image(gc, corner[0], corner[1], packed[..., None].view(np.uint8))
+
+
+def _spread(packed: NDArray[np.uint32], empty: NDArray[np.uint32], pixels: int) -> None:
+    """Make everything that is not `empty` taller by this many `pixels`, in place."""
+    for step in range(pixels):
+        target, source = (packed[:-1], packed[1:]) if step % 2 else (packed[1:], packed[:-1])
+        np.copyto(target, source, where=target == empty)
 
 
 def draw_stretched(
@@ -62,14 +82,22 @@ def draw_stretched(
 
 
 def draw_vector(
-    renderer: RendererBase, gc: GraphicsContextBase, pixels: Pixels, box: Bbox, overlap: bool
+    renderer: RendererBase,
+    gc: GraphicsContextBase,
+    pixels: Pixels,
+    box: Bbox,
+    empty: Pixels,
+    overlap: bool,
 ) -> None:
-    """Draw one path for each colour. With `overlap`, neighbouring cells overlap slightly."""
+    """Fill `box` with the `empty` colour, and draw one path on it for each other colour.
+
+    With `overlap`, neighbouring cells overlap slightly.
+    """
     packed = _pack(pixels)
     colors, counts = np.unique(packed, return_counts=True)
-    base = colors[np.argmax(counts)]
+    base = _pack(empty).flat[0]
     cell = np.abs(box.size) / packed.shape[::-1]
-    point = float(renderer.points_to_pixels(1.0))  # type: ignore[arg-type]
+    point = _get_point(renderer)
     gc.set_linewidth(0)
     gc.set_joinstyle("miter")
     gc.set_capstyle("butt")
@@ -97,7 +125,7 @@ def draw_vector(
             path = Path.make_compound_path_from_polys(corners)
             renderer.draw_path(gc, path, IdentityTransform(), color)
         else:  # a stroke as thick as the cell needs half as many points as its outline
-            width, height = np.maximum(cell + _SEAM / 2 * point, _MIN_STROKE * point)
+            width, height = np.maximum(cell + _SEAM / 2 * point, _MIN_CELL * point)
             gc.set_linewidth(round(height / point, 2))
             ends = centres[:, None] + [(-width / 2, 0), (width / 2, 0)]
             renderer.draw_path(gc, make_segments_path(ends.round(2)), IdentityTransform())
@@ -108,6 +136,11 @@ def make_segments_path(segments: NDArray[np.float64]) -> Path:
     path = Path(segments.reshape(-1, 2), np.tile([Path.MOVETO, Path.LINETO], len(segments)))
     path.should_simplify = False
     return path
+
+
+def _get_point(renderer: RendererBase) -> float:
+    """Return the size of a point in display units."""
+    return float(np.asarray(renderer.points_to_pixels(1.0)))
 
 
 def _pack(pixels: Pixels) -> NDArray[np.uint32]:

@@ -131,6 +131,7 @@ def _lay_out_horizontal(
     """Lay out one bar from (0, 0), after its label and before its key."""
     font, em = context.style.font, context.small
     size = edits.tick_size or em
+    stacked = stacked or not edits.label_centered  # loc="right" would put it on top of the bar
     ticks = choose_ticks(scale, *edits.limits, 0)
     widths = [font.width(text) * size * SLACK for _, text in ticks]
     # Each label is centred on its tick, and the middle one of three on the bar.

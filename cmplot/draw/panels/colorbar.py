@@ -112,6 +112,7 @@ class ColorbarPanel(Inset):
         if bar.norm is not self._norm:  # matplotlib has reset the ticks to suit the new norm
             self._norm = bar.norm
             _replace_default_formatter(bar, self._scale, self._style)
+        is_vertical = bar.orientation == "vertical"
         low, high = sorted(map(float, axis.get_view_interval()))
         ticks = None
         if self._has_user_ticks():
@@ -120,12 +121,13 @@ class ColorbarPanel(Inset):
         first = axis.get_major_ticks(1)[0]
         label = first.label2 if first.label2.get_visible() else first.label1
         return ColorbarEdits(
-            vertical=bar.orientation == "vertical",
+            vertical=is_vertical,
             limits=(low, high),
             removed=self.is_removed,
             ticks=ticks,
             tick_size=float(label.get_fontsize()) if is_edited(label, "fontsize") else None,
             label=read_text_edits(axis.label, self._style.font),
+            label_centered=not is_edited(axis.label, "y" if is_vertical else "x"),
         )
 
     def update(self, layout: ColorbarLayout, main: Rect) -> None:

@@ -103,39 +103,64 @@ def make_formats(
 
     `by` is the normalisation that the user asked for, and `color_by` is that of the colours.
     """
-    annot, words = resolve_annot(request, by), request.words
-    count_name, share_name = (
-        name_quantity(words, each, *matrices) for each in (None, by or "true")
-    )
-    counts, shares, signed_shares = [], [], []
+    annot, share_by = resolve_annot(request, by), find_printed_normalization(request, by)
+    counts: list[CellFormat] = []
+    shares: list[CellFormat] = []
     if annot in ("count", "both"):
-        # Plain counts are what a reader expects, so only sums of weights need a note.
-        is_obvious = color_by is None or not any(cm.weighted for cm in matrices)
-        note = "" if is_obvious else words("Weighted counts")
-        for formatter in list_count_formatters(request, *matrices):
-            counts.append(CellFormat(((view.normalize(None), formatter),), note=note))
-    if share_by := find_printed_normalization(request, by):
-        for formatter, omits_sign in list_share_formatters(request, share_by, *matrices):
-            note = words("{quantity}, in %", quantity=share_name) if omits_sign else ""
-            if share_by != color_by:
-                note = words("Numbers: {quantity}", quantity=note or share_name)
-            shares.append(CellFormat(((view.normalize(share_by), formatter),), note=note))
-            signed_shares += [] if omits_sign else [shares[-1]]
+        counts = _make_count_formats(request, view, color_by, matrices)
+    if share_by:
+        shares = _make_share_formats(request, view, share_by, color_by, matrices)
     if annot != "both":
         return counts or shares
 
     # What the figure would print by itself leads, and stays if there is no room for both.
+    names = [name_quantity(request.words, each, *matrices) for each in (None, share_by)]
+    first, second = names[::-1] if by else names
+    note = request.words("Numbers: {quantity} and {share}", quantity=first, share=second)
+    signed = shares[::2]  # every other one lacks the % sign, and so would pass for a count
     both = []
-    pairs = [*((counts[0], share) for share in signed_shares), (counts[-1], signed_shares[-1])]
-    for count, share in pairs:
+    for count, share in [*((counts[0], each) for each in signed), (counts[-1], signed[-1])]:
         ((values, formatter),) = share.lines
         share_line = values, partial(_format_beside_count, formatter)
         lines = (share_line, *count.lines) if by else (*count.lines, share_line)
-        names = (share_name, count_name) if by else (count_name, share_name)
-        note = words("Numbers: {quantity} and {share}", quantity=names[0], share=names[1])
-        both.append(CellFormat(lines, note=note))
+        both.append(CellFormat(lines, note=note, samples=count.samples + share.samples))
     lost = "the counts in the cells" if by else "the percentages in the cells"
     return both + [replace(alone, lost=lost) for alone in (shares if by else counts)]
+
+
+def _make_count_formats(
+    request: Request, view: MatrixView, color_by: By | None, matrices: Sequence[ConfusionMatrix]
+) -> list[CellFormat]:
+    values = view.normalize(None)
+    largest = max(float(cm.actual_totals.max()) for cm in matrices)
+    # Plain counts are what a reader expects, so only sums of weights need a note.
+    is_obvious = color_by is None or not any(cm.weighted for cm in matrices)
+    note = "" if is_obvious else request.words("Weighted counts")
+    return [
+        CellFormat(((values, formatter),), note=note, samples=(formatter(largest),))
+        for formatter in list_count_formatters(request, *matrices)
+    ]
+
+
+def _make_share_formats(
+    request: Request,
+    view: MatrixView,
+    by: By,
+    color_by: By | None,
+    matrices: Sequence[ConfusionMatrix],
+) -> list[CellFormat]:
+    values, words = view.normalize(by), request.words
+    name, largest = name_quantity(words, by, *matrices), 1.0
+    if by == "all":
+        largest = max(float(cm.actual_totals.max() / (cm.total or 1)) for cm in matrices)
+    formats = []
+    for formatter, omits_sign in list_share_formatters(request, by, *matrices):
+        note = words("{quantity}, in %", quantity=name) if omits_sign else ""
+        if by != color_by:
+            note = words("Numbers: {quantity}", quantity=note or name)
+        samples = formatter(largest), formatter(0.888 * largest)  # "100%" has no decimal
+        formats.append(CellFormat(((values, formatter),), note=note, samples=samples))
+    return formats
 
 
 def _format_beside_count(formatter: NumberFormatter, value: float) -> str:
