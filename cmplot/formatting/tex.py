@@ -14,7 +14,7 @@ _NAMED = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
-    "–": "--{}",
+    "–": "--",
     "…": r"\ldots{}",
     "\u2009": r"\,",
     "\u200e": "",
@@ -37,7 +37,7 @@ _ESCAPES = str.maketrans(
     | {sign: rf"\ensuremath{{\{name}}}" for sign, name in _MATH_SYMBOLS.items()}
 )
 # TeX would join pairs such as -- and ?` into one glyph, unless {} comes between them.
-_BEFORE_LIGATURE = re.compile(r"(?<=[-!?`'])(?=[-`'–])")
+_BEFORE_LIGATURE = re.compile(r"(?<=[-!?`'–])(?=[-`'–])")
 
 
 def escape_tex(text: str) -> str:

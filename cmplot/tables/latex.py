@@ -16,6 +16,7 @@ from cmplot.tables.printed import Cell, Line, PrintedTable, TableFormat, format_
 _MAX_WIDTH = 25.0  # IEEEtran's column of 252 pt, at 10 pt
 _MIN_GAP, _MAX_GAP = 0.7, 1.2  # between columns
 _INDENT = 1.0  # of the rows in a group
+_HANG = 0.5  # the indent of a wrapped name's later lines
 _MIN_TITLE_WIDTH = 5.8
 _MIN_PARAGRAPH_WIDTH = 12.0
 _CHARACTER_WIDTHS = {
@@ -26,7 +27,6 @@ _CHARACTER_WIDTHS = {
 }
 _WIDEST_CHARACTER = 1.0
 _SCRIPTSIZE = 0.76  # relative to the normal size
-_MAX_UNBROKEN = _MIN_TITLE_WIDTH - 1.5 * _INDENT  # what fits on any line of a wrapped name
 
 
 class _Layout(NamedTuple):
@@ -176,12 +176,12 @@ def _format_part(table: PrintedTable, start: int, layout: _Layout) -> str:
 
 
 def _format_row(titles: tuple[str, ...], cells: list[str], layout: _Layout) -> str:
-    is_in_group = len(titles) > 1
-    if layout.wraps_titles:
-        indent = rf"\leftskip={_INDENT:g}em " if is_in_group else ""
-        title = rf"\raggedright {indent}\hangindent=0.5em {_allow_breaks(titles[-1])}"
+    indent = _INDENT if len(titles) > 1 else 0
+    if layout.wraps_titles and indent + _estimate_width(titles[-1]) > layout.title_width - 0.1:
+        name = _allow_breaks(titles[-1], layout.title_width - indent - _HANG)
+        title = rf"\raggedright\leftskip={indent:g}em\hangindent={_HANG}em {name}"
     else:
-        title = (r"\quad " if is_in_group else "") + escape_tex(titles[-1])
+        title = (r"\quad " if indent else "") + escape_tex(titles[-1])
     return " & ".join([title, *cells, *[""] * (layout.columns - len(cells))]) + " \\\\\n"
 
 
@@ -196,7 +196,9 @@ def _format_cell(cell: Cell) -> str:
 def _format_group_title(title: str, layout: _Layout) -> str:
     if _estimate_width(title) <= layout.width:
         return _span(rf"\itshape {escape_tex(title)}", layout)
-    return _span(_wrap(rf"\itshape {_allow_breaks(title)}\strut", layout), layout)
+    return _span(
+        _wrap(rf"\itshape {_allow_breaks(title, _MIN_PARAGRAPH_WIDTH)}\strut", layout), layout
+    )
 
 
 def _format_overall(line: Line, layout: _Layout) -> str:
@@ -205,7 +207,8 @@ def _format_overall(line: Line, layout: _Layout) -> str:
     interval = rf" {{\scriptsize({escape_tex(cell.interval)})}}" if cell.interval else ""
     if _estimate_width(f"{text} ({cell.interval})") <= _MAX_WIDTH:
         return _span(escape_tex(text) + interval, layout)
-    return _span(_wrap(rf"{_allow_breaks(text)}{interval}\strut", layout), layout)
+    source = _allow_breaks(text, _MIN_PARAGRAPH_WIDTH) + interval
+    return _span(_wrap(rf"{source}\strut", layout), layout)
 
 
 def _span(source: str, layout: _Layout) -> str:
@@ -233,24 +236,24 @@ def _break_heading(heading: str, width: float) -> list[str]:
     return lines
 
 
-def _allow_breaks(name: str) -> str:
-    """Escape a name, and let its long words break after punctuation or, failing that, anywhere."""
+def _allow_breaks(name: str, width: float) -> str:
+    """Escape a name, and let words wider than `width` break, after punctuation if they have any."""
 
     def format_word(word: str) -> str:
-        if _estimate_width(word) <= _MAX_UNBROKEN:
+        if _estimate_width(word) <= width:
             return escape_tex(word)
         parts = re.split(r"(?<=[._/-])(?=.)", word)
         return r"\allowbreak{}".join(
-            r"\penalty9999{}".join(map(escape_tex, _split_by_width(part))) for part in parts
+            r"\penalty9999{}".join(map(escape_tex, _split_by_width(part, width))) for part in parts
         )
 
     return " ".join(map(format_word, name.split()))
 
 
-def _split_by_width(word: str) -> list[str]:
+def _split_by_width(word: str, width: float) -> list[str]:
     pieces = [""]
     for character in word:
-        if _estimate_width(pieces[-1] + character) > _MAX_UNBROKEN:
+        if _estimate_width(pieces[-1] + character) > width:
             pieces.append("")
         pieces[-1] += character
     return pieces

@@ -52,8 +52,8 @@ class Notes:
         As in `Comparable`, if an average is shown.
     test
         The name of the test that gave the p-values, if there are any.
-    n_corrected
-        The number of classes that Holm's correction was over, or 0.
+    corrected, n_corrected
+        The metrics that have Holm's correction, and the number of classes that it is over.
     """
 
     matrices: Sequence[ConfusionMatrix]
@@ -66,6 +66,7 @@ class Notes:
     left_out: Sequence[Label] = ()
     same_classes: bool = True
     test: str | None = None
+    corrected: Sequence[MetricSpec] = ()
     n_corrected: int = 0
 
     def format(self, words: Words, detailed: bool = False) -> list[str]:
@@ -76,13 +77,17 @@ class Notes:
             *self._describe_units(words),
             self._describe_methods(words, detailed),
         ]
-        for reason, metrics in self.withheld_by_reason.items():
+        for reason, specs in self.withheld_by_reason.items():
             if phrase := WITHHELD_PHRASES[reason]:
-                notes.append(words(phrase, metrics=_list_headings(words, metrics)))
-        if self.test and (test := words(f"p: {self.test}")):
-            holm = "{test}, with Holm's correction over {count} classes"
-            count = words.count(self.n_corrected)
-            notes.append(words(holm, test=test, count=count) if self.n_corrected > 1 else test)
+                notes.append(words(phrase, metrics=_list_headings(words, specs)))
+        if self.test:
+            notes.append(words(f"p: {self.test}"))
+        if self.corrected:
+            phrase = "{metrics}: p and intervals have Holm's correction over {count} classes"
+            metrics, count = _list_headings(words, self.corrected), words.count(self.n_corrected)
+            notes.append(words(phrase, metrics=metrics, count=count))
+        if not detailed:  # the notes of a figure are not sentences
+            notes = [note.removesuffix(".") for note in notes]
         return list(filter(None, notes))
 
     def _describe_averages(self, words: Words) -> list[str]:
@@ -185,7 +190,7 @@ def collect_notes(
     has_average = any(spec.is_class_average for spec in specs)
     methods: dict[str, list[MetricSpec]] = {}
     by_reason: dict[str, list[MetricSpec]] = {}
-    withheld, test = {}, None
+    withheld, tests = {}, {}
     for spec in specs:
         if not (level and spec.name and spec.has_interval):
             continue
@@ -202,8 +207,8 @@ def collect_notes(
             choose = comparison.method if comparison else cm.interval_method
             if spec not in (used_for := methods.setdefault(choose(spec.name, method) or "", [])):
                 used_for.append(spec)
-            if comparison:
-                test = test or comparison.test(spec.name, method)
+            if comparison and (test := comparison.test(spec.name, method)):
+                tests[spec] = test
     return Notes(
         comparable.matrices,
         level,
@@ -214,7 +219,8 @@ def collect_notes(
         [spec for spec in specs if spec.counts_undefined_as_zero(comparable.matrices)],
         comparable.left_out if has_average else (),
         comparable.same_classes or not has_average,
-        test,
+        next(iter(tests.values()), None),
+        [spec for spec in tests if spec.per_class and n_corrected > 1],
         n_corrected,
     )
 

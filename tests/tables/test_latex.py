@@ -66,7 +66,7 @@ def test_an_overall_metric_is_under_no_other_heading():
 def test_two_classes_give_the_positive_class_only():
     rare = ConfusionMatrix([[9900, 30], [16, 54]], ["well", "ill"], positive="ill")
     source = latex_table(rare, ["sensitivity", "specificity", "ppv"], ci=True)
-    assert "Sensitivity & 0.771 & 0.660--{}0.854" in source
+    assert "Sensitivity & 0.771 & 0.660--0.854" in source
     assert re.findall(r"^(\w+) & 0", source, re.MULTILINE) == ["Sensitivity", "Specificity", "PPV"]
     assert "Positive class: ill. Prevalence 0.007." in source
     assert not re.search("average|bootstrap|well", source)
@@ -98,7 +98,7 @@ def test_changes_have_signs():
 
 def test_a_very_short_interval_gets_more_decimals():
     source = latex_table(ConfusionMatrix(COUNTS * 10**6), "accuracy", ci=True)
-    assert "Accuracy & 0.774 & 0.7741--{}0.7742" in source
+    assert "Accuracy & 0.774 & 0.7741--0.7742" in source
 
 
 @pytest.mark.parametrize(

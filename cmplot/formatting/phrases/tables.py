@@ -56,5 +56,5 @@ PHRASES = (
     "Weighted counts have no intervals",
     # Tests
     *(f"p: {name}" for name in TEST_NAMES),
-    "{test}, with Holm's correction over {count} classes",
+    "{metrics}: p and intervals have Holm's correction over {count} classes",
 )
