@@ -12,6 +12,7 @@ from cmplot.draw.sizing.minimal import could_name_rows, fit_minimal
 from cmplot.draw.sizing.natural import count_natural_columns, find_natural_size
 from cmplot.draw.sizing.score import (
     CRAMPED_SCALE,
+    PREFERRED_SHAPE,
     get_cells,
     has_same_text,
     is_unusable,
@@ -25,7 +26,7 @@ from cmplot.draw.style import Style
 
 _WIDE_ASPECTS, _ANY_ASPECT = (0.4, 1.0), (0.01, 100.0)  # ranges of cell height over width
 _MIN_GAIN_FROM_WIDENING = 1.15  # in the font size of the numbers
-_PREFERRED_SHAPE, _MIN_FLATTENED_ASPECT = 0.89, 0.85  # height over width: of a figure, of a cell
+_MIN_FLATTENED_ASPECT = 0.85
 _MAX_WIDTH_WITH_TABLES = 60.0  # ems; if a figure would be wider, its tables go below the matrix
 # The cells of a long, thin table are stretched, to keep the ratio of its sides within this.
 _MAX_SIDE_RATIO, _MAX_UNSTRETCHED_CLASSES = 4.0, 25
@@ -108,7 +109,7 @@ def _save_height(context: Context, layout: Layout) -> Layout:
     main, matrices = layout.main, layout.matrices
     assert matrices is not None
     added = layout.bounds.bottom - matrices.bounds.bottom - layout.heading.summary_rect.top
-    excess = min(added, layout.bounds.height - _PREFERRED_SHAPE * context.space.width)
+    excess = min(added, layout.bounds.height - PREFERRED_SHAPE * context.space.width)
     if excess <= 0 or context.spec.is_grid or layout.tables or not _is_aspect_free(context):
         return layout
     aspect = max(1 - excess / main.height, _MIN_FLATTENED_ASPECT)

@@ -14,6 +14,7 @@ MIN_SIDE, _MIN_FRACTION = 16.0, 0.2
 CRAMPED_SCALE = (
     1.3  # numbers are cramped if they would not fit at this multiple of the minimum size
 )
+PREFERRED_SHAPE = 0.89  # a figure of given width should be no taller than this fraction of it
 _UNNAMED_PENALTY = {"groups": 1, "positions": 2, "none": 3}
 _CUT_LEVELS = 8  # names that lose about as many characters count as equally shortened
 
@@ -65,14 +66,17 @@ def is_cramped(style: Style, layout: Layout) -> bool:
     return get_cells(layout).largest_size < CRAMPED_SCALE * style.min_size and not style.fixed_size
 
 
-def has_same_text(trial: Layout, best: Layout) -> bool:
-    """Return True if the numbers and the tick labels of `trial` are as easy to read as before."""
+def has_same_text(trial: Layout, best: Layout, scale: float = 1.0) -> bool:
+    """Return True if the numbers and the tick labels of `trial` are as easy to read as in `best`.
+
+    Their font sizes may be smaller by `scale`.
+    """
     new, old = trial.matrices, best.matrices
     assert new is not None
     assert old is not None
     return (
-        new.cells.size >= min(old.cells.size, best.choices.size) > 0
-        and new.columns.size >= old.columns.size
+        new.cells.size >= scale * min(old.cells.size, best.choices.size) > 0
+        and new.columns.size >= scale * old.columns.size
         and new.columns.rotation <= old.columns.rotation
     )
 

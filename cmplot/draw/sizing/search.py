@@ -13,6 +13,7 @@ from cmplot.draw.sizing.minimal import NAME_FRACTIONS, fit_minimal, fit_name_wid
 from cmplot.draw.sizing.natural import find_natural_size
 from cmplot.draw.sizing.score import (
     CRAMPED_SCALE,
+    PREFERRED_SHAPE,
     TOLERANCE,
     get_cells,
     has_same_text,
@@ -28,7 +29,7 @@ from cmplot.draw.spec import FigureSpec
 _KEPT_FOR_TEXT = {"figure": 0.8, "cell": 0.8, "axes": 0.92}
 _KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of them together
 _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
-_KEPT_FOR_COLORBAR = 0.7  # if it costs the text nothing
+_KEPT_FOR_COLORBAR = 0.7  # if it costs the text no more than one step of size
 _KEPT_FOR_HIGHLIGHTS = 0.8
 _KEPT_FOR_AIDS = {"strip headers": 0.85, "colour key": 0.75}
 
@@ -118,8 +119,9 @@ def _add_extras(context: Context, best: Layout) -> Layout:
         floor = min_side
         if part == "highlights":
             floor = _KEPT_FOR_HIGHLIGHTS * best.side
-        elif part == "side colorbar" and not context.in_axes and has_same_text(trial, best):
-            floor = _KEPT_FOR_COLORBAR * best.side
+        elif part == "side colorbar" and not context.in_axes:
+            is_cheap = has_same_text(trial, best, FONT_SIZE_STEP)
+            floor = _KEPT_FOR_COLORBAR * best.side if is_cheap else floor
         is_acceptable = _is_acceptable(context.space, trial, best, floor)
         if is_acceptable and _is_worth_room(context, trial, part):
             best, min_side = trial, min(min_side, trial.side)
@@ -152,6 +154,10 @@ def _has_extra(spec: FigureSpec, part: Part) -> bool:
 def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
     """Return True if an extra part that fits in `layout` is also worth the room that it takes."""
     if part == "strip bars":
+        space, strips = context.space, context.spec.matrices[0].strips
+        adds_height = space.height == math.inf and not all(strip.beside_rows for strip in strips)
+        if adds_height and layout.bounds.height > PREFERRED_SHAPE * space.width:
+            return False
         return layout.main.width >= _MIN_WIDTH_WITH_BARS * find_natural_size(context)[0]
     if part == "highlights":
         # Without names on the ticks, the list is the only place where a class is named.
