@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from cmplot.core.crosstab.names import AXIS_NAMES, is_numbering, name_key, parse_label
 from cmplot.core.crosstab.orientation import AXIS_WORD
 from cmplot.core.labels import Label, advise_threshold, is_number
-from cmplot.io.cells import MISSING_NUMBER, clean_text, is_numeral, parse_score
+from cmplot.io.cells import clean_text, is_numeral, parse_score
 from cmplot.io.counting import SUM_TOLERANCE
 from cmplot.io.options import ReadOptions
 from cmplot.io.source import ItemColumns, NotATableError, Source, is_filler, is_rule
@@ -252,14 +252,10 @@ def find_possible_counts(source: Source, columns: ItemColumns, labels: set[Label
         return None
     sample, candidates = _sample_columns(source, columns), []
     for name, *cells in map(sample.__getitem__, unused):
-        texts = [cell for cell in cells if not MISSING_NUMBER.fullmatch(cell)]
-        if (
-            len(texts) == len(cells) > 1
-            and _are_distinct(texts)
-            and not any(map(is_numeral, texts))
-        ):
+        n_numbers = sum(map(is_numeral, cells))
+        if not n_numbers and len(cells) > 1 and all(cells) and _are_distinct(cells):
             return None  # a name or a text for each row: the rows are items
-        if texts and all(map(is_numeral, texts)) and not _is_other_number(name, texts, labels):
+        if n_numbers == len(cells) and not _is_other_number(name, cells, labels):
             candidates.append(name)
     return next(iter(candidates), None)
 

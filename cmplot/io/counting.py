@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from cmplot.core.count import from_pairs
-from cmplot.core.count_paired import from_triples
+from cmplot.core.count import from_pairs, from_triples
 from cmplot.core.crosstab.names import name_key, parse_label
+from cmplot.core.encode import Argmax
 from cmplot.core.labels import Label, read_labels, to_label
 from cmplot.io.options import ReadOptions
 from cmplot.utils.blocks import Array
@@ -92,9 +92,7 @@ def check_group_count(n_groups: int, options: ReadOptions) -> None:
 
 def _keywords(rows: GroupedRows, options: ReadOptions) -> dict[str, Any]:
     given = options.select("classes", "ignore", "threshold", "positive", "background", "abstain")
-    columns = {"by": rows.by, "subject": rows.subject}
-    given |= {name: column for name, column in columns.items() if column is not None}
-    return given | {"weighted": options.weight is not None}
+    return given | {"by": rows.by, "subject": rows.subject, "weighted": options.weight is not None}
 
 
 def _to_predictions(model: ModelColumn, actual: Any, options: ReadOptions) -> Any:
@@ -107,7 +105,7 @@ def _to_predictions(model: ModelColumn, actual: Any, options: ReadOptions) -> An
     known = labels | set(() if listed is None else read_labels(listed, "classes"))
     header = _find_class_names(list(map(str, model.names)), known)
     _check_is_one_model(model, header, len(labels))
-    return np.eye(len(model.names))[model.values]
+    return Argmax(model.values, len(model.names), header)
 
 
 def _find_class_names(names: list[str], known: Collection[Label]) -> list[Label] | None:

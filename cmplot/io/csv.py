@@ -25,7 +25,7 @@ from cmplot.utils.blocks import Array
 _DELIMITERS = "\t;|, "
 _SPACE_PENALTY = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
-_BLOCK = 1 << 20  # characters
+_BLOCK = 1 << 21  # characters
 _MAX_CELL_LINES = 1_000  # how far a block is extended to the end of a quoted cell
 _MAX_WIDTH = 128  # bytes of a cell that numpy compares; longer cells are left to Python
 _LARGE_FILE = 20_000_000  # bytes; a smaller file does not repay the time to import pandas
@@ -163,10 +163,10 @@ class _ByteBatch(Batch):
         # The padding lets `_padded_cells` read a fixed width from the last cell too.
         data = (block.removesuffix("\n") + "\n" + "\0" * (_MAX_WIDTH + 8)).encode()
         chars, width = np.frombuffer(data, np.uint8), len(columns.names)
-        is_separator = (chars == _NEWLINE) | (chars == ord(delimiter))
-        ends = np.flatnonzero(is_separator)
         if has_quotes := '"' in block:
-            ends = _drop_quoted_separators(chars, is_separator, ends, delimiter)
+            ends = _find_unquoted_separators(chars, delimiter)
+        else:
+            ends = np.flatnonzero((chars == _NEWLINE) | (chars == ord(delimiter)))
         is_row_end = chars[ends] == _NEWLINE
         n_rows = np.count_nonzero(is_row_end)
         if not n_rows or len(ends) != n_rows * width or not is_row_end[width - 1 :: width].all():
@@ -229,23 +229,24 @@ class _ByteBatch(Batch):
         return cells.view(np.uint8)
 
 
-def _drop_quoted_separators(
-    chars: Array, is_separator: Array, ends: Array, delimiter: str
-) -> Array:
-    """Return the separators outside quotes, or none at all if the quoting is irregular."""
-    quotes = np.flatnonzero(chars == _QUOTE)
+def _find_unquoted_separators(chars: Array, delimiter: str) -> Array:
+    """Return the positions of the separators outside quotes, or none if quoting is irregular."""
+    is_mark = (chars == _NEWLINE) | (chars == ord(delimiter)) | (chars == _QUOTE)
+    marks = np.flatnonzero(is_mark)
+    kinds = chars[marks]
+    is_quote = kinds == _QUOTE
+    is_inside, quotes = np.logical_xor.accumulate(is_quote), marks.compress(is_quote)
     opening, closing = quotes[::2], quotes[1::2]
-    # Outside a quote comes a separator, the start of the block, or the other half of "".
-    outside = np.concatenate([opening[opening > 0] - 1, closing + 1])
-    if len(quotes) % 2 or not (is_separator[outside] | (chars[outside] == _QUOTE)).all():
-        return ends[:0]
-    is_quoted = np.searchsorted(quotes, ends) % 2 == 1
-    if (chars[ends[is_quoted]] == _NEWLINE).any():
+    # Just outside a quote is a separator, or the other half of "". Position -1 is padding.
+    is_mark[-1] = True
+    if is_inside[-1] or not (is_mark[opening - 1].all() and is_mark[closing + 1].all()):
+        return marks[:0]
+    if (is_inside & (kinds == _NEWLINE)).any():
         # These quotes may be ordinary characters instead. See `_split_without_quoting`.
-        is_alone = is_separator[opening + 1] & (is_separator[opening - 1] | (opening == 0))
-        if delimiter in "\t " or is_alone.any():
-            return ends[:0]
-    return ends[~is_quoted]
+        is_separator = is_mark & (chars != _QUOTE)
+        if delimiter in "\t " or (is_separator[opening - 1] & is_separator[opening + 1]).any():
+            return marks[:0]
+    return marks.compress(~(is_inside | is_quote))
 
 
 def _factorize(words: Array, is_truncated: Array, seed: int) -> tuple[Array, Array]:

@@ -207,7 +207,9 @@ class _ParquetFile(Source):
             raise ValueError("A Parquet file names its columns. Leave out header=False.")
         names = {column: self._names[column] for column in columns.used}
         size, n_read = max(_PARQUET_CELLS // len(names), 1), 0
-        with _reading_as("Parquet"), self._open() as file:
+        # Text is stored as a dictionary and codes, which is the form that is needed.
+        as_codes = list(names.values())
+        with _reading_as("Parquet"), self._open(read_dictionary=as_codes) as file:
             for batch in file.iter_batches(size, columns=list(names.values())):
                 batch.validate(full=True)
                 n_read += len(batch)

@@ -141,7 +141,7 @@ def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
     sums = [nw.col(name).sum() for name in summed]
     grouped = table.with_columns(**summed) if summed else table
     rows = grouped.group_by(keys).agg(*sums, n=nw.len()).head(MAX_FETCHED_ROWS + 1).lazy().collect()
-    _check_size(rows, options)
+    _check_rows(rows, options)
 
     if amount is None and options.count is None and rows["n"].max() == 1:
         _check_no_count_column(frame, names)
@@ -194,6 +194,10 @@ def _to_floats(table: Any, names: Mapping[str, Any], purpose: str) -> Any:
             raise TypeError(
                 f"The column {name!r} holds {dtype}, not {purpose}. Cast it to numbers."
             )
+        if table.implementation.is_pyarrow() and dtype.is_integer():
+            # Arrow refuses to round an integer above 2^53 unless it is told to.
+            floats = table[role].to_native().cast("float64", safe=False)
+            table = table.with_columns(nw.from_native(floats, series_only=True).alias(role))
         # Arrow casts the decimal 0.3 to 0.30000000000000004, but reads the text "0.3" exactly.
         columns.append((column.cast(nw.String) if dtype == nw.Decimal else column).cast(nw.Float64))
     return table.with_columns(columns)
@@ -226,7 +230,10 @@ def _take_highest(table: Any, columns: list[str]) -> tuple[Any, dict[str, nw.Exp
     highest, total = nw.col("highest"), nw.col("total")
     has_null = nw.any_horizontal((score.is_null() for score in scores), ignore_nulls=True)
     table = table.with_columns(missing=(has_null | _is_missing(total, table)).fill_null(True))
-    positions = (nw.when(s == highest).then(i).otherwise(len(scores)) for i, s in enumerate(scores))
+    n = len(scores)
+    positions = (
+        (s != highest).fill_null(True).cast(nw.Int32) * n + i for i, s in enumerate(scores)
+    )
     position = nw.when("missing").then(-1).otherwise(nw.min_horizontal(positions)).cast(nw.Int32)
     not_one = ((total - 1).abs() > SUM_TOLERANCE) & ((total / 100 - 1).abs() > SUM_TOLERANCE)
     not_whole = (highest != highest.round()) | (total != total.round())
@@ -264,12 +271,17 @@ def _read_totals(rows: Any, name: str, options: ReadOptions) -> Array:
     return totals
 
 
-def _check_size(rows: Any, options: ReadOptions) -> None:
-    """Raise ValueError if there are no rows, or more labels, groups or rows than the limits."""
+def _check_rows(rows: Any, options: ReadOptions) -> None:
+    """Raise ValueError if there are no rows, a group is missing, or a limit is exceeded."""
     if not len(rows):
         raise ValueError("The frame has no rows. Pass at least one item.")
     if options.by is not None:
         check_group_count(len(rows["by"].unique().drop_nulls()), options)
+        if rows["by"].null_count():
+            raise ValueError(
+                f"The column {options.by!r} has missing values. Drop those rows, or give them a "
+                "group."
+            )
     if len(rows) > MAX_FETCHED_ROWS:
         for role, name in (("actual", "y_true"), ("predicted", "y_pred")):
             labels = rows[role].unique().head(2 * MAX_DISTINCT).to_list()

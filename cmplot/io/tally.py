@@ -8,7 +8,7 @@ import numpy as np
 
 from cmplot.core.crosstab.names import parse_label
 from cmplot.core.labels import MAX_DISTINCT, check_label_count
-from cmplot.core.thresholds import round_threshold
+from cmplot.core.thresholds import apply_threshold
 from cmplot.io.cells import NumberParser, clean_text, parse_score
 from cmplot.io.counting import SUM_TOLERANCE, check_group_count
 from cmplot.io.options import ReadOptions
@@ -103,8 +103,7 @@ class RowTally:
                 codes[model[0]] = self._encode_probabilities(_read_scores(batch, model), model[0])
             elif self._options.threshold is not None:
                 scores = _read_scores(batch, model)[:, 0]
-                is_above = scores > round_threshold(self._options.threshold, scores.dtype)
-                codes[model[0]] = np.where(np.isnan(scores), 2, is_above)
+                codes[model[0]] = apply_threshold(scores, self._options.threshold, scores.dtype)
         if self._columns.amount is None:
             return codes, np.ones(len(codes[self._columns.actual]), np.int64)
         amounts = self._read_amounts(batch, self._columns.amount)

@@ -1,6 +1,7 @@
 """Files that invite a wrong guess. Each is read rightly, or asks for what settles it."""
 
 import json
+import re
 import tracemalloc
 from pathlib import Path
 
@@ -381,3 +382,131 @@ def test_json_columns_beside_a_shorter_list():
 def test_ignore_goes_by_value_only_among_numbers():
     assert load("actual,predicted\n2.0,1\n2.00,1\n1,1\n", ignore="2").total == 1
     assert load("actual,predicted\n2.0,V1\n2.00,V1\nV1,V1\n", ignore="2.0").total == 2
+
+
+ITEMS = pd.DataFrame({"actual": list("aaaaabbbbbb"), "predicted": list("aaabbabbbbb")})
+COUNTS = [[3, 2], [1, 5]]
+
+
+@pytest.mark.parametrize("margins", [False, True])
+@pytest.mark.parametrize("sides", [("actual", "predicted"), ("predicted", "actual")])
+@pytest.mark.parametrize("style", ["pipe", "simple", "grid", "psql", "github"])
+def test_a_corner_with_one_axis_word_names_the_rows(style, sides, margins):
+    table = pd.crosstab(*map(ITEMS.get, sides), margins=margins)
+    assert load(table.to_markdown(tablefmt=style), "a.md").counts.tolist() == COUNTS
+
+
+@pytest.mark.parametrize("values", ["Count of actual", "Count of predicted", "Sum of True label"])
+def test_what_a_pivot_table_counts_says_nothing_of_its_sides(values):
+    body = "a,3,2,5\nb,1,5,6\nGrand Total,4,7,11\n"
+    text = f"{values},Column Labels,,\nRow Labels,a,b,Grand Total\n{body}"
+    assert load(text).counts.tolist() == COUNTS
+    assert load(f"{values},a,b,Total\n{body}").counts.tolist() == COUNTS
+    text = f"{values},actual,,\npredicted,a,b,Grand Total\n{body}"
+    assert load(text).counts.T.tolist() == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "option"),
+    [
+        ("actual,predicted,samples\na,a,3\na,b,2\nb,a,1\nb,b,5\n", "samples", "count"),
+        ("Anzahl;actual;predicted\n3;a;a\n2;a;b\n1;b;a\n5;b;b\n", "Anzahl", "count"),
+        (ITEMS.assign(id=1).groupby(list(ITEMS)).count().to_csv(), "id", "count"),
+        (ITEMS.value_counts().rename("k").reset_index().to_csv(), "k", "count"),
+        (ITEMS.value_counts(normalize=True).to_csv(), "proportion", "weight"),
+        (ITEMS.value_counts(normalize=True).rename("part").to_csv(), "part", "weight"),
+    ],
+)
+def test_any_number_beside_distinct_pairs_may_be_their_count(text, name, option):
+    with pytest.raises(ValueError, match=f"count='{name}'.*weight='{name}'.*count=False"):
+        load(text)
+    assert load(text, **{option: name}).metric("accuracy") == pytest.approx(8 / 11)
+    assert load(text, count=False).total == 4
+
+
+@pytest.mark.parametrize(
+    "other", ["id,1,2,3", "row,101,102,103", "score,.2,.9,.4", "correct,1,0,1", "file,x,y,z"]
+)
+def test_a_short_list_of_items_needs_no_count_argument(other):
+    rows = zip(other.split(","), ["actual,predicted", "a,a", "a,b", "b,b"], strict=True)
+    assert load("\n".join(map(",".join, rows))).total == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("height,weight,age\n170,65,30\n182,80,41\n165,54,25\n", 'rows="actual"'),
+        ("TP,FP,FN,TN\n50,3,4,60\n48,5,6,58\n51,2,3,61\n47,4,7,59\n", "holds metrics"),
+        ("precision,recall,f1\n.9,.8,.85\n.7,.6,.65\n.5,.9,.64\n", "holds metrics"),
+    ],
+)
+def test_a_square_of_other_numbers_is_no_matrix(text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+    with pytest.raises(ValueError, match=message):
+        ConfusionMatrix(pd.read_csv("a.csv"))
+
+
+@pytest.mark.parametrize("comment", ["# fold 2", "# fold 2, seed 3, run 1, day 4", "#note"])
+def test_comments_are_skipped(comment):
+    assert load(f"label,pred\n0,0\n1,1\n{comment}\n1,1\n").counts.tolist() == [[1, 0], [0, 2]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "label,pred\n0,0\n1,1\n# fold 2, seed 3\n1,1\n",
+        "label,pred\n0,0\n1,1\n#1,1\n1,1\n",
+        "id,label,pred\n1,a,a\n2,b,b\n# fold 2, seed 3, day 4\n3,b,b\n",
+    ],
+)
+def test_a_comment_as_wide_as_an_item_is_no_class(text):
+    with pytest.raises(ValueError, match=r"Row 4 .*a comment"):
+        load(text)
+
+
+def test_labels_and_ids_may_start_with_a_hash():
+    assert load("label,pred\n#f00,#f00\n#0f0,#f00\n#00f,#00f\n").total == 3
+    assert load("id,label,pred\n#1,a,a\n#2,b,a\n").total == 2
+
+
+def test_spacing_is_ignored_unless_it_tells_two_classes_apart():
+    assert load("label,pred\na  b,a b\na b,a b\n").classes == ("a b",)
+    text = "label,pred\na  b,a  b\na b,a b\n"
+    with pytest.raises(ValueError, match=r"nearly the same.*classes="):
+        load(text)
+    assert load(text, classes=["a  b", "a b"]).counts.tolist() == [[1, 0], [0, 1]]
+
+
+WIDE = ",".join(f"x{i}" for i in range(30))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,prediction\n1,a\n2,b\n", "predictions in 'prediction'.*no column of actual.*actual="),
+        ("prediction\na\nb\n", "predictions in 'prediction'.*no column of actual"),
+        ("Survived,score\n0,.2\n1,.8\n0,.3\n", r"threshold=0\.5.*actual=.*'Survived'"),
+        ("y_true,label,pred,y_pred\n1,1,1,1\n", r"with actual=\..*with predicted=\."),
+        (f"{WIDE},pred,species_label\n{WIDE},a,a\n", "columns are 'pred', 'species_label', 'x0'"),
+    ],
+)
+def test_the_error_says_which_columns_were_found_and_which_are_missing(text, message):
+    with pytest.raises(ValueError, match=message):
+        load(text)
+
+
+def test_a_column_of_ids_is_suggested_for_predicted_ids():
+    text = "Label,label_numeric,prediction\nham,0,0\nspam,1,1\nspam,1,0\nham,0,0\n"
+    with pytest.raises(ValueError, match="Pass actual='label_numeric'"):
+        load(text)
+    assert load(text, actual="label_numeric").metric("accuracy") == 0.75
+    assert load(text, actual="Label").disjoint
+
+
+@pytest.mark.parametrize("names", [["prob_a", "prob_b"], ["a", "b"], ["out_a", "out_b"]])
+def test_the_error_for_probabilities_lists_their_columns(names):
+    text = f"id,label,{','.join(names)}\n1,a,0.9,0.1\n2,b,0.25,0.75\n"
+    with pytest.raises(ValueError, match=re.escape(f"predicted={names}")):
+        load(text)
+    assert load(text, predicted=names).metric("accuracy") == 1

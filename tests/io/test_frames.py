@@ -190,3 +190,19 @@ def test_scores_of_the_other_class_are_not_silently_inverted():
     frame = pd.DataFrame({"y": ["cat", "dog"], "prob_dog": [0.1, 0.9]})
     with pytest.raises(ValueError, match="positive='dog'"):
         from_frame(frame, "y", "prob_dog", threshold=0.5, positive="cat")
+
+
+def test_a_grouped_frame_is_not_counted_once_a_row(make):
+    frame = make({"t": list("aab"), "p": list("abb"), "count": [7, 1, 4]})
+    with pytest.raises(ValueError, match=r"count='count'.*count=False"):
+        from_frame(frame, "t", "p")
+    assert from_frame(frame, "t", "p", count="count").total == 12
+    assert from_frame(frame, "t", "p", count=False).total == 3
+
+
+def test_probabilities_and_subjects_are_grouped_in_the_engine(make, monkeypatch):
+    monkeypatch.setattr(frames, "MAX_FETCHED_ROWS", 48)
+    frame = make(DATA | {"p0": 1 - DATA["score"], "p1": DATA["score"]})
+    cm = from_frame(frame, "predicted", ["p0", "p1"], subject="actual")
+    expected = confusion_matrix(DATA["predicted"], DATA["score"], threshold=0.5)
+    assert (cm.counts.tolist(), cm.n_subjects) == (expected.counts.tolist(), 12)

@@ -45,7 +45,7 @@ def align_table(
     A table without any names keeps its shape.
     """
     orientation = find_orientation(table) if rows is None else None
-    table = _drop_default_numbers(strip_affixes(table))
+    table = _drop_default_numbers(strip_affixes(table), table)
     if rows is None:
         check_is_matrix(table, classes)
         rows = orientation.rows if orientation else "actual"
@@ -85,15 +85,15 @@ def check_not_masked(diagonal: Array) -> None:
         )
 
 
-def _drop_default_numbers(table: LabelledTable) -> LabelledTable:
-    """Discard 0, 1, 2... opposite as many other names, unless a title gives them a meaning."""
+def _drop_default_numbers(table: LabelledTable, original: LabelledTable) -> LabelledTable:
+    """Discard 0, 1, 2... opposite as many other names, unless a title or an affix marked them."""
     index, header = ([n for n in side if not is_total(n)] for side in (table.index, table.header))
     is_square = len(index) == len(header) or len(table.index) == len(table.header)
     if not is_square or not set(map(match_key, index)).isdisjoint(map(match_key, header)):
         return table
-    if is_numbering(index) and not table.corner:
+    if is_numbering(index) and table.index == original.index and not table.corner:
         return replace(table, index=[])
-    if is_numbering(header) and _is_untitled(table):
+    if is_numbering(header) and table.header == original.header and _is_untitled(table):
         return replace(table, header=[])
     return table
 

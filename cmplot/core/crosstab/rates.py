@@ -56,9 +56,8 @@ def is_too_rounded(shares: Array) -> bool:
     """
     if abs(shares.sum() - 1) > 1.01 * _ONE_PERCENT:
         return True
-    step = find_rounding_step(shares)
-    hidden = np.count_nonzero(shares == 0) * step / 2
-    return bool(step == _ONE_PERCENT and hidden > _MAX_HIDDEN_SHARE)
+    could_hide = np.count_nonzero(shares == 0) * _ONE_PERCENT / 2
+    return bool(could_hide > _MAX_HIDDEN_SHARE and find_rounding_step(shares) >= _ONE_PERCENT)
 
 
 def find_rounding_step(table: Array) -> float:

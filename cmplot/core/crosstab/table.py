@@ -41,8 +41,9 @@ def read_table(
     fits_int64 = cells.dtype.kind != "f" and cells.sum(dtype=np.float64) < 2.0**62
     cells = np.array(cells, np.int64 if fits_int64 else np.float64, order="C")
     counts, kind = _to_counts_or_rates(cells, values)
+    ordered = bool(labelled and labels and _is_ordered(labelled, labels))
     rounded = kind == "all" and is_too_rounded(counts)
-    return ReadyTable(counts, labels, kind, n_row_classes, rounded)
+    return ReadyTable(counts, labels, kind, n_row_classes, rounded, ordered)
 
 
 def _is_ordered(table: LabelledTable, labels: list[Label]) -> bool:

@@ -306,3 +306,51 @@ def test_a_crosstab_of_different_things_is_a_rectangle(clusters, margins):
     cm = ConfusionMatrix(pd.crosstab(*sides, margins=margins))
     assert cm.disjoint
     assert cm == confusion_matrix(T, clusters)
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns"), [("real_", "pred_"), ("is ", "predicted as "), ("true_", "model_")]
+)
+def test_any_word_opposite_an_axis_word_is_no_part_of_a_class(rows, columns):
+    frame = pd.DataFrame(CELLS, list("ab"), list("ab"))
+    marked = frame.add_prefix(rows, axis=0).add_prefix(columns)
+    assert ConfusionMatrix(marked) == ConfusionMatrix(marked.T) == ConfusionMatrix(frame)
+
+
+def test_numbered_clusters_are_not_the_classes_with_those_numbers():
+    frame = pd.DataFrame(CELLS, ["true_0", "true_1"], ["cluster_0", "cluster_1"])
+    assert ConfusionMatrix(frame, rows="actual").disjoint
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        np.ma.masked_array(GRADES, np.eye(3)),
+        np.where(np.eye(3), np.nan, GRADES),
+        pd.DataFrame(GRADES, list("abc"), list("abc")).mask(np.eye(3, dtype=bool)),
+    ],
+)
+def test_a_masked_diagonal_is_not_told_to_become_zero(table):
+    with pytest.raises(ValueError, match="Pass the matrix with its diagonal") as error:
+        ConfusionMatrix(table)
+    assert "0" not in str(error.value)
+
+
+@pytest.mark.parametrize(("size", "accuracy"), [(10, 0.93), (10, 0.96), (20, 0.8), (30, 0.5)])
+def test_coarsely_rounded_shares_of_all_items_give_no_metrics(size, accuracy):
+    shares = (accuracy * np.eye(size) + (1 - accuracy) / (size - 1) * (1 - np.eye(size))) / size
+    cm = ConfusionMatrix(shares.round(2))
+    assert np.array_equal(cm.normalized("all"), shares.round(2))
+    with pytest.raises(ValueError, match="round"):
+        cm.metric("accuracy")
+    assert ConfusionMatrix(shares.round(6)).metric("accuracy") == pytest.approx(accuracy, abs=1e-3)
+
+
+def test_the_order_of_a_table_counts_as_stated_only_if_someone_chose_it():
+    grades = ["low", "mid", "high"]
+    frame = pd.DataFrame(GRADES, grades, grades)
+    assert ConfusionMatrix(frame).ordered
+    assert not ConfusionMatrix(frame.sort_index().sort_index(axis=1)).ordered
+    assert not ConfusionMatrix(frame.iloc[:2, 1:]).ordered
+    index = pd.CategoricalIndex(list("abc"), ordered=True)
+    assert ConfusionMatrix(pd.DataFrame(GRADES, index, index)).ordered
