@@ -13,7 +13,7 @@ from cmplot.stats.bootstrap import contrast, contrast_bounds
 from cmplot.stats.catalog import Metric
 from cmplot.stats.cells import sum_at
 from cmplot.stats.intervals import z_score
-from cmplot.stats.reasons import MIN_SUBJECTS
+from cmplot.stats.reasons import MIN_CLASS_SUBJECTS, MIN_SUBJECTS
 from cmplot.stats.subjects import SubjectCells
 from cmplot.stats.tally import OutcomeSums, Tally
 from cmplot.utils.blocks import Array, divide, row_blocks
@@ -110,30 +110,28 @@ class Jackknife:
 
     def _measure_spread(self, metric: Metric) -> _Spread:
         estimate, n = contrast(metric, self._observed), self._n_units
-        shifts, sizes = [], []
+        # Sums over the subjects, a block at a time, so that memory stays bounded.
+        shift = squared_shift = n_present = size = squared_size = n_in_class = np.zeros(())
         for block in row_blocks(n, self._n_classes):
             subjects = [cells.tally(block, self._observed[0].roles) for cells in self._cells]
-            shift = contrast(metric, self._leave_out(block, subjects)) - estimate
-            shifts.append([shift.sum(axis=0), (shift * shift).sum(axis=0)])
-            size = np.stack([part for each in subjects for part in _denominators(metric, each)], 1)
-            sizes.append([(size > 0).sum(axis=0), size.sum(axis=0), (size * size).sum(axis=0)])
-        shift, squared_shift = np.sum(shifts, axis=0)
-        error = np.sqrt(np.maximum(squared_shift - shift * shift / n, 0) * (n - 1) / n)
-        counted, size, squared_size = np.sum(sizes, axis=0)
-        # A metric with several denominators is as weak as the smallest.
-        n_subjects, n_items = counted.min(axis=0), size.min(axis=0)
-        effective = divide(size * size, squared_size).min(axis=0)
-        if metric.class_weights is None:
-            bias, is_reliable = np.zeros_like(error), n_subjects >= MIN_SUBJECTS
-        else:
-            weights = metric.class_weights(self._observed[0]) * (n_items > 0)
-            is_reliable = (
-                weights @ (n_subjects < MIN_SUBJECTS) <= _MAX_SPARSE_WEIGHT * weights.sum()
-            )
+            shifts = contrast(metric, self._leave_out(block, subjects)) - estimate
+            shift, squared_shift = shift + shifts.sum(0), squared_shift + (shifts**2).sum(0)
+            pairs = zip(self._observed, subjects, strict=True)
+            sizes = np.stack([each for pair in pairs for each in _sizes(metric, *pair)], axis=1)
+            n_present = n_present + (sizes > 0).sum(0)
+            size, squared_size = size + sizes.sum(0), squared_size + (sizes**2).sum(0)
+            n_in_class = n_in_class + (subjects[0].actual > 0).sum(0)
+        error = np.sqrt(np.maximum(squared_shift - shift**2 / n, 0) * (n - 1) / n)
+        # A metric with several denominators is only as firm as the smallest.
+        n_subjects, effective = n_present.min(0), divide(size**2, squared_size).min(0)
+        is_reliable = (n_subjects >= MIN_CLASS_SUBJECTS) & np.isfinite(error)
+        bias = np.zeros_like(error)
+        if metric.class_weights is not None:
+            weights = metric.class_weights(self._observed[0]) * (n_in_class > 0)
+            sparse_weight = weights[n_in_class < MIN_CLASS_SUBJECTS].sum()
+            is_reliable &= sparse_weight <= _MAX_SPARSE_WEIGHT * weights.sum()
             bias = shift * (n - 1) / n
-            n_subjects, n_items, effective = np.asarray(n), n_items.sum(), np.asarray(n)
-        is_reliable = is_reliable & np.isfinite(error)
-        return _Spread(estimate, error, bias, n_items, n_subjects, effective, is_reliable)
+        return _Spread(estimate, error, bias, size.min(0), n_subjects, effective, is_reliable)
 
     def _leave_out(self, block: slice, subjects: Sequence[Tally]) -> list[Tally]:
         """Return each model's stack of tallies without each subject of a block."""
@@ -188,16 +186,24 @@ def _subtract(total: Tally, subjects: Tally) -> Tally:
     )
 
 
-def _denominators(metric: Metric, t: Tally) -> list[Array]:
-    """Return the items that a metric rests on: for each class, if it is per class or a mean."""
+def _sizes(metric: Metric, total: Tally, subjects: Tally) -> list[Array]:
+    """Return the items that each subject adds to each of a metric's denominators."""
     if metric.interval in ("youden", "log"):
-        return [t.actual, t.others]
-    parts = metric.parts or metric.class_rate
-    return [t.actual.sum(axis=-1) if parts is None else parts(t)[1]]
+        return [subjects.actual, subjects.others]
+    if metric.parts is not None:
+        return [metric.parts(subjects)[1]]
+    if metric.class_rate is None or metric.class_weights is None:
+        return [subjects.actual.sum(axis=-1)]
+    # In a mean over classes, an item of a rare class counts for more than one of a common class.
+    weights, class_sizes = metric.class_weights(total) * (total.actual > 0), metric.class_rate(total)[1]
+    per_item = np.nan_to_num(divide(weights * class_sizes.sum(), class_sizes * weights.sum()))
+    return [metric.class_rate(subjects)[1] @ per_item]
 
 
 def _degrees_of_freedom(spread: _Spread) -> Array:
-    return np.where(spread.is_reliable, spread.n_subjects - 1, np.nan)
+    """Return the number of subjects minus 1, or fewer if a few large subjects dominate."""
+    degrees = np.minimum(spread.n_subjects - 1, spread.effective_subjects)
+    return np.where(spread.is_reliable, degrees, np.nan)
 
 
 def _t_score(level: float, spread: _Spread) -> Array:

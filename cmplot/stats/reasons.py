@@ -6,6 +6,7 @@ from cmplot.stats.normalization import MEANINGS, ValueKind
 
 # With fewer, simulated 95% intervals cover less than 90% of the time: see docs/coverage.md.
 MIN_SUBJECTS = 5
+MIN_CLASS_SUBJECTS = 3
 
 
 class Reason(NamedTuple):
