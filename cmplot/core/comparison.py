@@ -289,7 +289,7 @@ class Comparison:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Leave the cached resamples behind.
-        return type(self), (self.before, self.after, PairedCells(self._errors.chunks))
+        return type(self), (self.before, self.after, self._errors)
 
     def _errors_on(self, total: ConfusionMatrix) -> PairedCells:
         """Return the errors, with their classes at the positions that they have in a sum."""
@@ -328,7 +328,7 @@ class Comparison:
     def _bootstrap(self) -> Bootstrap:
         both_correct = self.before._tally.tp - self._exclusive[0].tp
         tallies = [cm._tally for cm in self._models]
-        return Bootstrap(tallies, both_correct, self._errors.cells.limit())
+        return Bootstrap(tallies, both_correct, self._errors.to_cells().limit())
 
     @cached_property
     def _jackknife(self) -> Jackknife:

@@ -69,6 +69,8 @@ class StratifiedItems:
 
     def obstacle(self, metric: Metric) -> Reason | None:
         """Return the reason why this design gives a metric no interval, or None."""
+        if self.sample.has_tiny_strata and "Dirichlet" in self.methods(metric):
+            return reasons.SMALL_STRATA
         is_biased = has_too_many_small_classes(metric, self._sample_tally)
         return reasons.SMALL_CLASSES if is_biased else None
 
@@ -116,10 +118,8 @@ class Subjects:
 
     def interval(self, metric: Metric, level: float, method: str) -> tuple[Array, Array]:
         """Return the ends of a metric's interval."""
-        item_method = self.items.methods(metric)[0]
-        return self.jackknife.interval(
-            metric, level, lambda: self.items.interval(metric, level, item_method)
-        )
+        item_interval = self.items.interval(metric, level, self.items.methods(metric)[0])
+        return self.jackknife.interval(metric, level, item_interval)
 
     @cached_property
     def jackknife(self) -> Jackknife:

@@ -270,12 +270,6 @@ class MetricsMixin(MatrixBase):
     def _design(self) -> Design:
         return choose_design(self, self._tally)
 
-    @property
-    def _measures(self) -> Any:  # TEMPORARY
-        from types import SimpleNamespace
-
-        return SimpleNamespace(tally=self._tally)
-
     def _source(self, metric: Metric) -> Self:
         """Return the matrix that a metric is computed from."""
         # Focusing pools the other classes, which would turn the errors among them into hits.
@@ -355,14 +349,3 @@ class MetricsMixin(MatrixBase):
         if reason is None:
             return None
         return reasons.explain(reason, metric.name, self.values, self.n_subjects)
-
-
-def _temporary_replace(self: Any, **changes: Any) -> Any:
-    copy = object.__new__(type(self))
-    names = ("values", "weighted", "_cells", "_classes", "_whole")
-    vars(copy).update({name: getattr(self, name) for name in names} | changes)
-    return copy
-
-
-if not hasattr(MatrixBase, "_replace"):  # TEMPORARY, until core has it
-    setattr(MatrixBase, "_replace", _temporary_replace)  # noqa: B010

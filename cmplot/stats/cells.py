@@ -1,25 +1,17 @@
-"""Sparse tables of counts."""
+"""Exact sums over the non-empty cells of a sparse table."""
 
 import numpy as np
 
 from cmplot.utils.blocks import Array
 
 
-def count_triples(
-    first: Array, second: Array, third: Array, counts: Array | None = None
-) -> tuple[Array, Array, Array, Array]:
-    """Return the distinct triples of three arrays of indices, sorted, and the count of each."""
-    indices = first, second, third
-    shape = tuple(int(each.max(initial=0)) + 1 for each in indices)
-    keys = np.ravel_multi_index(indices, shape)
+def count_keys(keys: Array, counts: Array | None = None) -> tuple[Array, Array]:
+    """Return the distinct keys, sorted, and the total count of each. Totals of 0 are dropped."""
     if counts is None:  # a plain sort is several times faster than an argsort
-        keys, sums = np.unique(keys, return_counts=True)
-    else:
-        keys, inverse = np.unique(keys, return_inverse=True)
-        sums = sum_at(inverse, counts, len(keys))
-        keys, sums = keys[sums > 0], sums[sums > 0]
-    first, second, third = np.unravel_index(keys, shape)
-    return first, second, third, sums
+        return np.unique(keys, return_counts=True)
+    keys, inverse = np.unique(keys, return_inverse=True)
+    totals = sum_at(inverse, counts, len(keys))
+    return keys[totals > 0], totals[totals > 0]
 
 
 def sum_at(positions: Array, counts: Array, size: int) -> Array:

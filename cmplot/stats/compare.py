@@ -7,13 +7,13 @@ an interval that excludes 0 exactly when the test rejects.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, reduce
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from cmplot.stats.catalog import Metric
-from cmplot.stats.cells import count_triples, sum_at
+from cmplot.stats.cells import count_keys, sum_at
 from cmplot.stats.intervals import z_score
 from cmplot.stats.resampling import Cells
 from cmplot.stats.tally import ADJACENT, ERROR_SUMS, RoleMasks, Tally
@@ -27,9 +27,18 @@ TESTS = {
 }
 TEST_NAMES = tuple(TESTS.values())
 
+# Keys do not depend on the number of classes, which can grow from batch to batch.
+_KEY_SHAPE = (1 << 20,) * 3
 _BISECTIONS = 50
 # The exact interval integrates over a beta distribution, at its quantiles of these normal scores.
 _NORMAL_SCORES = np.linspace(-6, 6, 97)
+
+
+class _Chunk(NamedTuple):
+    """Distinct cells, as sorted indices into an array of shape `_KEY_SHAPE`, and their counts."""
+
+    keys: Array
+    counts: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +46,10 @@ class PairedCells:
     """The items that either of two models got wrong, counted by actual class and both predictions.
 
     The cells are held in chunks of decreasing length. Adding merges only chunks of similar length,
-    so summing n batches takes about n log n time, and memory follows the non-empty cells.
+    so a batch costs about the same however many came before, and memory follows the cells.
     """
 
-    chunks: tuple[Cells, ...] = ()
+    chunks: tuple[_Chunk, ...] = ()
 
     @classmethod
     def from_batches(cls, batches: Iterable[tuple[Array, Array, Array, Array | None]]) -> Self:
@@ -48,46 +57,50 @@ class PairedCells:
         total = cls()
         for rows, before, after, counts in batches:
             errors = np.flatnonzero((before != rows) | (after != rows))
-            weights = None if counts is None else counts[errors]
-            total += cls((_count_cells(rows[errors], before[errors], after[errors], weights),))
+            keys = np.ravel_multi_index((rows[errors], before[errors], after[errors]), _KEY_SHAPE)
+            total += cls((_Chunk(*count_keys(keys, None if counts is None else counts[errors])),))
         return total
 
     def __add__(self, other: Self) -> Self:
         chunks = list(self.chunks)
         for chunk in other.chunks:
-            while chunks and len(chunks[-1].counts) <= 2 * len(chunk.counts):
-                chunk = _merge([chunks.pop(), chunk])
+            while chunks and len(chunks[-1].keys) <= 2 * len(chunk.keys):
+                chunk = _merge(chunks.pop(), chunk)
             chunks.append(chunk)
         return type(self)(tuple(chunks))
 
     def relabel(self, positions: Positions) -> Self:
         """Move class ``i`` to ``positions[i]``."""
-        chunks = (
-            Cells(np.take(positions, rows), np.take(positions, columns), counts)
-            for rows, columns, counts in self.chunks
+        return self.from_batches(
+            (*np.take(positions, np.unravel_index(keys, _KEY_SHAPE)), counts)
+            for keys, counts in self.chunks
         )
-        return type(self)(tuple(chunks))
 
-    @cached_property
-    def cells(self) -> Cells:
-        """The distinct cells, sorted, so that they do not depend on how items were batched."""
+    def to_cells(self) -> Cells:
+        """Return the distinct cells, in an order that does not depend on the batches."""
         empty = np.zeros(0, np.int64)
-        return _merge([Cells(empty, np.stack([empty, empty]), empty), *self.chunks])
+        keys, counts = reduce(_merge, reversed(self.chunks), _Chunk(empty, empty))
+        rows, *columns = np.unravel_index(keys, _KEY_SHAPE)
+        return Cells(rows, np.array(columns), counts)
 
     def tally_exclusive(self, roles: RoleMasks) -> tuple[Tally, Tally]:
         """Return, for each model, a tally of the outcomes that the other model lacks."""
-        return _tally_exclusive(self.cells, 0, roles), _tally_exclusive(self.cells, 1, roles)
+        cells = self.to_cells()
+        cells = cells.take(np.flatnonzero(cells.columns[0] != cells.columns[1]))
+        return _tally_exclusive(cells, 0, roles), _tally_exclusive(cells, 1, roles)
 
 
-def _count_cells(rows: Array, before: Array, after: Array, counts: Array | None) -> Cells:
-    rows, before, after, counts = count_triples(rows, before, after, counts)
-    # There can be millions of cells, and no matrix has anywhere near 32,768 classes.
-    return Cells(rows.astype(np.int16), np.array([before, after], np.int16), counts)
-
-
-def _merge(chunks: Sequence[Cells]) -> Cells:
-    rows, (before, after), counts = Cells.concatenate(chunks)
-    return _count_cells(rows, before, after, counts)
+def _merge(first: _Chunk, second: _Chunk) -> _Chunk:
+    """Add two chunks. Both are sorted, so this is faster and leaner than sorting again."""
+    if not len(first.keys):
+        return second
+    at = np.searchsorted(first.keys, second.keys)
+    is_new = first.keys.take(at, mode="clip") != second.keys
+    counts = first.counts.astype(np.result_type(first.counts, second.counts))
+    counts[at[~is_new]] += second.counts[~is_new]
+    at = at[is_new]
+    counts = np.insert(counts, at, second.counts[is_new])
+    return _Chunk(np.insert(first.keys, at, second.keys[is_new]), counts)
 
 
 @dataclass(frozen=True)
@@ -104,15 +117,11 @@ class _ExclusiveTally(Tally):
 def _tally_exclusive(cells: Cells, model: int, roles: RoleMasks) -> Tally:
     """Tally the TP, FN, FP and TN that one model has and the other has not.
 
-    A metric's own numerator, applied to this tally, counts the items that only this model scores.
+    `cells` are those where the predictions differ. A metric's own numerator, applied to this
+    tally, counts the items that only this model scores.
     """
-    cells = cells.take(np.flatnonzero(cells.columns[0] != cells.columns[1]))
-    rows, own, other, answers = (
-        cells.rows,
-        cells.columns[model],
-        cells.columns[1 - model],
-        roles.answers,
-    )
+    rows, own, other = cells.rows, cells.columns[model], cells.columns[1 - model]
+    answers = roles.answers
 
     def count(positions: Array, mask: Array) -> Array:
         return sum_at(positions[mask], cells.counts[mask], len(answers))

@@ -6,13 +6,19 @@ from statistics import NormalDist
 
 import numpy as np
 
-from cmplot.stats.catalog import Metric, lookup
+from cmplot.stats.catalog import Metric
 from cmplot.stats.tally import BETWEEN_CLASSES, Tally
 from cmplot.utils.blocks import Array, divide
 
 METHOD_NAMES = (
-    *("Wilson", "exact", "Newcombe", "log", "bootstrap"),
-    *("jackknife", "Dirichlet", "Tango"),
+    "Wilson",
+    "exact",
+    "Newcombe",
+    "log",
+    "bootstrap",
+    "jackknife",
+    "Dirichlet",
+    "Tango",
 )
 _METHODS_BY_KEY = {name.casefold(): name for name in METHOD_NAMES}
 # The methods for each kind of interval when items are independent. The first is the default.
@@ -61,11 +67,6 @@ def choose_method(
         f"Use {' or '.join(repr(each.lower()) for each in choices or ['exact'])}, "
         "or leave method out."
     )
-
-
-def method_name(name: str, method: str | None = None) -> str | None:
-    """Deprecated: use ``cm.interval_method``."""
-    return choose_method(lookup(name), method, item_methods(lookup(name)), strict=True)
 
 
 def confidence_level(ci: float | bool | None) -> float | None:

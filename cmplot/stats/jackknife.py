@@ -4,7 +4,7 @@ Each subject is left out in turn. The total minus each subject is a stack of tal
 metric formulas accept unchanged, and the spread of the results gives a standard error.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from cmplot.stats.bootstrap import contrast, contrast_bounds
 from cmplot.stats.catalog import Metric
 from cmplot.stats.cells import sum_at
 from cmplot.stats.intervals import z_score
-from cmplot.stats.reasons import MIN_CLASS_SUBJECTS, MIN_SUBJECTS
+from cmplot.stats.reasons import MIN_CLASS_SUBJECTS
 from cmplot.stats.subjects import SubjectCells
 from cmplot.stats.tally import OutcomeSums, Tally
 from cmplot.utils.blocks import Array, divide, row_blocks
@@ -23,9 +23,6 @@ from cmplot.utils.blocks import Array, divide, row_blocks
 _MAX_WORK = 20_000_000
 # An average is withheld if classes with too few subjects make up more than this share of it.
 _MAX_SPARSE_WEIGHT = 0.1
-
-# Returns the ends of a metric's interval for independent items.
-ItemInterval = Callable[[], tuple[Array, Array]]
 
 
 class _Spread(NamedTuple):
@@ -68,23 +65,26 @@ class Jackknife:
         return np.asarray(~spread.is_reliable & ~np.isnan(spread.estimate))
 
     def interval(
-        self, metric: Metric, level: float, item_interval: ItemInterval
+        self, metric: Metric, level: float, item_interval: tuple[Array, Array]
     ) -> tuple[Array, Array]:
-        """Return one model's t interval, on the logit scale (the log scale for a ratio)."""
+        """Return one model's t interval, on the logit scale (the log scale for a ratio).
+
+        A few subjects can agree by chance, so it is never narrower than `item_interval`, the
+        interval for independent items.
+        """
         spread = self._spread(metric)
         estimate, margin = spread.estimate, _t_score(level, spread) * spread.standard_error
-        low, high = _transformed_interval(estimate, margin, *metric.bounds)
+        low, high = _logit_interval(estimate, margin, *metric.bounds)
         low, high = low - np.maximum(spread.bias, 0), high - np.minimum(spread.bias, 0)
-        if metric.interval != "bootstrap" or not margin > 0:
-            # A few subjects can agree by chance, so never be narrower than for independent items.
-            # At 0% or 100%, nothing shows how alike a subject's items are. The stretch then turns
-            # Wilson's interval for the items into the one for as many trials as subjects.
-            z2 = z_score(level) ** 2
-            stretch = (spread.n_items + z2) / (spread.effective_subjects + z2)
-            stretch = np.where(np.isin(estimate, metric.bounds), stretch, 1)
-            item_low, item_high = (estimate + stretch * (end - estimate) for end in item_interval())
-            low, high = np.minimum(low, item_low), np.maximum(high, item_high)
-        low, high = np.where(spread.is_reliable, np.clip([low, high], *metric.bounds), np.nan)
+        # At 0% or 100%, nothing shows how alike a subject's items are, so each subject counts as
+        # one trial. This factor turns Wilson's interval for the items into that for the subjects.
+        z_squared = z_score(level) ** 2
+        stretch = (spread.n_items + z_squared) / (spread.effective_subjects + z_squared)
+        is_extreme = np.isclose(estimate[..., None], metric.bounds, rtol=0, atol=1e-12).any(axis=-1)
+        stretch = np.where(is_extreme, np.maximum(stretch, 1), 1)
+        item_low, item_high = (estimate + stretch * (end - estimate) for end in item_interval)
+        ends = np.clip([np.minimum(low, item_low), np.maximum(high, item_high)], *metric.bounds)
+        low, high = np.where(spread.is_reliable, ends, np.nan)
         return low, high
 
     def difference_interval(self, metric: Metric, level: float) -> tuple[Array, Array]:
@@ -112,9 +112,8 @@ class Jackknife:
         estimate, n = contrast(metric, self._observed), self._n_units
         # Sums over the subjects, a block at a time, so that memory stays bounded.
         shift = squared_shift = n_present = size = squared_size = n_in_class = np.zeros(())
-        for block in row_blocks(n, self._n_classes):
-            subjects = [cells.tally(block, self._observed[0].roles) for cells in self._cells]
-            shifts = contrast(metric, self._leave_out(block, subjects)) - estimate
+        for subjects, remainders in self._blocks():
+            shifts = contrast(metric, remainders) - estimate
             shift, squared_shift = shift + shifts.sum(0), squared_shift + (shifts**2).sum(0)
             pairs = zip(self._observed, subjects, strict=True)
             sizes = np.stack([each for pair in pairs for each in _sizes(metric, *pair)], axis=1)
@@ -133,9 +132,11 @@ class Jackknife:
             bias = shift * (n - 1) / n
         return _Spread(estimate, error, bias, size.min(0), n_subjects, effective, is_reliable)
 
-    def _leave_out(self, block: slice, subjects: Sequence[Tally]) -> list[Tally]:
-        """Return each model's stack of tallies without each subject of a block."""
-        return [_subtract(*pair) for pair in zip(self._observed, subjects, strict=True)]
+    def _blocks(self) -> Iterator[tuple[list[Tally], list[Tally]]]:
+        """Yield, for each block of subjects, each model's tallies of them and without them."""
+        for block in row_blocks(self._n_units, self._n_classes):
+            subjects = [cells.tally(block, self._observed[0].roles) for cells in self._cells]
+            yield subjects, list(map(_subtract, self._observed, subjects))
 
 
 class ReweightedJackknife(Jackknife):
@@ -153,7 +154,7 @@ class ReweightedJackknife(Jackknife):
         self._sizes = sum_at(self._strata(cells), cells.counts, self._n_classes)
         pairs = np.unique(cells.subjects * self._n_classes + self._strata(cells))
         n_subjects = np.bincount(pairs % self._n_classes, minlength=self._n_classes)
-        self._has_sparse_stratum = bool((n_subjects[self._shares > 0] < MIN_SUBJECTS).any())
+        self._has_sparse_stratum = bool((n_subjects[self._shares > 0] < MIN_CLASS_SUBJECTS).any())
 
     def _strata(self, cells: SubjectCells) -> Array:
         return cells.rows if self._by_true else cells.columns
@@ -162,17 +163,22 @@ class ReweightedJackknife(Jackknife):
         spread = super()._measure_spread(metric)
         return spread._replace(is_reliable=spread.is_reliable & (not self._has_sparse_stratum))
 
-    def _leave_out(self, block: slice, subjects: Sequence[Tally]) -> list[Tally]:
-        roles, sample, own = self._observed[0].roles, self._sample, self._cells[0].select(block)
-        remaining = self._sizes - (subjects[0].actual if self._by_true else subjects[0].predicted)
-        weights = self._shares / np.maximum(remaining, 1)
-        total = OutcomeSums.zeros(len(weights), self._n_classes)
-        for part in row_blocks(len(weights), len(sample.counts)):
-            counts = weights[part, self._strata(sample)] * sample.counts
-            total[part] = OutcomeSums.from_cells(sample.rows, sample.columns, counts, roles)
-        own_weights = weights[own.subjects - block.start, self._strata(own)]
-        weighted = own._replace(counts=own.counts * own_weights).tally(block, roles)
-        return [_subtract(total.to_tally(roles), weighted)]
+    def _blocks(self) -> Iterator[tuple[list[Tally], list[Tally]]]:
+        roles, sample = self._observed[0].roles, self._sample
+        # Scaled so that the subjects' sizes still add up to the number of items.
+        full_weights = self._shares * self._sizes.sum() / np.maximum(self._sizes, 1)
+        for block in row_blocks(self._n_units, max(self._n_classes, len(sample.counts))):
+            cells = self._cells[0].select(block)
+            strata, raw = self._strata(cells), cells.tally(block, roles)
+            remaining = self._sizes - (raw.actual if self._by_true else raw.predicted)
+            weights = self._shares / np.maximum(remaining, 1)  # one row for each subject left out
+            counts = weights[:, self._strata(sample)] * sample.counts
+            total = OutcomeSums.from_cells(sample.rows, sample.columns, counts, roles)
+            subjects, left_out = (
+                cells._replace(counts=cells.counts * each).tally(block, roles)
+                for each in (full_weights[strata], weights[cells.subjects - block.start, strata])
+            )
+            yield [subjects], [_subtract(total.to_tally(roles), left_out)]
 
 
 def _subtract(total: Tally, subjects: Tally) -> Tally:
@@ -195,7 +201,10 @@ def _sizes(metric: Metric, total: Tally, subjects: Tally) -> list[Array]:
     if metric.class_rate is None or metric.class_weights is None:
         return [subjects.actual.sum(axis=-1)]
     # In a mean over classes, an item of a rare class counts for more than one of a common class.
-    weights, class_sizes = metric.class_weights(total) * (total.actual > 0), metric.class_rate(total)[1]
+    weights, class_sizes = (
+        metric.class_weights(total) * (total.actual > 0),
+        metric.class_rate(total)[1],
+    )
     per_item = np.nan_to_num(divide(weights * class_sizes.sum(), class_sizes * weights.sum()))
     return [metric.class_rate(subjects)[1] @ per_item]
 
@@ -222,7 +231,7 @@ def _difference_error(spread: _Spread) -> Array:
     return np.maximum(spread.standard_error, floor)
 
 
-def _transformed_interval(
+def _logit_interval(
     estimate: Array, margin: Array, lowest: float, highest: float
 ) -> tuple[Array, Array]:
     """Return estimate ± margin, made symmetric on the logit scale by the delta method."""

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from cmplot.stats.normalization import MEANINGS, ValueKind
 
-# With fewer, simulated 95% intervals cover less than 90% of the time: see docs/coverage.md.
+# The fewest subjects for an interval: in all, and with items of the class in question. Fewer show
+# too little of how subjects vary. docs/coverage.md has simulations down to these limits.
 MIN_SUBJECTS = 5
 MIN_CLASS_SUBJECTS = 3
 
@@ -36,6 +37,11 @@ SMALL_CLASSES = Reason(
     "too few items in a class",
     "Too many classes have too few items for the interval of this average to hold.",
 )
+SMALL_STRATA = Reason(
+    "too few items in a stratum",
+    "Much of the population is in classes of which only one or two items were sampled, which is "
+    "too few for an interval. Sample more of them, or merge classes before reweighting.",
+)
 FEW_SUBJECTS = Reason(
     "too few subjects",
     f"There are too few subjects ({{n_subjects}}): an interval or a p-value needs {MIN_SUBJECTS}.",
@@ -43,7 +49,7 @@ FEW_SUBJECTS = Reason(
 FEW_SUBJECTS_IN_CLASS = Reason(
     "too few subjects in a class",
     "A class that {name} depends on occurs in too few subjects: an interval or a p-value needs "
-    f"{MIN_SUBJECTS}. Merge rare classes, or use an overall metric such as accuracy.",
+    f"{MIN_CLASS_SUBJECTS}. Merge rare classes, or use an overall metric such as accuracy.",
 )
 MERGED_STRATA = Reason(
     "classes were merged after reweighting",

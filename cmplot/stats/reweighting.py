@@ -9,7 +9,7 @@ from cmplot.stats.catalog import Metric
 from cmplot.stats.intervals import percentile_interval
 from cmplot.stats.resampling import SEED
 from cmplot.stats.tally import OutcomeSums, RoleMasks, Tally
-from cmplot.utils.blocks import Array, Positions, row_blocks
+from cmplot.utils.blocks import Array, Positions, divide, row_blocks
 
 _MIN_DRAWS, _MAX_DRAWS, _DRAW_BUDGET = 400, 4000, 2_000_000
 # Jeffreys' prior: each stratum gains half an item that is right, and half that is wrong.
@@ -17,6 +17,7 @@ _PRIOR = 0.5
 # Over many strata, those halves would pull an overall metric towards 50% by more than its noise.
 # So for overall metrics, all strata together gain no more than this many would.
 _MAX_PRIOR_STRATA = 4
+_MIN_STRATUM_SIZE, _MAX_TINY_SHARE = 3, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +55,20 @@ class Reweighting:
         """Whether any class of the matrix now pools several classes of the sample."""
         return len(np.unique(self.positions)) < len(self.positions)
 
+    @property
+    def sizes(self) -> Array:
+        """The items sampled in each stratum."""
+        return np.asarray(self.counts.sum(axis=1 if self.by == "true" else 0))
+
+    @property
+    def has_tiny_strata(self) -> bool:
+        """Whether much of the population is in strata too small to estimate a variance from."""
+        return bool(self.shares[self.sizes < _MIN_STRATUM_SIZE].sum() > _MAX_TINY_SHARE)
+
     def estimate(self) -> Array:
         """Return the population's table, as shares of all items, on the sample's classes."""
-        axis = 1 if self.by == "true" else 0
-        sizes = self.counts.sum(axis=axis)
-        scale = self.shares / np.where(sizes > 0, sizes, 1)
-        return np.asarray(self.counts * np.expand_dims(scale, axis))
+        scale = np.nan_to_num(divide(self.shares, self.sizes))
+        return np.asarray(self.counts * (scale[:, None] if self.by == "true" else scale))
 
     def tally(self, roles: RoleMasks) -> Tally:
         """Return the tally of the unweighted sample, on the classes of the reweighted matrix."""
@@ -105,33 +114,37 @@ class StrataPosterior:
     def _draw(self, prior: float) -> OutcomeSums:
         sample, roles, rng = self._sample, self._observed.roles, np.random.default_rng(SEED)
         table = sample.counts if sample.by == "true" else sample.counts.T  # strata are now rows
-        strata = np.flatnonzero(sample.shares)
-        # An outcome is the class on the other side, which was observed and not chosen.
-        is_answer = roles.answers[sample.positions]
+        strata, is_answer = np.flatnonzero(sample.shares), roles.answers[sample.positions]
+        # An outcome is an item's class on the other side, which was observed rather than chosen.
         outcomes = np.flatnonzero(is_answer & (table.any(axis=0) | table.any(axis=1)))
         if len(outcomes) < 2:
             outcomes = np.flatnonzero(is_answer)
         seen_strata, seen_outcomes = np.nonzero(table * (sample.shares > 0)[:, None])
-        # The cells are those seen, then one right and one wrong pseudo-cell for each stratum.
+        # Dirichlet weights that sum to n - 2 have the unbiased variance, p (1 - p) / (n - 1).
+        sizes = sample.sizes[seen_strata]
+        seen = table[seen_strata, seen_outcomes] * np.maximum(sizes - 2, 1) / sizes
+        # After the cells that were seen come a right and a wrong pseudo-cell for each stratum.
+        # A stratum of abstentions is never right.
         cell_strata = np.concatenate([seen_strata, strata, strata])
-        right_prior = prior * is_answer[strata]  # an abstention is never right
-        alpha = np.concatenate(
-            [table[seen_strata, seen_outcomes], right_prior, [prior] * len(strata)]
-        )
+        alpha = np.concatenate([seen, prior * is_answer[strata], np.full(len(strata), prior)])
         size = int(np.clip(_DRAW_BUDGET // len(alpha), _MIN_DRAWS, _MAX_DRAWS))
         draws = OutcomeSums.zeros(size, len(roles.real))
         for block in row_blocks(size, len(alpha)):
             n = block.stop - block.start
-            # The wrong pseudo-cell moves at random, which spreads it over all the other classes
-            # without making the table dense.
+            # The wrong pseudo-cell moves from draw to draw, which spreads it over all the other
+            # classes without making the table dense.
             steps = rng.integers(1, max(len(outcomes), 2), (n, len(strata)))
             wrong = outcomes[(np.searchsorted(outcomes, strata) + steps) % len(outcomes)]
             fixed = np.tile(np.concatenate([seen_outcomes, strata]), (n, 1))
             sides = sample.positions[cell_strata], sample.positions[np.hstack([fixed, wrong])]
-            gammas = rng.standard_gamma(alpha, (n, len(alpha)))
-            keys = np.arange(n)[:, None] * len(table) + cell_strata
-            sums = np.bincount(keys.ravel(), gammas.ravel())
-            shares = gammas / sums[keys] * sample.shares[cell_strata]
             rows, columns = sides if sample.by == "true" else sides[::-1]
+            shares = _draw_dirichlet(rng, alpha, cell_strata, n) * sample.shares[cell_strata]
             draws[block] = OutcomeSums.from_cells(rows, columns, shares, roles)
         return draws
+
+
+def _draw_dirichlet(rng: np.random.Generator, alpha: Array, groups: Array, size: int) -> Array:
+    """Draw `size` rows in which the entries of each group are Dirichlet, and so sum to 1."""
+    gammas = rng.standard_gamma(alpha, (size, len(alpha)))
+    keys = np.arange(size)[:, None] * (groups.max() + 1) + groups
+    return np.asarray(gammas / np.bincount(keys.ravel(), gammas.ravel())[keys])

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cmplot.stats.cells import count_triples
+from cmplot.stats.cells import count_keys
 from cmplot.stats.tally import ERROR_SUMS, RoleMasks, Tally
 from cmplot.utils.blocks import Array, Positions
 
@@ -35,7 +35,11 @@ class SubjectCells(NamedTuple):
         cls, subjects: Array, rows: Array, columns: Array, counts: Array | None = None
     ) -> Self:
         """Count items, or add up cells, given in any order. Empty cells are dropped."""
-        return cls(*count_triples(subjects, rows, columns, counts))
+        indices = subjects, rows, columns
+        shape = tuple(int(each.max(initial=0)) + 1 for each in indices)
+        keys, totals = count_keys(np.ravel_multi_index(indices, shape), counts)
+        subjects, rows, columns = np.unravel_index(keys, shape)
+        return cls(subjects, rows, columns, totals)
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:

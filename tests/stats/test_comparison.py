@@ -11,7 +11,7 @@ from scipy import optimize, stats
 from statsmodels.stats.contingency_tables import mcnemar
 
 from cmplot import compare, confusion_matrix
-from cmplot.core.count_paired import from_triples
+from cmplot.core.count import from_triples
 from cmplot.stats import resampling
 from cmplot.stats.catalog import METRICS
 

@@ -9,7 +9,6 @@ from sklearn import metrics as sk
 
 from cmplot import ConfusionMatrix, confusion_matrix
 from cmplot.stats.catalog import METRICS, lookup
-from cmplot.stats.intervals import method_name
 
 SEDANS = ConfusionMatrix([[4252, 875], [421, 4706]])
 CANCER = ConfusionMatrix([[25, 15], [10, 50]])
@@ -176,7 +175,7 @@ def test_the_manual_lists_the_metrics_as_the_code_defines_them():
     }
     assert averages <= METRICS.keys()
     assert documented == {
-        name: (metric.aliases, metric.formula, method_name(name) or "none")
+        name: (metric.aliases, metric.formula, CANCER.interval_method(name) or "none")
         for name, metric in METRICS.items()
         if name not in averages
     }
