@@ -5,6 +5,7 @@ keeps them, and `count_changes` reduces them to the numbers lost and gained. Eac
 an interval that excludes 0 exactly when the test rejects.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
@@ -161,13 +162,15 @@ def count_changes(metric: Metric, exclusive: Sequence[Tally]) -> tuple[Array, Ar
 
 def mcnemar_p_value(lost: Array, gained: Array, *, exact: bool) -> Array:
     """Return the two-sided p-value of McNemar's score test or exact test. It is 1 for a tie."""
-    from scipy.special import betainc, ndtr
-
     fewer, more = np.minimum(lost, gained), np.maximum(lost, gained)
-    if exact:  # the chance of at most `fewer` heads, in one fair toss for each changed item
-        tail = betainc(np.maximum(more, 1), fewer + 1, 0.5)
-    else:
-        tail = ndtr((fewer - more) / np.sqrt(np.maximum(fewer + more, 1)))
+    if not exact:  # erfc comes from the standard library, because importing scipy is slow
+        z = (more - fewer) / np.sqrt(np.maximum(fewer + more, 1))
+        return np.asarray(np.vectorize(math.erfc, otypes=[float])(z / math.sqrt(2)))
+
+    from scipy.special import betainc
+
+    # The probability of at most `fewer` heads, in one fair toss for each item that changed.
+    tail = betainc(np.maximum(more, 1), fewer + 1, 0.5)
     return np.where(more == fewer, 1.0, np.minimum(2 * tail, 1))
 
 
