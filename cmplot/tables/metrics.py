@@ -98,13 +98,15 @@ class MetricSpec:
 
     @property
     def is_class_average(self) -> bool:
-        """True for a macro average, whose value depends on which classes it covers."""
-        return self.name is not None and self.name.startswith(("macro_", "balanced_"))
+        """True for an average whose value depends on which classes it covers."""
+        return self.name is not None and self.name.startswith(("macro_", "micro_", "balanced_"))
 
     def counts_undefined_as_zero(self, matrices: Iterable[ConfusionMatrix]) -> bool:
         """Return True if this average takes a class's undefined value as 0 in any of `matrices`."""
-        name = self.name
-        return name is not None and any(cm.counts_undefined_as_zero(name) for cm in matrices)
+        metric = self.metric
+        if metric is None or metric.per_class or not metric.undefined_as_zero:
+            return False
+        return any(cm.counts_undefined_as_zero(metric.name) for cm in matrices)
 
     def heading(self, words: Words) -> str:
         """Return the text that labels it."""

@@ -138,6 +138,8 @@ class Notes:
         # The exact interval of a difference is not Clopper and Pearson's.
         full_names = {} if self.test else {"exact": "exact Clopper-Pearson"}
         names = [words(full_names.get(method, method)) for method in methods]
+        if len(methods) == 1 and detailed:
+            return words("{level} intervals: {methods}.", level=level, methods=names[0])
         if len(methods) == 1:
             return words("{level} {method} intervals", level=level, method=names[0])
 

@@ -15,6 +15,7 @@ from cmplot.stats.catalog import lookup
 from cmplot.stats.intervals import confidence_level
 from cmplot.tables.metrics import Estimate, Key, Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import Notes, collect_notes
+from cmplot.tables.stacked import compute_stacked
 
 RowKind = Literal["result", "class", "macro", "weighted", "overall"]
 Level = float | bool | Literal["auto"] | None  # the argument ci=
@@ -112,20 +113,24 @@ def compute_results(
     given = flatten_results(results)
     if () in given:
         return _compute_single(Comparable([given[()]], (), True), metrics, ci, method)
-    comparable = make_comparable(list(given.values()))
-    matrices = dict(zip(given, comparable.matrices, strict=True))
-    has_positive = all(cm.positive is not None for cm in comparable.matrices)
+    listed = list(given.values())
+    has_positive = all(cm.positive is not None for cm in listed)
     defaults = _DEFAULTS if has_positive else _OVERALL_DEFAULTS
-    specs = require_metrics(metrics, comparable.matrices, defaults, list(matrices))
-    method = check_method(method)
-    level = read_level(ci, specs, comparable.matrices, method)
+    specs, method = require_metrics(metrics, listed, defaults, list(given)), check_method(method)
+    level = read_level(ci, specs, listed, method)
+    # The user's own function may compute an average too.
+    has_average = any(spec.is_class_average or spec.metric is None for spec in specs)
+    comparable = make_comparable(listed) if has_average else Comparable(listed, (), True)
+    matrices = dict(zip(given, comparable.matrices, strict=True))
 
-    rows: list[Row] = []
-    for key, cm in matrices.items():
-        if has_positive or not any(spec.per_class for spec in specs):
-            rows.append(_make_result_row(cm, key, specs, level, method))
-        else:
-            rows += _make_rows(cm, key, specs, {}, level, method)
+    if has_positive or not any(spec.per_class for spec in specs):
+        rows = _make_result_rows(matrices, specs, level, method)
+    else:
+        rows = [
+            row
+            for key, cm in matrices.items()
+            for row in _make_rows(cm, key, specs, {}, level, method)
+        ]
     names = [", ".join(map(str, key)) for key in matrices]
     notes = collect_notes(specs, comparable, level, method, names=names, positive_only=has_positive)
     positives = {row.cm.names[row.position] for row in rows if row.position is not None}
@@ -314,17 +319,24 @@ def _make_rows(
         yield Row(key, "overall", cm, overall)
 
 
-def _make_result_row(
-    cm: ConfusionMatrix,
-    key: Key,
+def _make_result_rows(
+    matrices: Mapping[Key, ConfusionMatrix],
     metrics: Sequence[MetricSpec],
     level: float | None,
     method: Method,
-) -> Row:
-    """Return one row for a matrix, in which per-class metrics are those of its positive class."""
-    at = cm.positive_index() if any(spec.per_class for spec in metrics) else None
-    estimates = {
-        spec.key: _list_estimates(spec, cm, key, level, method)[(at or 0) if spec.per_class else 0]
-        for spec in metrics
-    }
-    return Row(key, "result", cm, estimates, at)
+) -> list[Row]:
+    """Return a row for each matrix, in which per-class metrics are those of its positive class."""
+    without_interval = [spec for spec in metrics if not (level and spec.has_interval)]
+    stacked = compute_stacked(without_interval, list(matrices.values()))
+    is_per_class = any(spec.per_class for spec in metrics)
+    rows = []
+    for number, (key, cm) in enumerate(matrices.items()):
+        at = cm.positive_index() if is_per_class else 0
+        estimates = {
+            spec.key: Estimate(stacked[spec][number])
+            if spec in stacked
+            else _list_estimates(spec, cm, key, level, method)[at if spec.per_class else 0]
+            for spec in metrics
+        }
+        rows.append(Row(key, "result", cm, estimates, at if is_per_class else None))
+    return rows

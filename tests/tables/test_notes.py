@@ -95,5 +95,5 @@ def test_every_word_of_a_table_can_be_translated(kind):
 
 
 def test_a_note_can_be_removed():
-    words = {"Items are taken as independent": "", "{level} {method} intervals": ""}
+    words = {"Items are taken as independent": "", "{level} intervals: {methods}.": ""}
     assert "parbox" not in latex_table(PETS, "accuracy", ci=True, words=words)

@@ -12,6 +12,8 @@ from cmplot import (
     metrics_table,
     multilabel_confusion_matrices,
 )
+from cmplot.core.comparable import make_comparable
+from cmplot.stats.catalog import METRICS
 from tests.tables.samples import PETS, RETRAINED, SCREENING
 
 MODELS = {"old": PETS, "new": RETRAINED}
@@ -32,6 +34,23 @@ def test_multilabel_results_agree_with_scikit_learn(seed):
     assert list(table.index) == list(range(7))
     expected = np.transpose(precision_recall_fscore_support(actual, predicted))
     np.testing.assert_allclose(table[["precision", "recall", "f1", "support"]], expected)
+
+
+def test_every_metric_of_many_labels_equals_that_of_each_matrix():
+    rng = np.random.default_rng(0)
+    tables = [
+        *rng.integers(0, 4, (30, 2, 2)) + np.eye(2, dtype=int),
+        [[5, 0], [0, 0]],
+        [[0, 3], [0, 0]],
+    ]
+    results = {n: ConfusionMatrix(each, positive=n % 2) for n, each in enumerate(tables)}
+    table = metrics_table(results, list(METRICS))
+    matrices = make_comparable(list(results.values())).matrices
+    for name, metric in METRICS.items():
+        expected = [
+            cm.metric(name, of=cm.positive if metric.per_class else None) for cm in matrices
+        ]
+        np.testing.assert_allclose(table[name], expected, err_msg=name)
 
 
 def test_a_per_class_metric_is_that_of_the_positive_class():
