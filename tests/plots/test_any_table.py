@@ -81,7 +81,7 @@ def test_an_ignored_label_that_is_predicted_is_the_last_column():
 
 
 def test_a_backgrounds_own_cell_is_outside_the_colour_scale():
-    reading = read(TAGGER, metrics=True)
+    reading = read(TAGGER, metrics=True, cmap="Blues", normalize=False)
     assert reading.cells()[0][0] == "9,000"
     assert reading.plot.image.get_clim() == (0, 400)
     assert reading.colour(1, 1) == pytest.approx(mpl.colormaps["Blues"](1.0)[:3], abs=0.01)

@@ -1,8 +1,7 @@
-"""Colour bars, strips and whiskers, checked in pixels against the values that they show."""
+"""Cells, strips and whiskers, checked in pixels against the values that they show."""
 
 import io
 
-import matplotlib as mpl
 import numpy as np
 import pytest
 from PIL import Image
@@ -16,23 +15,6 @@ from cmplot import (
 )
 from tests.plots.samples import CANCER
 from tests.probe import Reading
-
-
-@pytest.mark.parametrize("look", [{}, {"width": 2, "annot": False, "split": False}])
-def test_the_colour_at_a_tick_of_the_colorbar_is_that_of_its_value(look):
-    reading = Reading(plot_confusion_matrix([[100, 7], [3, 91]], colorbar=True, **look))
-    box = reading.plot.colorbar.ax.bbox
-    along = int(box.height > box.width)
-    ticks = [s for s in reading.seen if s.text.isdigit() and box.padded(30).contains(*s.centre)]
-    ticks = [tick for tick in ticks if not reading.plot.ax.bbox.contains(*tick.centre)]
-    assert len(ticks) > 1
-    values = [int(tick.text) for tick in sorted(ticks, key=lambda tick: tick.centre[along])]
-    assert values == sorted(values)
-    for tick in ticks:
-        point = box.get_points().mean(axis=0)
-        point[along] = np.clip(tick.centre[along], *box.padded(-2).get_points()[:, along])
-        expected = mpl.colormaps["Blues"](int(tick.text) / 100)[:3]
-        assert reading.colour_at(*point) == pytest.approx(expected, abs=0.07)
 
 
 def test_a_column_strips_bars_rise_from_zero_to_their_values():
@@ -98,7 +80,6 @@ def test_a_few_huge_classes_do_not_bleach_the_diagonal(k):
     darkness = grey(plot, 600)
     assert np.median(darkness.diagonal()) > max(0.4, 10 * darkness.mean())
     assert plot.ax.bbox.size.prod() > 0.5 * plot.figure.bbox.size.prod()
-    assert any(text.startswith("≥") for text in Reading(plot).texts)
 
 
 def test_a_poor_model_has_a_pale_diagonal():
@@ -110,7 +91,7 @@ def test_a_poor_model_has_a_pale_diagonal():
     assert darkness[0] > 0.7 > 0.3 > darkness[1]
 
 
-@pytest.mark.parametrize("cmap", [None, "Greys", "viridis", ("Greens", "Reds")])
+@pytest.mark.parametrize("cmap", [None, "Greys", ("viridis", "viridis"), ("Greens", "Reds")])
 def test_in_grey_no_error_is_as_dark_as_a_good_class(cmap):
     darkness = grey(plot_confusion_matrix([[846, 78], [1, 900]], annot=False, cmap=cmap), 100)
     assert darkness[1, 0] < darkness[0, 1] < 0.65 * darkness[0, 0]

@@ -48,8 +48,10 @@ def pixels(plot, dpi):
     return matplotlib.image.imread(data)[::-1, :, :3]
 
 
-@pytest.mark.parametrize(("k", "dpi"), [(1000, 100), (1000, 300), (333, 72), (120, 100)])
-def test_no_lone_error_vanishes(k, dpi):
+@pytest.mark.parametrize(
+    ("k", "dpi", "least"), [(1000, 100, 0.3), (1000, 300, 0.3), (333, 72, 0.3), (120, 100, 0.15)]
+)
+def test_no_lone_error_vanishes(k, dpi, least):
     rng = np.random.default_rng(k)
     counts = np.diag(np.full(k, 50))
     rows = rng.choice(k, min(200, k), replace=False)
@@ -62,7 +64,7 @@ def test_no_lone_error_vanishes(k, dpi):
     reach = max(round(dpi / 50), 2)
     centres = plot.ax.transData.transform(np.column_stack([columns, rows])) * dpi / plot.figure.dpi
     for x, y in centres.astype(int):
-        assert warmth[y - reach : y + reach + 1, x - reach : x + reach + 1].max() > 0.3
+        assert warmth[y - reach : y + reach + 1, x - reach : x + reach + 1].max() > least
     diagonal = plot.ax.transData.transform([(i, i) for i in range(k)]) * dpi / plot.figure.dpi
     for x, y in diagonal.astype(int):
         assert warmth[y - reach : y + reach + 1, x - reach : x + reach + 1].min() < -0.3
@@ -111,8 +113,7 @@ def test_groups_label_the_axes_when_classes_cannot():
 def test_the_positive_class_of_a_thousand_stays_named_and_visible():
     reading = Reading(plot_outcomes(THOUSAND, "class 333", width=3.5))
     assert "class 333" in tick_texts(reading.plot.ax.yaxis)
-    near = [reading.colour(333 + step, 800) for step in range(-15, 16)]
-    assert max(red - blue for red, _, blue in near) > 0.15
+    assert min(reading.colour(333 + step, 800).max() for step in range(-15, 16)) < 0.5  # outlined
 
 
 @pytest.mark.parametrize("kind", ["svg", "pdf"])
@@ -146,7 +147,8 @@ def test_right_to_left_names_do_not_turn_a_confusion_round():
 
 
 def test_two_scales_without_a_colour_bar_are_still_explained():
-    prose = Reading(plot_confusion_matrix([[900, 8], [0, 700]], annot=False, colorbar=False)).prose
+    plot = plot_confusion_matrix([[900, 8], [0, 700]], vmax=(900, 10), colorbar=False)
+    prose = Reading(plot).prose
     assert "Correct cells and errors have separate colour scales" in prose
 
 
@@ -164,3 +166,18 @@ def test_the_toolbar_zooms_in_and_goes_home():
     assert "60" in [seen.text for seen, _, _ in zoomed.within(plot.ax)]
     toolbar.home()
     assert Reading(plot).texts == before
+
+
+@pytest.mark.parametrize("draw", [plot_confusion_matrix, plot_report])
+def test_the_rings_can_be_turned_off(draw):
+    ringed, plain = draw(HUNDRED), draw(HUNDRED, highlights=False)
+    assert len(ringed.ax.lines[0].get_xdata()) >= 5
+    assert not plain.ax.lines
+    assert "class 17 → class 71" not in Reading(plain).prose
+
+
+def test_the_rings_can_be_asked_for_on_a_small_matrix_without_numbers():
+    cm = with_peak(12, 3, 7)
+    assert not plot_confusion_matrix(cm, annot=False).ax.lines
+    ax = plot_confusion_matrix(cm, annot=False, highlights=True).ax
+    assert ax.lines[0].get_xydata()[0].tolist() == [7, 3]

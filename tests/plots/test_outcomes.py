@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from cmplot import confusion_matrix, plot_outcomes
+from cmplot import ConfusionMatrix, confusion_matrix, plot_confusion_matrix, plot_outcomes
 from tests.plots.samples import CANCER, GRADES, SEDANS
 from tests.probe import Reading, wcag
 
@@ -57,22 +57,22 @@ def test_right_and_wrong_differ_in_grey_and_in_blue_against_yellow():
         ("C", (70, 30, 20, 190), "83.9%"),
     ],
 )
-def test_more_classes_tint_key_and_sum_four_regions(grade, sums, accuracy):
-    reading = Reading(plot_outcomes(GRADES, grade))
+def test_more_classes_name_outline_and_sum_four_regions(grade, sums, accuracy):
+    reading, at = Reading(plot_outcomes(GRADES, grade)), GRADES.index(grade)
     names = ["True positive", "False negative", "False positive", "True negative"]
-    assert reading.cells() == GRADES.counts.astype(str).tolist()
     assert reading.row("One-vs-rest accuracy")[1] == accuracy
-    at, keyed = GRADES.index(grade), {}
-    for name, total in zip(names, sums, strict=True):
-        assert reading.row(name)[:2] == [name, str(total)]
-        entry = next(seen for seen in reading.seen if seen.text == name)
-        keyed[name] = reading.colour_at(
-            entry.corners[0, 0] - entry.size * reading.point, entry.centre[1]
-        )
-    assert len({tuple(colour) for colour in keyed.values()}) == 4
+    assert [reading.row(name)[1] for name in names] == list(map(str, sums))
     for row, column in np.ndindex(3, 3):
-        name = names[2 * (row != at) + (column != at)]
-        assert np.allclose(reading.colour(row, column), keyed[name], atol=0.01)
+        initials = ["TP", "FN", "FP", "TN"][2 * (row != at) + (column != at)]
+        assert reading.cells()[row][column] == f"{initials}|{GRADES.counts[row, column]}"
+    boxes = [path.get_extents().bounds for path in reading.plot.ax.collections[1].get_paths()]
+    assert boxes == [(-0.5, at - 0.5, 3, 1), (at - 0.5, -0.5, 1, 3)]
+
+
+@pytest.mark.parametrize(("transpose", "place"), [(False, "row"), (True, "column")])
+def test_the_sums_say_where_their_cells_are(transpose, place):
+    reading = Reading(plot_outcomes(GRADES, "A", transpose=transpose))
+    assert reading.row("False negative")[2] == f"rest of its {place}"
 
 
 def test_a_flattering_accuracy_has_its_baseline_beside_it():
@@ -89,12 +89,44 @@ def test_weighted_counts_say_that_they_have_no_intervals():
     assert "Weighted counts have no intervals" in reading.texts
 
 
-@pytest.mark.parametrize(
-    "look", [{"scale": "log"}, {"vmax": 3}, {"colorbar": True}, {"split": True}]
-)
-def test_options_that_it_cannot_honour_are_errors(look):
-    with pytest.raises(ValueError, match="does not apply"):
-        plot_outcomes(CANCER, "Cancer", **look)
+@pytest.mark.parametrize("look", [{}, {"scale": "log"}, {"vmax": 300}, {"cmap": "Greys"}])
+@pytest.mark.parametrize("counts", [[[5, 500], [0, 10]], GRADES.counts])
+def test_the_colours_are_those_of_the_matrix(counts, look):
+    outcomes = Reading(plot_outcomes(counts, 1, **look))
+    matrix = Reading(plot_confusion_matrix(counts, **look))
+    for cell in np.ndindex(np.shape(counts)):
+        assert outcomes.colour(*cell) == pytest.approx(matrix.colour(*cell))
+
+
+def test_the_figure_says_what_its_colours_show():
+    assert "Colours: share of actual class" in Reading(plot_outcomes(CANCER, "Cancer")).texts
+    assert plot_outcomes(CANCER, "Cancer", colorbar=True).colorbar is not None
+
+
+def test_a_ppv_comes_with_its_prevalence():
+    assert "Prevalence 60.0%" in Reading(plot_outcomes(CANCER, "Cancer")).texts
+    assert "Prevalence 40.0%" in Reading(plot_outcomes(CANCER, "Healthy")).texts
+
+
+def test_a_reweighted_matrix_gives_the_ppv_at_that_prevalence():
+    # Bayes' rule on the example of R's DTComPair gives 0.406098.
+    cm = ConfusionMatrix([[177, 84], [54, 397]], ["well", "ill"], positive="ill")
+    reading = Reading(plot_outcomes(cm.reweight(0.2)))
+    assert reading.row("PPV")[1] == "40.6%"
+    assert "eweighted" in reading.prose
+    assert reading.faults() == []
+
+
+def test_exact_intervals_match_epir():
+    cm = ConfusionMatrix([[670, 202], [74, 640]], ["ill", "well"], rows="predicted")
+    reading = Reading(plot_outcomes(cm, "ill", method="exact"))
+    assert reading.row("Sensitivity")[1:3] == ["90.1%", "87.7–92.1"]
+    assert "Clopper-Pearson" in reading.prose
+
+
+def test_the_users_own_metrics_get_a_row():
+    reading = Reading(plot_outcomes(GRADES, "B", metrics={"AUC": {"B": 0.875}, "Cost": 12.5}))
+    assert [float(reading.row(name)[1]) for name in ("AUC", "Cost")] == [0.875, 12.5]
 
 
 def test_rates_are_refused():

@@ -170,12 +170,15 @@ class CellImage(MatrixImage):
             AxesImage.set_data(self.errors, errors)
 
     def changed(self) -> None:
-        # A new norm has no limits yet. Give it those of the data before any listener uses it.
+        self._scale_new_norms()  # before any listener uses them
+        super().changed()
+
+    def _scale_new_norms(self) -> None:
+        """Give a norm that has no limits those of the data, and not of whatever it maps first."""
         for image in (self, getattr(self, "errors", None)):
             if image is not None and image.get_array() is not None and not image.norm.scaled():
                 with image.norm.callbacks.blocked():
                     image.autoscale_None()
-        super().changed()
 
     def _on_errors_changed(self, errors: ErrorImage) -> None:
         if not errors.norm.scaled():
@@ -202,6 +205,7 @@ class CellImage(MatrixImage):
 
     def paint(self, window: Window, shape: tuple[int, int] | None = None) -> Pixels:
         """Return the RGBA colour of each cell in `window`, pooled into `shape` if given."""
+        self._scale_new_norms()  # a figure that was pickled has lost its callbacks
         size = len(window.rows), len(window.columns)
         values, correct = pool_cells(self.values, window, shape or size)
         pixels = np.empty((*values.shape, 4), np.uint8)

@@ -1,5 +1,6 @@
 """The text in the cells for each value of ``annot``, from the fullest format to the shortest."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -161,6 +162,16 @@ def _make_share_formats(
         samples = formatter(largest), formatter(0.888 * largest)  # "100%" has no decimal
         formats.append(CellFormat(((values, formatter),), note=note, samples=samples))
     return formats
+
+
+def drop_leading_zeros(cell_format: CellFormat) -> CellFormat:
+    """Return a format of fractions that prints ".94" for "0.94", to fit narrower cells."""
+    lines = tuple((values, partial(_drop_zero, each)) for values, each in cell_format.lines)
+    return replace(cell_format, lines=lines, samples=())
+
+
+def _drop_zero(formatter: NumberFormatter, value: float) -> str:
+    return re.sub(r"\b0(?=[.,])", "", formatter(value))
 
 
 def _format_beside_count(formatter: NumberFormatter, value: float) -> str:

@@ -10,6 +10,7 @@ from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import (
     apply_cell_options,
     describe_cell,
+    drop_leading_zeros,
     list_count_formatters,
     make_formats,
     resolve_annot,
@@ -79,16 +80,21 @@ def make_matrix_spec(
     by = read_normalize(normalize, *cms)
     color_by = choose_color_normalization(request, normalize, *cms)
     strips = [make_strips(request, views, m, confidence, m.name in optional, keys) for m in metrics]
-    matrices = [
-        Matrix(
-            view.color_values(color_by),
-            apply_cell_options(request, view, make_formats(request, view, by, color_by, cms)),
-            _make_readout(request, view, by),
-            strips=tuple(each[index] for each in strips),
-            grand_total=list_count_formatters(request, view.cm)[0](view.cm.total),
+    matrices = []
+    for index, view in enumerate(views):
+        formats = make_formats(request, view, by, color_by, cms)
+        # ".94" would look wrong beside a strip's "0.94", and fixed decimals ask for plain numbers.
+        if not (request.numbers.percent or strips or request.numbers.decimals is not None):
+            formats.append(drop_leading_zeros(formats[-1]))
+        matrices.append(
+            Matrix(
+                view.color_values(color_by),
+                apply_cell_options(request, view, formats),
+                _make_readout(request, view, by),
+                strips=tuple(each[index] for each in strips),
+                grand_total=list_count_formatters(request, view.cm)[0](view.cm.total),
+            )
         )
-        for index, view in enumerate(views)
-    ]
     is_integer = color_by is None and all(cm.counts.dtype.kind != "f" for cm in cms)
     label = name_quantity(request.words, color_by, *cms)
     quantity = describe_quantity(
