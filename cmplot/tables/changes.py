@@ -13,7 +13,7 @@ from cmplot.core.comparison import Comparison, Correction
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.tables.metrics import Method, MetricSpec, check_method, resolve_metrics
-from cmplot.tables.notes import Notes, collect_notes
+from cmplot.tables.notes import BEFORE_AND_AFTER, Notes, collect_notes
 from cmplot.tables.results import Level, read_level, require_metrics
 from cmplot.utils.blocks import Array
 
@@ -112,6 +112,7 @@ def compute_changes(
         level,
         method,
         comparison,
+        names=BEFORE_AND_AFTER,
         positive_only=at is not None,
         n_corrected=len(tested),
     )

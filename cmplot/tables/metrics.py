@@ -195,6 +195,11 @@ def resolve_metrics(
     elif isinstance(metrics, Iterable):
         items = [metrics] if isinstance(metrics, str) else metrics
         specs = [_resolve_name(item) for item in items]
+    elif isinstance(metrics, ConfusionMatrix):
+        raise TypeError(
+            "A matrix was passed in place of metrics=. To compare two matrices, pass "
+            '{"old": a, "new": b}, or the earlier one as baseline=.'
+        )
     else:
         raise TypeError(
             f'metrics={metrics!r} is not True, a list of names such as ["recall"], or a dict such '
@@ -275,8 +280,15 @@ class _UserValues:
         return None if is_by_key else entry
 
     def _has_keys(self, mapping: Any) -> bool:
-        """Return True if `mapping` is keyed by results. If it could be by classes, it is not."""
+        """Return True if `mapping` is keyed by results, and False if it is keyed by classes."""
         names = set(mapping.keys())
+        if len(names) > 1 and names <= self._keys & set(self._matrices[0].whole.classes):
+            first = next(iter(mapping.keys()))
+            raise ValueError(
+                f"{self._name} has the keys {preview(mapping.keys())}, which are both classes and "
+                f"results. For results, write each key as a tuple: {{({first!r},): ...}}. For "
+                "classes, return the dict from a function: lambda cm: {...}."
+            )
         return bool(names & self._keys) and not names <= self._classes
 
     def _read(

@@ -16,7 +16,10 @@ from cmplot.stats import reasons
 from cmplot.tables.metrics import Method, MetricSpec
 
 _MAX_LISTED = 4  # classes or results that a note names
-_MAX_BOOTSTRAPPED = 2  # metrics that a figure's note names, before it says "the rest"
+_MAX_BEFORE_REST = 2  # metrics that a figure's note names, before it says "the rest"
+_FALLBACK_METHODS = ("bootstrap", "Dirichlet")  # for the metrics that have no formula
+
+BEFORE_AND_AFTER = ("Before", "After")  # as `names`, these are phrases and are translated
 
 # The phrase for each reason to withhold an interval. Some reasons are evident and need none.
 WITHHELD_PHRASES = {
@@ -122,9 +125,10 @@ class Notes:
         distinct = list(dict.fromkeys(notes))
         if len(distinct) == 1 or not self.names:
             return distinct
+        all_names = list(map(words, self.names)) if self.names is BEFORE_AND_AFTER else self.names
         merged = []
         for note in filter(None, distinct):
-            names = [name for name, own in zip(self.names, notes, strict=True) if own == note]
+            names = [name for name, own in zip(all_names, notes, strict=True) if own == note]
             listed = _list_names(words, names, "{count} results")
             merged.append(words("{names}: {note}", names=listed, note=note))
         return merged
@@ -133,8 +137,10 @@ class Notes:
         if self.level is None or not self.methods:
             return ""
         level = words.level(self.level)
-        # The usual method comes first. The bootstrap, which is the fallback, comes last.
-        methods = sorted(self.methods, key=lambda m: (m == "bootstrap", m in ("log", "Newcombe")))
+        # The usual method comes first, and the fallback last.
+        methods = sorted(
+            self.methods, key=lambda m: (m in _FALLBACK_METHODS, m in ("log", "Newcombe"))
+        )
         # The exact interval of a difference is not Clopper and Pearson's.
         full_names = {} if self.test else {"exact": "exact Clopper-Pearson"}
         names = [words(full_names.get(method, method)) for method in methods]
@@ -144,8 +150,8 @@ class Notes:
             return words("{level} {method} intervals", level=level, method=names[0])
 
         covered = [_list_headings(words, self.methods[method]) for method in methods]
-        bootstrapped = len(self.methods.get("bootstrap", ()))
-        if has_rest := bootstrapped > (0 if detailed else _MAX_BOOTSTRAPPED):
+        n_rest = len(self.methods[methods[-1]]) if methods[-1] in _FALLBACK_METHODS else 0
+        if has_rest := n_rest > (0 if detailed else _MAX_BEFORE_REST):
             covered[-1] = words("the rest")
         parts = [
             words("{method} for {metrics}", method=name, metrics=metrics)

@@ -130,14 +130,23 @@ def format_table(
 def format_notes(table: Results | Changes, words: Words, *extra: str) -> list[str]:
     """Return the sentences that go under a table, with any `extra` notes after the first."""
     notes = []
-    # Every label of a multilabel result has the class "present", which needs no explaining.
-    if table.positive not in (None, "present"):
-        notes.append(words("Positive class: {name}", name=to_one_line(table.positive)))
+    if positive := _name_positive(table):
+        notes.append(words("Positive class: {name}", name=to_one_line(positive)))
     if isinstance(table, Changes) and table.comparison and not table.before.weighted:
         notes.append(words("Items gained: {n}", n=words.count(int(table.comparison.gained))))
         notes.append(words("Items lost: {n}", n=words.count(int(table.comparison.lost))))
     notes += [*extra, *table.notes.format(words, detailed=True)]
     return [note if note.endswith((".", "。")) else f"{note}." for note in notes if note]
+
+
+def _name_positive(table: Results | Changes) -> str | None:
+    """Name the class that per-class metrics are for, unless the rows' titles make it clear."""
+    if table.positive is not None or isinstance(table, Changes):
+        return None if table.positive == "present" else table.positive  # as in a multilabel result
+    rows = [row for row in table.rows if row.kind == "result" and row.position is not None]
+    if all(row.label in row.key for row in rows):
+        return None
+    return "; ".join(f"{row.label} ({', '.join(map(str, row.key))})" for row in rows)
 
 
 def _format_line(row: Row, metrics: list[MetricSpec], style: TableFormat) -> Line:

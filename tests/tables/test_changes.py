@@ -91,5 +91,7 @@ def test_bad_arguments():
         metrics_table(PAIRED, baseline=PETS)
     with pytest.raises(TypeError, match="one matrix with one other"):
         metrics_table({"a": SCREENING}, baseline=SCREENING)
+    with pytest.raises(TypeError, match="as baseline="):
+        metrics_table(PETS, RETRAINED)
     with pytest.raises(ValueError, match='Use "exact"'):
         metrics_table(PAIRED, method="wald")

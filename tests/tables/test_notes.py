@@ -60,6 +60,16 @@ def test_a_note_names_the_results_that_it_is_about():
     assert notes({n: with_subjects(n) for n in range(10, 20)}) == "10 to 19 subjects each."
 
 
+def test_a_note_says_which_side_of_a_change_it_is_about():
+    assert "After: Reweighted to" in notes(SCREENING.reweight(0.1), baseline=SCREENING)
+
+
+def test_different_positive_classes_are_named():
+    results = {"a": SCREENING, "b": ConfusionMatrix(SCREENING, positive="well")}
+    assert notes(results, "recall") == "Positive class: ill (a); well (b)."
+    assert notes({name: PETS.one_vs_rest(name) for name in PETS.classes}, "recall") == ""
+
+
 def test_intervals_use_the_subjects():
     cm = with_subjects(30)
     row = metrics_table({"a": cm}, "accuracy", ci=True).loc["a"]

@@ -99,6 +99,14 @@ def test_bad_sources(metrics, error, message):
         metrics_table(PETS, metrics, ci=True)
 
 
+def test_keys_that_are_both_classes_and_results_are_not_guessed():
+    folds = {0: confusion_matrix([0, 1], [0, 1]), 1: confusion_matrix([0, 1], [1, 1])}
+    with pytest.raises(ValueError, match="both classes and results"):
+        metrics_table(folds, {"AUC": {0: 0.3, 1: 0.5}})
+    assert metrics_table(folds, {"AUC": {(0,): 0.3, (1,): 0.5}})["AUC"].tolist() == [0.3, 0.5]
+    assert metrics_table(folds, {"AUC": lambda cm: {0: 0.3, 1: 0.5}})["AUC"].tolist() == [0.5, 0.5]
+
+
 def test_a_misspelled_key_is_reported():
     with pytest.raises(ValueError, match="Did you mean 'new'"):
         metrics_table(MODELS, {"AUC": {"old": 0.9, "neww": 0.8}})
