@@ -15,6 +15,7 @@ class StripFormat(NamedTuple):
 
     header: str
     format_value: Callable[[int], str]
+    sample: str = ""  # the widest text that the metric is likely to give
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,6 @@ from cmplot.plots.parts.colors import Quantity, make_change_coloring
 from cmplot.plots.parts.matrices import make_base_spec, note_off_scale
 from cmplot.plots.parts.metric_format import MetricFormat
 from cmplot.plots.parts.metrics import (
-    Level,
     list_headings,
     list_notes,
     read_auto_ci,
@@ -49,6 +48,7 @@ from cmplot.plots.request import Request, read_request
 from cmplot.stats.normalization import By
 from cmplot.tables.changes import Change, Changes, compute_changes
 from cmplot.tables.metrics import Method, Metrics, MetricSpec
+from cmplot.tables.results import Level
 
 _MAX_CLASSES = 20  # rows for each per-class metric
 _TWO_CLASS_ASPECT = 0.5  # above a table, four numbers need no more height

@@ -100,7 +100,7 @@ def plot_folds(
     wanted = resolve_metrics(metrics, folds, partial(list_summary_metrics, *folds), keys)
     summary = [words("Mean ± standard deviation over {count} folds", count=words.count(len(folds)))]
     strips = []
-    for metric in wanted:
+    for metric in map(_allow_fractions, wanted):
         averaged = _average_metric(metric, folds, keys)
         if metric.per_class:
             strips.append(
@@ -187,6 +187,11 @@ def _make_formats(
             formats.append(CellFormat(lines, note=note))
     lost = "the standard deviations"
     return formats + [replace(each, lines=each.lines[:1], lost=lost) for each in formats]
+
+
+def _allow_fractions(metric: MetricSpec) -> MetricSpec:
+    """Return `metric` with at least one decimal, which the mean of whole numbers needs."""
+    return replace(metric, default_decimals=max(metric.default_decimals, 1))
 
 
 def _average_metric(

@@ -13,12 +13,13 @@ from cmplot.draw.table_spec import Column, Graph, Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.changes import describe_items, make_changes_table
 from cmplot.plots.parts.forest import make_forest
-from cmplot.plots.parts.metrics import Level, list_headings, read_auto_ci
+from cmplot.plots.parts.metrics import list_headings, read_auto_ci
 from cmplot.plots.parts.tables import CELL_OPTIONS
 from cmplot.plots.request import Request, read_request
 from cmplot.tables.changes import Changes
 from cmplot.tables.frame import compute_table
 from cmplot.tables.metrics import Method, Metrics
+from cmplot.tables.results import Level
 
 _MAX_ROWS = 400  # about as many as the tallest figure holds
 _REFUSED = dict.fromkeys(CELL_OPTIONS, "this figure has dots, not cells")

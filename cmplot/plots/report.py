@@ -25,6 +25,7 @@ from cmplot.plots.parts.metrics import (
     describe_size,
     list_headings,
     list_notes,
+    note_prevalence,
     read_default_confidence,
 )
 from cmplot.plots.parts.outcomes import caption_outcomes, is_two_class, list_outcome_metrics
@@ -101,7 +102,7 @@ def plot_report(
     at = _find_positive(cm, positive)
     texts = [*list_group_names(cm, groups), *list_headings(metrics)]
     request = read_request(look, None, cm.names, texts)
-    request = request if at is None else replace(request, auto="both")
+    request = replace(request, auto="both") if at is not None and cm.values == "counts" else request
     confidence = read_default_confidence(ci, method)
     view, words, limits = MatrixView(cm, request, groups), request.words, _limit_rows(request.size)
     overall, per_class, ranked_by = _choose_metrics(cm, metrics)
@@ -123,7 +124,8 @@ def plot_report(
     table = _list_confusions(request, cm, limits.confusions)
     tables.append(replace(table, beside=is_small and at is None))
     table = _list_classes(request, cm, per_class, ranked_by, confidence, limits)
-    notes = list_notes(request, [*rates, *overall, *per_class], confidence, cm, at=at)
+    notes = note_prevalence(request, rates, [cm], at)
+    notes += list_notes(request, [*overall, *per_class], confidence, cm)
     tables.append(replace(table, notes=tuple(notes)))
 
     highlights = find_highlights(request, view, limits.confusions)
@@ -154,10 +156,10 @@ def _limit_rows(size: FigureSize) -> _RowLimits:
 
 def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:
     """Return the position of the positive class, if the report is to show outcomes."""
-    has_outcomes = is_two_class(cm) and cm.values == "counts"
+    has_outcomes = is_two_class(cm) and cm.values in ("counts", "all")
     if positive is not None and not has_outcomes:
         raise ValueError(
-            "A report has a positive class only for the counts of two classes. For one class of"
+            "A report has a positive class only for two classes whose sizes are known. For one class of"
             f" several, use plot_outcomes(cm, {positive!r})."
         )
     is_known = positive is not None or cm.positive is not None

@@ -1,5 +1,7 @@
 """Grids, differences and folds."""
 
+import re
+
 import matplotlib as mpl
 import numpy as np
 import pytest
@@ -9,10 +11,12 @@ from cmplot import (
     compare,
     confusion_matrix,
     multilabel_confusion_matrices,
+    plot_confusion_matrix,
     plot_difference,
     plot_folds,
     plot_grid,
 )
+from tests.plots.marks import read_marks
 from tests.plots.samples import GRADES, THINGS, simulated, tick_texts
 from tests.probe import Reading
 
@@ -24,9 +28,11 @@ def test_a_grid_aligns_classes_by_name_on_one_scale():
     left, right = reading.plot.matrices.values()
     assert reading.cells(left) == [["2", "0", "0"], ["0", "0", "0"], ["0", "0", "2"]]
     assert reading.cells(right) == [["4", "0", "0"], ["0", "1", "0"], ["0", "1", "0"]]
-    assert np.allclose(reading.colour(0, 0, left), mpl.colormaps["Blues"](0.5)[:3], atol=0.01)
+    assert reading.colour(0, 0, left) == pytest.approx(reading.colour(0, 0, right))
+    counted = Reading(plot_grid({"old": old, "new": new}, False, cmap="Blues"))
+    assert counted.colour(0, 0) == pytest.approx(mpl.colormaps["Blues"](0.5)[:3], abs=0.01)
     assert (tick_texts(left.yaxis), tick_texts(right.yaxis)) == (["a", "b", "c"], [])
-    assert [reading.texts.count(text) for text in ("Count", "Actual", "Predicted")] == [1, 1, 1]
+    assert [reading.texts.count(text) for text in ("Share of actual class", "Actual", "Predicted")] == [1, 1, 1]
     assert (left.get_title(), right.get_title()) == ("old", "new")
     assert {"Accuracy 100.0%", "Accuracy 83.3%"} <= set(reading.texts)
 
@@ -112,6 +118,35 @@ def test_folds_give_mean_and_standard_deviation_and_say_so():
     assert "Mean ± standard deviation over 3 folds" in reading.texts
 
 
+def test_the_summary_of_folds_has_the_sample_standard_deviation():
+    folds = [[[right, 10 - right], [0, 10]] for right in (6, 8, 10)]
+    assert "Accuracy 90.0% ± 10.0" in Reading(plot_folds(folds)).texts  # ddof=0 would give 8.2
+
+
+def test_the_summary_of_folds_agrees_with_the_cells():
+    folds = [[[95, 5, 0], [5, 95, 0], [10 * rare, 10 * rare, 0]] for rare in [0] * 8 + [1] * 2]
+    reading = Reading(plot_folds(folds, metrics=["balanced_accuracy"]))
+    assert [reading.cells()[i][i].split("|")[0] for i in range(3)] == ["95.0%", "95.0%", "0"]
+    assert "Balanced accuracy 63.3% ± 0" in reading.texts
+
+
+def test_folds_take_metrics_by_class_and_the_users_own():
+    folds = {f"fold {right}": [[right, 10 - right], [0, 10]] for right in (6, 8, 10)}
+    loss = dict(zip(folds, [0.3, 0.2, 0.1], strict=True))
+    metrics = {"Hits": "recall", "Loss": loss, "Misses": lambda cm: cm.fn[0]}
+    reading = Reading(plot_folds(folds, metrics=metrics))
+    assert reading.values("Hits") == ["80.0%", "±20.0", "100.0%", "±0"]
+    assert {"Loss 0.200 ± 0.100", "Misses 2.0 ± 2.0"} <= set(reading.texts)
+
+
+def test_folds_have_the_colours_of_a_single_matrix():
+    single = Reading(plot_confusion_matrix(GRADES))
+    for normalize, cell in [("true", "20.0%|±0"), (None, "20.0|±0")]:
+        reading = Reading(plot_folds([GRADES] * 2, normalize))
+        assert reading.cells()[2][0] == cell
+        assert reading.colour(2, 0) == pytest.approx(single.colour(2, 0))
+
+
 def test_a_fold_that_lacks_a_class_does_not_count_for_its_row():
     full = ConfusionMatrix([[50, 0], [1, 99]], ["common", "rare"])
     reading = Reading(plot_folds([full] * 4 + [ConfusionMatrix([[50]], ["common"])]))
@@ -155,12 +190,119 @@ def test_a_comparison_prints_its_intervals_p_values_and_test():
         "86.0%",
         "+10.0",
         f"{low} to {high}",
-        "0.013",
+        "0.008",
     ]
     assert reading.row("Sensitivity")[-1] == "<0.001"
-    assert reading.row("Specificity")[3::2] == ["−5.0", "0.50"]
-    assert {"Items gained: 12", "Items lost: 2", "p: exact McNemar test"} <= set(reading.texts)
+    assert reading.row("Specificity")[3::2] == ["−5.0", "0.16"]
+    assert {"Items gained: 12", "Items lost: 2", "p: McNemar's score test"} <= set(reading.texts)
+    assert "Items are taken as independent" in reading.texts
     assert reading.faults() == []
+
+
+def test_a_comparison_can_use_the_exact_test():
+    reading = Reading(plot_difference(paired(), method="exact"))
+    assert [reading.row(name)[-1] for name in ("Accuracy", "Specificity")] == ["0.013", "0.50"]
+    assert "p: exact McNemar test" in reading.texts
+    with pytest.raises(ValueError, match="compare"):
+        plot_difference(GRADES, GRADES, method="exact")
+
+
+@pytest.mark.parametrize("ci", [False, None])
+def test_without_intervals_there_are_no_p_values(ci):
+    reading = Reading(plot_difference(paired(), ci=ci))
+    assert reading.row("Accuracy") == ["Accuracy", "76.0%", "86.0%", "+10.0"]
+    assert "McNemar" not in reading.prose
+
+
+def test_each_whisker_of_a_comparison_is_on_its_own_row():
+    both = paired()
+    reading = Reading(plot_difference(both))
+    for name in ("accuracy", "sensitivity", "specificity", "f1"):
+        of = None if name == "accuracy" else 1
+        expected = [both.difference(name, of=of), *both.interval(name, of=of)]
+        marks = read_marks(reading, reading.plot.panels["metrics"], name.capitalize())
+        assert marks == pytest.approx(expected)
+
+
+def test_a_stray_prediction_is_not_a_fall_in_macro_f1():
+    actual = np.repeat([0, 1, 2], 300)
+    before, after = actual.copy(), actual.copy()
+    before[0], after[0] = 1, 3
+    both = compare(actual, before, after)
+    assert Reading(plot_difference(both)).row("Macro F1")[1:3] == ["99.9%", "99.9%"]
+    assert "Macro F1 99.9% → 99.9%" in Reading(plot_difference(both.before, both.after)).prose
+
+
+def regression(k):
+    """A good model, and a copy with 3% of items changed and 40% of class 17 sent to class 71."""
+    rng = np.random.default_rng(0)
+    actual = np.repeat(np.arange(k), 50)
+    before = np.where(rng.random(len(actual)) < 0.2, rng.integers(0, k, len(actual)), actual)
+    before[actual == 17] = 17
+    after = np.where(rng.random(len(actual)) < 0.03, rng.integers(0, k, len(actual)), before)
+    after[actual == 17] = [71] * 20 + [17] * 30
+    return compare(actual, before, after, [f"class {i}" for i in range(k)])
+
+
+@pytest.mark.parametrize("look", [{}, {"transpose": True}, {"width": "ieee"}])
+def test_a_difference_without_numbers_names_the_largest_fall_first(look):
+    reading = Reading(plot_difference(regression(300), **look))
+    falls = [text for text in reading.texts if text.startswith("class ") and "→" in text]
+    assert falls[0] == "class 17: 100.0% → 60.0%, mostly to class 71"
+    assert len(falls) == 5
+    assert reading.faults() == []
+    rings = [point for line in reading.plot.ax.lines for point in line.get_xydata().tolist()]
+    assert rings[0] == ([17, 71] if "transpose" in look else [71, 17])
+
+
+def test_a_fall_in_precision_names_the_class_that_flooded_it():
+    texts = Reading(plot_difference(regression(300), normalize="pred")).texts
+    fall = texts[texts.index("Largest falls in precision") + 2]
+    assert re.fullmatch("class 71: .*, mostly from class 17", fall)
+
+
+def test_only_falls_are_marked():
+    cm = simulated(300)
+    perfect = ConfusionMatrix(np.diag(cm.actual_totals), cm.classes)
+    assert "Largest falls" not in Reading(plot_difference(cm, perfect)).prose
+    assert "Largest falls" in Reading(plot_difference(perfect, cm)).prose
+    assert "Largest falls" not in Reading(plot_difference(perfect, cm, highlights=False)).prose
+
+
+def test_classes_are_ranked_worst_first_and_corrected_for_their_number():
+    reading = Reading(plot_difference(regression(300), metrics=["recall"]))
+    rows = [reading.row(text) for text in reading.texts if text.startswith("Recall, ")]
+    changes = [float(row[3].replace("−", "-")) for row in rows]
+    assert (rows[0][0], len(rows), changes) == ("Recall, class 17", 20, sorted(changes))
+    assert [row[-1] for row in rows] == ["0.002"] + ["1.00"] * 19
+    assert "The 20 worst of 300 changes by class" in reading.texts
+    assert re.search("Holm.* 300 classes", reading.prose)
+
+
+def test_a_rise_in_an_error_rate_is_the_worst_change():
+    texts = Reading(plot_difference(regression(100), metrics=["fnr"])).texts
+    assert next(text for text in texts if text.startswith("FNR, ")) == "FNR, class 17"
+
+
+def test_a_difference_takes_the_users_own_metrics():
+    metrics = {"Cost": lambda cm: 100 * cm.fn[1] + cm.fp[1], "Hits": "recall"}
+    reading = Reading(plot_difference(paired(), metrics=metrics))
+    assert reading.row("Cost") == ["Cost", "2,004", "806", "−1,198"]
+    assert reading.row("Hits")[1:4] == ["66.7%", "86.7%", "+20.0"]
+
+
+def test_a_comparison_of_subjects_says_how_many():
+    reading = Reading(plot_difference(paired(subject=np.arange(100) % 20)))
+    assert "20 subjects" in reading.texts
+    assert not re.search("independent|McNemar", reading.prose)
+
+
+def test_notes_can_be_left_out():
+    for plot in (
+        plot_difference(paired(), notes=False),
+        plot_folds([GRADES, ConfusionMatrix([[5]], ["A"])], notes=False),
+    ):
+        assert not re.search("Tango|McNemar|independent|Positive|only", Reading(plot).prose)
 
 
 def test_a_comparison_takes_metrics_and_a_level():
@@ -213,11 +355,9 @@ def test_a_small_subgroup_is_not_blank_beside_a_large_one():
     reading = Reading(plot_grid(sites))
     small = reading.plot.matrices["small"]
     assert reading.cells(small) == [["20", "3"], ["5", "15"]]
-    assert reading.colour(0, 0, small) == pytest.approx(
-        mpl.colormaps["Blues"](20 / 23)[:3], abs=0.01
-    )
-    assert "Numbers: count" in reading.texts
-    assert plot_grid(sites, False).image.get_clim() == (0, 11238)
+    alone = Reading(plot_confusion_matrix(sites["small"]))
+    assert reading.colour(0, 0, small) == pytest.approx(alone.colour(0, 0))
+    assert plot_grid(sites, False, cmap="Blues").image.get_clim() == (0, 11238)
 
 
 def test_a_grid_at_a_columns_width_fits_a_page():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cmplot import ConfusionMatrix, FitWarning, confusion_matrix, plot_report, plot_top_confusions
+from tests.plots.marks import read_marks
 from tests.plots.samples import CANCER, GRADES, simulated, with_peak
 from tests.probe import Reading
 
@@ -20,6 +21,15 @@ def test_top_confusions_are_ranked_with_bars_to_scale():
 
 def test_top_confusions_as_shares():
     assert Reading(plot_top_confusions(GRADES, 1, annot="percent")).row("C")[-1] == "20.0%"
+
+
+def test_the_confusions_of_one_class():
+    reading = Reading(plot_top_confusions(GRADES, 1, actual="C"))
+    assert reading.row("C") == ["C", "→", "A", "20 of 100"]
+    assert {"What C is mistaken for", "This one holds 66.7% of 30 errors"} <= set(reading.texts)
+    reading = Reading(plot_top_confusions(GRADES, predicted="B"))
+    assert [reading.row(name)[2] for name in "AC"] == ["B", "B"]
+    assert {"What is mistaken for B", "These 2 hold 100.0% of 20 errors"} <= set(reading.texts)
 
 
 def test_a_perfect_model_has_no_confusions():
@@ -98,3 +108,60 @@ def test_all_the_errors_are_all_of_their_weight():
 
 def test_a_focused_list_says_that_it_is_of_those_classes():
     assert "among these classes" in Reading(plot_top_confusions(simulated(9).focus(3))).prose
+
+
+def test_every_column_and_the_graph_of_a_report_have_a_heading():
+    reading = Reading(plot_report(GRADES))
+    interval = "95% interval"
+    expected = ["Class", "Total", "Recall", interval, "Precision", interval, "F1", interval, "F1"]
+    assert reading.row("Class") == expected
+    assert reading.row("Value")[:3] == ["Value", interval, "Items"]
+    ax = reading.plot.panels["classes"]
+    assert any(ax.bbox.x0 < seen.centre[0] for seen in reading.seen if seen.text == "F1")
+    for name in GRADES.classes:
+        f1 = [GRADES.metric("f1", of=name), *GRADES.interval("f1", of=name)]
+        assert read_marks(reading, ax, name) == pytest.approx(f1)
+
+
+def test_a_report_adds_the_users_own_metrics():
+    metrics = {"AUC": {"A": 0.91, "B": 0.952, "C": 0.8}, "Log loss": 0.6125}
+    reading = Reading(plot_report(GRADES, metrics=metrics))
+    assert reading.row("C")[-1] == "0.800"
+    assert reading.row("Log loss")[1] == "0.613"
+    assert "Accuracy" in reading.texts
+
+
+def test_a_report_with_exact_intervals_and_the_prevalence():
+    reading = Reading(plot_report(CANCER, positive="Cancer", method="exact"))
+    assert reading.row("Sensitivity")[2] == "71.5–91.7"
+    assert "Clopper-Pearson" in reading.prose
+    assert {"Prevalence 60.0%", "Items are taken as independent"} <= set(reading.texts)
+
+
+@pytest.mark.parametrize(
+    ("options", "note"),
+    [
+        ({"subject": np.arange(120) % 12}, "12 subjects"),
+        ({"subject": np.arange(120) % 2}, "No intervals: too few subjects"),
+        ({"sample_weight": [0.3] * 120}, "Weighted counts have no intervals"),
+    ],
+)
+def test_a_report_says_what_its_intervals_rest_on(options, note):
+    actual, predicted = np.random.default_rng(0).integers(0, 3, (2, 120))
+    reading = Reading(plot_report(confusion_matrix(actual, predicted, **options)))
+    assert note in reading.texts
+    assert "independent" not in reading.prose
+
+
+def test_a_reweighted_report_has_its_sample_size_its_outcomes_and_its_intervals():
+    cm = confusion_matrix([1] * 60 + [0] * 40, [1] * 50 + [0] * 35 + [1] * 15).reweight(0.1)
+    reading = Reading(plot_report(cm))
+    assert {"n = 100", "Reweighted to a prevalence of 10%"} <= set(reading.texts)
+    low, high = (f"{100 * end:.1f}" for end in cm.interval("ppv", of=1))
+    assert reading.row("PPV") == ["PPV", "19.8%", f"{low}–{high}"]
+    assert "Reweighted" in Reading(plot_top_confusions(cm)).prose
+
+
+def test_a_report_says_when_an_undefined_value_counted_as_zero():
+    reading = Reading(plot_report([[9, 1, 0], [1, 9, 0], [5, 5, 0]], metrics=["macro_precision"]))
+    assert "Undefined values count as 0 in Macro precision" in reading.texts

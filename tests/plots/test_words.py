@@ -79,6 +79,19 @@ FIGURES = {
         paired(3), metrics=["accuracy", "recall", "kappa"], **o
     ),
     "folds": lambda **o: cmplot.plot_folds([greek(3), greek(3, seed=1), greek(2)], **o),
+    "one class": lambda **o: cmplot.plot_top_confusions(greek(9), actual="δοκιμή 1", **o),
+    "falls": lambda **o: cmplot.plot_difference(greek(200), greek(200, seed=1), **o),
+    "forest": lambda **o: cmplot.plot_metrics(
+        {"ξ": {i: greek(2, seed=i, positive="δοκιμή 1") for i in range(9)}},
+        ["ppv", "kappa", "lr_positive"],
+        max_rows=5,
+        **o,
+    ),
+    "forest of classes": lambda **o: cmplot.plot_metrics(greek(3), **o),
+    "forest of changes": lambda **o: cmplot.plot_metrics(paired(40), ["recall"], **o),
+    "own metrics": lambda **o: cmplot.plot_folds(
+        [greek(3), greek(3, seed=1)], metrics={"ω": 0.25, "ψ": "recall"}, **o
+    ),
     "report": lambda **o: cmplot.plot_report(greek(30), **o),
     "two-class report": lambda **o: cmplot.plot_report(greek(2), positive="δοκιμή 1", **o),
 }
@@ -171,7 +184,7 @@ def test_a_formula_passes_to_tex_only_with_math():
     assert "$\\pi" not in to_tex(r"R&D $\pi^+$", False)
 
 
-AWKWARD = ConfusionMatrix([[999, 1], [0, 9]], ["R&D", r"a_b \relax"])
+AWKWARD = ConfusionMatrix([[9999, 1], [0, 9]], ["R&D", r"a_b \relax"])
 
 
 @needs_tex
@@ -180,7 +193,6 @@ def test_under_usetex_tex_sets_all_the_text_and_names_stay_literal():
         plot = plot_confusion_matrix(
             AWKWARD,
             annot="percent",
-            decimals=0,
             metrics=["recall"],
             width=3,
             colorbar=False,
@@ -194,7 +206,7 @@ def test_under_usetex_tex_sets_all_the_text_and_names_stay_literal():
     )
     assert b"DejaVu" not in Path("figure.pdf").read_bytes()
     text = pypdfium2.PdfDocument("figure.pdf")[0].get_textpage().get_text_range()
-    assert {"R&D", "<1%", "\\relax"} <= set(text.split())
+    assert {"R&D", "<0.1%", "\\relax"} <= set(text.split())
 
 
 @needs_tex
@@ -205,9 +217,9 @@ def test_under_usetex_tex_sets_all_the_text_and_names_stay_literal():
 )
 def test_a_pgf_figure_fits_the_column_of_its_paper():
     mpl.rcParams["pgf.texsystem"] = "pdflatex"
-    plot = plot_confusion_matrix(AWKWARD, annot="percent", decimals=0, width="ieee", colorbar=True)
+    plot = plot_confusion_matrix(AWKWARD, annot="percent", width="ieee", colorbar=True)
     plot.save("figure.pgf")
-    assert Reading(plot).cells()[0] == [">99%", "<1%"]
+    assert Reading(plot).cells()[0] == [">99.9%", "<0.1%"]
     body = r"\begin{figure}\input{figure.pgf}\end{figure}"
     Path("paper.tex").write_text(
         rf"\documentclass{{IEEEtran}}\usepackage{{pgf}}\begin{{document}}Text.{body}\end{{document}}"
@@ -218,4 +230,4 @@ def test_a_pgf_figure_fits_the_column_of_its_paper():
     assert log.returncode == 0
     assert "Overfull" not in log.stdout
     text = pypdfium2.PdfDocument("paper.pdf")[0].get_textpage().get_text_range()
-    assert {"R&D", "<1%"} <= set(text.split())
+    assert {"R&D", "<0.1%"} <= set(text.split())

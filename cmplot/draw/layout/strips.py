@@ -1,5 +1,6 @@
 """Lay out the strips of per-class metrics: right of the rows, and above the columns."""
 
+import math
 from typing import NamedTuple
 
 from cmplot.draw.layout.choices import Context
@@ -117,10 +118,13 @@ def _fit_numbers(
     cells, last = view.find_cells(0.5), len(strip.formats) - 1
     if pitch < size - 1e-6:
         return None
+    # A figure that chooses its own size keeps it from one epoch to the next, whatever the values.
+    is_free = context.space.width == math.inf
     for at in range(min(first, last), last + 1):
-        if (key := ("strip", index, at, cells)) not in context.style.measured:
+        if (key := ("strip", index, at, cells, is_free)) not in context.style.measured:
             formats = (matrix.strips[index].formats[at] for matrix in context.spec.matrices)
             texts = {each.format_value(cell) for each in formats for cell in cells}
+            texts |= {strip.formats[at].sample} if is_free and any(texts) else set()
             context.style.measured[key] = font.widest(texts), any("\n" in text for text in texts)
         width, has_two_lines = context.style.measured[key]
         fitted = _Numbers(at, width * size, size * (1 + font.line if has_two_lines else 1))

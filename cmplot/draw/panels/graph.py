@@ -82,7 +82,7 @@ class MarksPanel:
         if self._track is not None:
             lengths = np.where(np.isnan(values), np.nan, 1)
             self._track.set_verts(
-                list(self._make_bars(lengths, places, thickness * self._track_scale))
+                list(self._make_bars(lengths, places, thickness * (self._track_scale if thickness < 1 else 1)))
             )
         if self._whiskers is None or self._dots is None or interval is None:
             return
@@ -90,6 +90,7 @@ class MarksPanel:
         # matplotlib omits a line to infinity, so an unbounded interval ends beyond the Axes.
         ends = [np.nan_to_num(end[rows], nan=np.nan, posinf=1e3 * abs(high)) for end in interval]
         segments = np.stack([np.column_stack([end, places]) for end in ends], axis=1)
+        segments = segments[~np.isnan(segments).any(axis=(1, 2))]
         self._whiskers.set_segments(list(segments[..., self._xy]))
         set_defaults(self._whiskers, linewidth=min(_WHISKER_WIDTH * size, pitch / 3))
         set_defaults(self._dots, markersize=min(_DOT_SIZE * size, max(pitch, _MIN_DOT_SIZE)))
@@ -99,4 +100,9 @@ class MarksPanel:
         lengths = np.nan_to_num(values, posinf=0)[:, None] * (0, 1, 1, 0)
         sides = positions[:, None] + np.array((-0.5, -0.5, 0.5, 0.5)) * thickness
         corners = np.stack([lengths, sides], axis=-1)[..., self._xy]
-        return corners.reshape(1, -1, 2) if len(values) > _MAX_SEPARATE_BARS else corners
+        if len(values) <= _MAX_SEPARATE_BARS:
+            return corners
+        if thickness < 1:
+            return corners.reshape(1, -1, 2)
+        # Bars that touch need only their stepped outline, which halves the size of a vector file.
+        return np.vstack([corners[0, :1], corners[:, 1:3].reshape(-1, 2), corners[-1, 3:]])[None]

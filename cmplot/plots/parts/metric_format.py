@@ -39,11 +39,16 @@ class MetricFormat:
         numbers = self.request.numbers
         return numbers.for_summary() if self.place == "summary" else numbers
 
+    @property
+    def is_count(self) -> bool:
+        """True if the values are written like the counts in the cells. Their means are not."""
+        return self.metric.unit == "count" and not self.metric.default_decimals
+
     def value(self, extra: int = 0, unit: bool = True) -> NumberFormatter:
         """Return a formatter for values, with `extra` decimals unless the user has fixed them."""
         if self.metric.unit == "share":
             return self.numbers.share(extra, unit)
-        if self.metric.unit == "count":
+        if self.is_count:
             return list_count_formatters(self.request, *self.matrices)[0]
         return self.numbers.number(self._choose_decimals(extra))
 
@@ -51,7 +56,7 @@ class MetricFormat:
         """Return a formatter for changes. A percentage changes by percentage points."""
         if self.metric.unit == "share":
             return self.numbers.share_change(extra)
-        if self.metric.unit == "count":
+        if self.is_count:
             return self.numbers.change(list_count_decimals(self.matrices, self.numbers.decimals)[0])
         return self.numbers.change(self._choose_decimals(extra))
 

@@ -1,7 +1,7 @@
 """Metrics in figures: the defaults, their intervals, their summary phrases and their notes."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,9 +14,7 @@ from cmplot.stats.intervals import confidence_level
 from cmplot.stats.normalization import By
 from cmplot.tables.metrics import Key, Method, MetricSpec, check_method
 from cmplot.tables.notes import collect_notes
-from cmplot.tables.results import read_level
-
-Level = float | bool | Literal["auto"] | None  # the option ci=, where its default is "auto"
+from cmplot.tables.results import Level, read_level
 
 TOTALS = ("support", "predicted_count")
 

@@ -95,17 +95,19 @@ def _make_strip(
 ) -> Strip:
     metric, (values, low, high) = formats.metric, estimates.T
     is_blank = _list_classes(view, metric)[1]
-    options = [(header, formatter, ()) for header, formatter in _list_formatters(formats)]
-    if any(second_lines):
-        options.insert(0, (*options[0][:2], second_lines))  # type: ignore[arg-type]
+    sample = {"share": 1.0, "coefficient": -0.888}.get(metric.unit)
+
+    def make_format(header: str, formatter: NumberFormatter, lines: Sequence[str]) -> StripFormat:
+        format_value = partial(_format_value, formatter, values, is_blank, lines)
+        return StripFormat(header, format_value, "" if sample is None else formatter(sample))
+
+    formatters = _list_formatters(formats)
+    fullest = [make_format(*formatters[0], second_lines)] if any(second_lines) else []
     return Strip(
         metric.key,
         (metric.side == "row") != view.is_transposed,
         values,
-        tuple(
-            StripFormat(header, partial(_format_value, formatter, values, is_blank, lines))
-            for header, formatter, lines in options
-        ),
+        (*fullest, *(make_format(*each, ()) for each in formatters)),
         limits,
         partial(_format_limits, formats.request.words, formats.tick(unit=False), formats.tick()),
         None if np.isnan(low).all() else (low, high),
@@ -119,7 +121,7 @@ def _list_formatters(formats: MetricFormat) -> list[tuple[str, NumberFormatter]]
     """Return each header with its formatter, from the longest numbers to the shortest."""
     request, metric = formats.request, formats.metric
     header = metric.heading(request.words)
-    if metric.unit == "count":
+    if formats.is_count:
         return [(header, each) for each in list_count_formatters(request, *formats.matrices)]
     if metric.unit != "share" or not formats.numbers.percent:
         return [(header, formats.value(extra)) for extra in (0, 0, -1)]
