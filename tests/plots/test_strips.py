@@ -81,7 +81,9 @@ def test_decimals_apply_to_the_strips_but_do_not_round_the_summary():
 
 def test_the_users_own_values_go_in_a_strip_and_in_the_summary():
     metrics = {"AUC": {"C": 0.8, "A": 0.91}, "Cost": lambda cm: 25 * cm.fn.sum()}
-    reading = Reading(plot_confusion_matrix(GRADES, metrics=metrics, groups={"x": ["C"], "y": ["A", "B"]}))
+    reading = Reading(
+        plot_confusion_matrix(GRADES, metrics=metrics, groups={"x": ["C"], "y": ["A", "B"]})
+    )
     assert reading.values("AUC") == ["0.800", "0.910", "–"]
     assert "Cost 1,750" in reading.texts
 

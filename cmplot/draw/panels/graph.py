@@ -82,7 +82,11 @@ class MarksPanel:
         if self._track is not None:
             lengths = np.where(np.isnan(values), np.nan, 1)
             self._track.set_verts(
-                list(self._make_bars(lengths, places, thickness * (self._track_scale if thickness < 1 else 1)))
+                list(
+                    self._make_bars(
+                        lengths, places, thickness * (self._track_scale if thickness < 1 else 1)
+                    )
+                )
             )
         if self._whiskers is None or self._dots is None or interval is None:
             return
