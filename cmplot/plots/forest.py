@@ -1,6 +1,6 @@
 """The metrics of several results, or their changes, as a forest plot."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from typing import Any, Unpack
@@ -12,14 +12,14 @@ from cmplot.draw.spec import FigureSpec
 from cmplot.draw.table_spec import Column, Graph, Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.changes import describe_items, make_changes_table
-from cmplot.plots.parts.forest import make_forest
+from cmplot.plots.parts.forest import compute_weakest, make_forest
 from cmplot.plots.parts.metrics import list_headings, read_auto_ci
 from cmplot.plots.parts.tables import CELL_OPTIONS
 from cmplot.plots.request import Request, read_request
 from cmplot.tables.changes import Changes
 from cmplot.tables.frame import compute_table
 from cmplot.tables.metrics import Method, Metrics
-from cmplot.tables.results import Level
+from cmplot.tables.results import Level, Results, flatten_results
 
 _MAX_ROWS = 400  # about as many as the tallest figure holds
 _REFUSED = dict.fromkeys(CELL_OPTIONS, "this figure has dots, not cells")
@@ -76,13 +76,16 @@ def plot_metrics(
     >>> plot.save("sites.pdf")
     """
     _check_max_rows(max_rows)
-    computed = compute_table(
-        results,
-        metrics,
-        read_auto_ci(ci, method),
-        baseline,
-        method,
-    )
+    ci, is_default, n_rows = read_auto_ci(ci, method), metrics is None or metrics is True, None
+    computed: Results | Changes
+    if (
+        baseline is None
+        and isinstance(results, Mapping)
+        and len(flatten_results(results)) > max_rows
+    ):
+        computed, n_rows = compute_weakest(results, metrics, ci, method, max_rows, is_default)
+    else:
+        computed = compute_table(results, metrics, ci, baseline, method)
     if isinstance(computed, Changes):
         pair = [computed.before, computed.after]
         request = _read_request(look, ax, computed.before.names, metrics)
@@ -92,8 +95,7 @@ def plot_metrics(
         names = [str(part) for key in computed.matrices for part in key]
         names += [name for cm in computed.matrices.values() for name in cm.names]
         request = _read_request(look, ax, list(dict.fromkeys(names)), metrics)
-        is_default = metrics is None or metrics is True
-        table, summary = make_forest(request, computed, max_rows, is_default)
+        table, summary = make_forest(request, computed, max_rows, is_default, n_rows)
     return request.draw(
         FigureSpec(
             tables=(_apply_labels(replace(table, striped=True), request.look),),

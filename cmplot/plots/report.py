@@ -126,7 +126,7 @@ def plot_report(
     table = _list_classes(request, cm, per_class, ranked_by, confidence, limits)
     notes = note_prevalence(request, rates, [cm], at)
     notes += list_notes(request, [*overall, *per_class], confidence, cm)
-    tables.append(replace(table, notes=tuple(notes)))
+    tables.append(replace(table, notes=tuple(dict.fromkeys(notes))))
 
     highlights = find_highlights(request, view, limits.confusions)
     spec = replace(spec, summary=tuple(summary), tables=tuple(tables), highlights=highlights)
@@ -159,7 +159,7 @@ def _find_positive(cm: ConfusionMatrix, positive: Any) -> int | None:
     has_outcomes = is_two_class(cm) and cm.values in ("counts", "all")
     if positive is not None and not has_outcomes:
         raise ValueError(
-            "A report has a positive class only for two classes whose sizes are known. For one class of"
+            "A report has a positive class only for two classes of known sizes. For one class of"
             f" several, use plot_outcomes(cm, {positive!r})."
         )
     is_known = positive is not None or cm.positive is not None

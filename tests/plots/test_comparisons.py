@@ -32,9 +32,8 @@ def test_a_grid_aligns_classes_by_name_on_one_scale():
     counted = Reading(plot_grid({"old": old, "new": new}, False, cmap="Blues"))
     assert counted.colour(0, 0) == pytest.approx(mpl.colormaps["Blues"](0.5)[:3], abs=0.01)
     assert (tick_texts(left.yaxis), tick_texts(right.yaxis)) == (["a", "b", "c"], [])
-    assert [
-        reading.texts.count(text) for text in ("Share of actual class", "Actual", "Predicted")
-    ] == [1, 1, 1]
+    assert [reading.texts.count(text) for text in ("Actual", "Predicted")] == [1, 1]
+    assert reading.prose.lower().count("share of actual class") == 1
     assert (left.get_title(), right.get_title()) == ("old", "new")
     assert {"Accuracy 100.0%", "Accuracy 83.3%"} <= set(reading.texts)
 

@@ -1,9 +1,10 @@
 """The table behind a forest plot: a row for each result, and a section for each metric."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,18 +31,41 @@ from cmplot.plots.parts.tables import (
     make_estimates_table,
 )
 from cmplot.plots.request import Request
-from cmplot.tables.metrics import Estimate, MetricSpec
-from cmplot.tables.results import Results, Row
+from cmplot.tables.metrics import Estimate, Method, Metrics, MetricSpec
+from cmplot.tables.results import Level, Results, Row, compute_results
 
 _MISSING = Estimate(math.nan)
 
 
+def compute_weakest(
+    matrices: Mapping[Any, Any],
+    metrics: Metrics,
+    ci: Level,
+    method: Method,
+    n: int,
+    is_default: bool,
+) -> tuple[Results, int]:
+    """Compute results only for the matrices with the `n` weakest rows. Count all rows too.
+
+    Ranking needs no intervals, and a bootstrap for each of 500 labels would take seconds.
+    """
+    everything = compute_results(matrices, metrics, ci=False)
+    ranked = _rank_weakest_first(everything.rows, _choose_ranking(everything.metrics, is_default))
+    keys = {row.key for row in ranked[:n]}
+    kept = {key: cm for key, cm in everything.matrices.items() if key in keys}
+    results = compute_results(kept, everything.metrics, ci, method)
+    # The kept matrices still average over the classes that were chosen for all of them.
+    left_out = tuple(dict.fromkeys([*everything.notes.left_out, *results.notes.left_out]))
+    return replace(results, notes=replace(results.notes, left_out=left_out)), len(ranked)
+
+
 def make_forest(
-    request: Request, results: Results, max_rows: int, is_default: bool
+    request: Request, results: Results, max_rows: int, is_default: bool, n_rows: int | None = None
 ) -> tuple[Table, list[str]]:
     """Return the table of `results` and the phrases of its summary.
 
-    `is_default` is True if the user did not choose the metrics.
+    `is_default` is True if the user did not choose the metrics. `n_rows` is the number of rows
+    that `results` were selected from, if they come from `compute_weakest`.
     """
     metrics, rows, words = results.metrics, results.rows, request.words
     if is_default:  # the column of n has the totals already
@@ -56,11 +80,11 @@ def make_forest(
         metrics = [metric for metric in metrics if metric.per_class]
         rows = [row for row in rows if row.kind != "overall"]
 
-    f1 = [metric for metric in metrics if is_default and metric.name in ("f1", "macro_f1")]
-    ranked_by = min(f1 or metrics, key=lambda metric: metric.unit == "count")
+    ranked_by = _choose_ranking(metrics, is_default)
     ranked = _rank_weakest_first(rows, ranked_by)
     averages = [row for row in rows if row.kind in ("macro", "weighted")]
-    if is_excerpt := len(ranked) > max_rows:
+    n_rows = n_rows or len(ranked)
+    if is_excerpt := n_rows > max_rows:
         rows = [*_gather_groups(ranked[:max_rows], rows), *averages]
     positions = {id(row): at for at, row in enumerate(rows)}
     titles = [row.titles(words) for row in rows]
@@ -76,9 +100,7 @@ def make_forest(
         tuple(_make_section(request, rows, each, metrics, results.level) for each in metrics),
         groups=tuple(", ".join(each[:-1]) for each in titles),
         notes=tuple(notes),
-        note_rows=partial(
-            _note_excerpt, words, ranked_by.heading(words), len(averages), len(ranked)
-        ),
+        note_rows=partial(_note_excerpt, words, ranked_by.heading(words), len(averages), n_rows),
         priority=tuple(positions[id(row)] for row in [*averages, *ranked[:max_rows]]),
         is_excerpt=is_excerpt,
     )
@@ -102,6 +124,12 @@ def _list_metrics(
 def _is_multilabel(results: Results) -> bool:
     """Return True if each key is a label that is present or absent, which needs no note."""
     return all(cm.names == ("absent", "present") for cm in results.matrices.values())
+
+
+def _choose_ranking(metrics: Sequence[MetricSpec], is_default: bool) -> MetricSpec:
+    """Return F1 from the default metrics, or the first of the user's that is not a count."""
+    f1 = [metric for metric in metrics if is_default and metric.name in ("f1", "macro_f1")]
+    return min(f1 or metrics, key=lambda metric: metric.unit == "count")
 
 
 def _rank_weakest_first(rows: Sequence[Row], metric: MetricSpec) -> list[Row]:
