@@ -7,6 +7,8 @@ Counting has three steps, which `count` runs in order:
 2. `choose` picks the classes from the labels that occur. It is a pure function.
 3. `count` adds each item to its cell.
 
+`batches` caches the first two steps for the small batches of a loop.
+
 A table that is already counted goes through `crosstab` and `ready` instead. Either way, a matrix
 holds its cells and a `Schema`: the classes, the shape of the table, and how labels were read.
 Every rearrangement is a new schema and a new position for each old class (`rearrange`).

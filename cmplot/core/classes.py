@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -47,11 +48,6 @@ class ClassList:
     roles: tuple[Role, ...]
     explicit_positive: Label = None
     ordered: bool = False
-    split: int | None = None  # bridge
-
-    def sources(self, labels: Sequence[Label]) -> list[int]:  # bridge
-        positions = {label: at for at, label in enumerate(labels)}
-        return [positions.get(label, -1) for label in self.labels]
 
     @classmethod
     def of(
@@ -96,7 +92,12 @@ class ClassList:
 
     def having(self, *roles: Role) -> list[int]:
         """Return the positions that have any of these roles."""
-        return [at for at, role in enumerate(self.roles) if role in roles]
+        return sorted(chain(*[self._role_positions.get(role, ()) for role in roles]))
+
+    @cached_property
+    def _role_positions(self) -> Mapping[Role, list[int]]:
+        every = list(enumerate(self.roles))
+        return {role: [at for at, own in every if own == role] for role in set(self.roles)}
 
     def last(self, role: Role) -> Label:
         """Return the last class that has this role, or None."""
@@ -332,7 +333,3 @@ def check_default_index(names: Any) -> None:
             f"classes is a Series with the index {preview(index)}. Pass .to_dict() "
             "if those are the ids, or .tolist() to number the names from 0."
         )
-
-
-def read_classes_by_position(classes: Any, size: int) -> Any:  # bridge
-    return classes and ClassList.of(ClassList.of(range(size), classes).classes)

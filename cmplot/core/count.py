@@ -7,6 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from cmplot.core.batches import count_batch
 from cmplot.core.choose import choose_schemas
 from cmplot.core.comparison import Comparison
 from cmplot.core.encode import BLOCK_ITEMS, Column
@@ -35,6 +36,7 @@ from cmplot.utils.blocks import Array, add_counts, narrow_to_integers
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_MANY_ITEMS = 500_000
 # Arguments of scikit-learn and torchmetrics that users pass out of habit.
 _FOREIGN_ARGUMENTS = {
     "labels": "Pass classes=, which lists the labels in order.",
@@ -123,6 +125,11 @@ def confusion_matrix(
     >>> confusion_matrix([0, 1, 1], [0.2, 0.4, 0.9], threshold=0.5).counts.tolist()
     [[1, 0], [1, 1]]
     """
+    is_plain = sample_weight is subject is ignore is threshold is None
+    if is_plain and positive is background is abstain is None:
+        batch = count_batch(y_true, y_pred, classes)
+        if batch is not None:
+            return ConfusionMatrix._of(*batch)
     options = CountOptions.read(classes, ignore, positive, background, abstain)
     items = encode_items(
         y_true, [Model(y_pred, "y_pred", threshold)], options, sample_weight, subject
@@ -370,12 +377,15 @@ def _count_cells(items: Items, model: int, schema: Schema) -> Counts:
         return PendingCounts(
             size, np.concatenate([rows * size + columns for _, rows, columns in blocks])
         )
-    table: Array = np.zeros(size * size, items.dtype)
+    # Half the width keeps more of a large table in the processor's cache.
+    is_narrow = items.weights is None and _MANY_ITEMS < items.size < 2**32
+    table: Array = np.zeros(size * size, np.uint32 if is_narrow else items.dtype)
     for block, rows, columns in blocks:
         cells = rows * size
         cells += columns
         add_counts(table, cells, block.weights)
-    return narrow_to_integers(table.reshape(size, size))
+    table = table.reshape(size, size)
+    return table.astype(np.int64) if is_narrow else narrow_to_integers(table)
 
 
 def _locate(items: Items, model: int, schema: Schema) -> Iterator[tuple[Block, Array, Array]]:
@@ -396,8 +406,10 @@ def _find_positions(column: Column, schema: Schema) -> Array | None:
     labels, classes, label_map = column.info.labels, schema.classes, schema.label_map
     if column.info.threshold is not None and label_map.scores is not None:
         labels = (*label_map.scores.labels, None)
-    if tuple(labels) == classes.labels[: len(labels)]:
+    if labels[0] == classes.labels[0] and tuple(labels) == classes.labels[: len(labels)]:
         return None
+    if isinstance(labels, range) and classes.labels[labels.start : labels.stop] == tuple(labels):
+        return np.arange(len(classes))[labels.start : labels.stop]
     # A label that is not a class either has no items or is an invalid answer.
     position = classes.label_positions
     invalid = position.get(label_map.fallback, -1)

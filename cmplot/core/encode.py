@@ -135,6 +135,13 @@ def pack_integers(items: Sequence[Any]) -> Array | None:
         return None
 
 
+def pack_codes(codes: Sequence[int], n_labels: int) -> Array:
+    """Copy codes into an unsigned array, faster than numpy does."""
+    if n_labels <= 256:
+        return np.frombuffer(bytearray(codes), np.uint8)
+    return np.frombuffer(struct.Struct(f"{len(codes)}I").pack(*codes), np.uint32)
+
+
 class Codebook:
     """Assigns a code to each new label of one column. It lives only while that is encoded."""
 
@@ -179,9 +186,7 @@ class Codebook:
                 f"{self.name} must hold one label per item ({error}). For several labels per "
                 "item, use multilabel_confusion_matrices."
             ) from None
-        if len(self.labels) <= 256:
-            return np.frombuffer(bytearray(codes), np.uint8)
-        return np.frombuffer(struct.Struct(f"{len(codes)}I").pack(*codes), np.uint32)
+        return pack_codes(codes, len(self.labels))
 
     def recode(self, codes: Array, distinct: list[Any]) -> Array:
         """Translate a library's own codes into `distinct`, in which -1 is a missing value."""

@@ -76,10 +76,13 @@ class Items(NamedTuple):
 
     def blocks(self) -> Iterator[Block]:
         """Yield the items that are not ignored, in blocks that bound the memory in use."""
-        for start in range(0, self.size, BLOCK_ITEMS):
+        columns = self.all_columns
+        for start in range(0, len(columns[0].codes), BLOCK_ITEMS):
             part = slice(start, start + BLOCK_ITEMS)
-            codes = [column.block(part) for column in self.all_columns]
-            weights = None if self.weights is None else self.weights[part].astype(self.dtype)
+            codes = [column.block(part) for column in columns]
+            weights = self.weights
+            if weights is not None:
+                weights = weights[part].astype(self.dtype, copy=False)
             if self.kept is not None:
                 kept = np.flatnonzero(self.kept.take(codes[0]))
                 codes = [each.take(kept) for each in codes]
@@ -139,17 +142,19 @@ def encode_sides(
     y_true: Any, models: Sequence[Model], n_classes: int | None, ignores: bool
 ) -> tuple[list[Column], Array | None]:
     """Encode the actual labels and each model's. Also return the size of each mask or sequence."""
-    (actual, *predicted), lengths = flatten(
-        load(y_true, "y_true"),
-        [load(model.values, model.name) for model in models],
-        [model.threshold for model in models],
-        n_classes,
-        ignores,
-    )
-    columns = [encode(actual, "y_true")]
-    for values, (_, name, threshold) in zip(predicted, models, strict=True):
+    actual, lengths = load(y_true, "y_true"), None
+    predicted = [load(values, name) for values, name, _ in models]
+    if actual.is_flat and [each.shape for each in predicted].count(actual.shape) == len(models):
+        flat = [each.values for each in (actual, *predicted)]
+    else:
+        thresholds = [model.threshold for model in models]
+        flat, lengths = flatten(actual, predicted, thresholds, n_classes, ignores)
+    columns = [encode(flat[0], "y_true")]
+    for at, (_, name, threshold) in enumerate(models, 1):
         columns.append(
-            encode(values, name) if threshold is None else encode_scores(values, name, threshold)
+            encode(flat[at], name)
+            if threshold is None
+            else encode_scores(flat[at], name, threshold)
         )
     return columns, lengths
 
@@ -223,7 +228,7 @@ def _read_weights(values: Any, name: str, size: int, lengths: Array | None) -> A
 
 def _spread(values: Array, argument: Argument, size: int, lengths: Array | None) -> Array:
     """Return one value per item, repeating values that were given per mask or sequence."""
-    is_flat = argument.shape is not None and len(argument.shape) == 1
+    is_flat = argument.is_flat
     if lengths is not None and is_flat and len(values) == len(lengths):
         return np.repeat(values, lengths)
     # Equal numbers of rows rule out an array that is transposed.
@@ -265,19 +270,33 @@ def combine_equal(items: Items) -> Items:
 
 def find_used_labels(items: Items) -> tuple[ColumnInfo, ...]:
     """Return each column's info, with only the labels of the items that are not ignored."""
-    infos = tuple([column.info for column in items.columns])
-    if items.kept is None and all(column.all_occur for column in items.columns):
-        return infos
-    seen = [np.zeros(len(info.labels), bool) for info in infos]
-    for block in items.blocks():
-        for mask, codes in zip(seen, block.codes, strict=False):
-            mask[codes] = True
-        if all(np.count_nonzero(mask) == len(mask) for mask in seen):
-            return infos
     return tuple(
-        info._replace(labels=tuple(map(info.labels.__getitem__, mask.nonzero()[0].tolist())))
-        for info, mask in zip(infos, seen, strict=True)
+        [
+            column.info if column.all_occur and items.kept is None else _scan(column, items)
+            for column in items.columns
+        ]
     )
+
+
+def _scan(column: Column, items: Items) -> ColumnInfo:
+    actual, labels = items.columns[0], column.info.labels
+    seen = np.zeros(len(labels), bool)
+    for start in range(0, len(column.codes), BLOCK_ITEMS):
+        part = slice(start, start + BLOCK_ITEMS)
+        codes = column.block(part)
+        if items.kept is not None and column is not actual:
+            codes = codes[items.kept.take(actual.block(part))]
+        seen[codes] = True
+        if np.count_nonzero(seen) == len(seen):  # usually, the first block shows this
+            break
+    if items.kept is not None and column is actual:
+        seen &= items.kept
+    if np.count_nonzero(seen) == len(seen):
+        return column.info
+    used = seen.nonzero()[0]
+    if isinstance(labels, range):
+        return column.info._replace(labels=tuple((used + labels.start).tolist()))
+    return column.info._replace(labels=tuple(map(labels.__getitem__, used.tolist())))
 
 
 def describe_invalid(items: Items, error: InvalidLabelsError, *, grouped: bool) -> str:

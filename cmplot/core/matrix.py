@@ -98,11 +98,6 @@ class ConfusionMatrix(MetricsMixin):
                 )
         else:
             table = read_table(counts, rows, values, classes, named.get("abstain"))
-            if len(table) == 3:  # bridge
-                found = table[1]
-                table = ready.ReadyTable(
-                    table[0], found and found.labels, table[2], found and found.split
-                )
             cm = self._of(
                 table.counts, ready.make_schema(table), values=table.values, _rounded=table.rounded
             )
@@ -399,10 +394,10 @@ class ConfusionMatrix(MetricsMixin):
                 "One matrix has subjects and the other has none, so the sum could have no valid "
                 "intervals. Count both with subject=, and start a sum from 0."
             )
-        schema = self._schema
-        if other._schema is not schema:
+        first, second, schema = self, other, self._schema
+        if other._schema is not schema and other._schema != schema:  # most batches share one
             schema = join_schemas([schema, other._schema])
-        first, second = self._aligned(schema), other._aligned(schema)
+            first, second = self._aligned(schema), other._aligned(schema)
         return self._of(
             add_cells(first._cells, second._cells),
             schema,

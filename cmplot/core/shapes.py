@@ -51,6 +51,11 @@ class Argument(NamedTuple):
     ndim: int = 1
     header: Sequence[Any] | None = None
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether it is one column of values."""
+        return self.shape is not None and len(self.shape) == 1
+
 
 class Flattened(NamedTuple):
     """The actual labels and each model's predictions, as flat columns.
@@ -96,7 +101,10 @@ def load(values: Any, name: str) -> Argument:
         values = to_array(values, name)
     first, *rest = values.shape or (1,)  # squeezing a batch of one item leaves no axis
     shape = (first, *(size for size in rest if size != 1))
-    return Argument(name, values.reshape(shape), shape, values.ndim, header)
+    ndim = values.ndim
+    return Argument(
+        name, values if ndim == len(shape) else values.reshape(shape), shape, ndim, header
+    )
 
 
 def _is_row(item: object) -> bool:
@@ -126,7 +134,7 @@ def _is_ragged(rows: Sequence[Any], name: str) -> bool:
 def ravel(argument: Argument) -> Any:
     """Return all the values of an argument as one flat column."""
     if argument.shape is not None:
-        return argument.values if len(argument.shape) == 1 else argument.values.reshape(-1)
+        return argument.values if argument.is_flat else argument.values.reshape(-1)
     rows = argument.values
     if all(map(is_tensor, rows)):  # numpy would lose the precision that a threshold is rounded to
         return sys.modules["torch"].cat([row.reshape(-1) for row in rows])

@@ -52,7 +52,7 @@ def to_array(values: Any, name: str) -> Array:
     values = to_sequence(values, name)
     if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
         return np.array(values.tolist(), dtype=object)  # masked items become None
-    if hasattr(values, "detach"):  # a torch tensor
+    if hasattr(values, "detach"):  # a torch tensor, dense or sparse
         values = values.detach().cpu().to_dense()
         # numpy has no bfloat16 or float8, and float32 holds them exactly.
         narrow = values.is_floating_point() and values.element_size() < 4

@@ -99,10 +99,10 @@ def _invert(positions: Array, size: int) -> Array | None:
 
 def add_counts(table: Array, cells: Array, weights: Array | None) -> None:
     """Add 1, or a weight of the table's type, to a flat table at each of these cells."""
-    if weights is None and 4 * len(table) <= len(cells):  # a second table costs little
-        table += np.bincount(cells, minlength=len(table))
-    else:
-        np.add.at(table, cells, 1 if weights is None else weights)
+    if weights is None and len(table) <= max(1024, len(cells) // 4):  # a second table is cheap
+        table += np.bincount(cells, minlength=len(table)).astype(table.dtype, copy=False)
+    else:  # add.at is many times slower unless the two types are the same
+        np.add.at(table, cells, table.dtype.type(1) if weights is None else weights)
 
 
 def error_cells(table: Array) -> Iterator[tuple[Array, Array, Array]]:

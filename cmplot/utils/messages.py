@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 
-# Control characters other than white space, and the marks that reverse the direction of text.
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+# Control characters other than white space, the marks that reverse the direction of text, and
+# what XML or UTF-8 cannot hold.
+_CONTROLS = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 def escape_controls(text: str) -> str:

@@ -1,11 +1,11 @@
-"""Each test reads the mend out of an error, applies it, and checks the result."""
+"""Each test reads the fix out of an error, applies it, and checks the result."""
 
 import re
 
 import numpy as np
 import pytest
 
-from cmplot import ConfusionMatrix, confusion_matrix, multilabel_confusion_matrices
+from cmplot import ConfusionMatrix, compare, confusion_matrix, multilabel_confusion_matrices
 
 AB = {"classes": ["a", "b"]}
 VALUE = r"(\[.*?\]|\{.*?\}|'.*?'|-?\d+(?:\.\d+)?)"
@@ -43,8 +43,8 @@ def read_arguments(advice):
     ],
 )
 def test_passing_the_argument_gives_the_right_counts(t, p, options, expected):
-    mend = read_arguments(advice_of(confusion_matrix, t, p, **options))
-    assert confusion_matrix(t, p, **options | mend).counts.tolist() == expected
+    fix = read_arguments(advice_of(confusion_matrix, t, p, **options))
+    assert confusion_matrix(t, p, **options | fix).counts.tolist() == expected
 
 
 def test_scores_on_another_scale_are_given_no_guess_at_a_threshold():
@@ -55,8 +55,8 @@ def test_scores_on_another_scale_are_given_no_guess_at_a_threshold():
 
 @pytest.mark.parametrize("scores", [[[0.3, -1.2], [-0.1, 2.5]], [[0.6, 0.3], [0.1, 0.9]]])
 def test_several_labels_an_item_are_cut_where_the_advice_says(scores):
-    mend = read_arguments(advice_of(multilabel_confusion_matrices, np.eye(2), scores))
-    found = multilabel_confusion_matrices(np.eye(2), scores, **mend)
+    fix = read_arguments(advice_of(multilabel_confusion_matrices, np.eye(2), scores))
+    found = multilabel_confusion_matrices(np.eye(2), scores, **fix)
     assert [cm.metric("accuracy") for cm in found.values()] == [1, 1]
 
 
@@ -71,14 +71,14 @@ def test_sides_that_are_numbered_differently_lose_no_class(t, p, options):
         r"numbered differently.* Pass (np.subtract\((\w+), 1\))", advice
     ).groups()
     sides[side] = eval(code, {"np": np}, sides)
-    mend = read_arguments(advice) if options else {}
-    assert confusion_matrix(**sides, **AB, **mend).counts.tolist() == [[2, 0], [0, 2]]
+    fix = read_arguments(advice) if options else {}
+    assert confusion_matrix(**sides, **AB, **fix).counts.tolist() == [[2, 0], [0, 2]]
 
 
 @pytest.mark.parametrize("label", [0, False, -1])
 def test_a_positive_class_that_never_occurs_is_added_as_advised(label):
-    mend = read_arguments(advice_of(confusion_matrix([label], [label]).positive_index))
-    assert confusion_matrix([label], [label], **mend).positive == 1
+    fix = read_arguments(advice_of(confusion_matrix([label], [label]).positive_index))
+    assert confusion_matrix([label], [label], **fix).positive == 1
 
 
 @pytest.mark.parametrize("asked", ["f1_macro", "macro_f1s", "F1 macro"])
@@ -90,3 +90,34 @@ def test_the_metric_that_is_suggested_is_the_one_meant(asked):
 @pytest.mark.parametrize("asked", ["map", "auc", "mean_accuracy"])
 def test_no_different_metric_is_suggested(asked):
     assert "Did you mean" not in advice_of(ConfusionMatrix([[1]]).metric, asked)
+
+
+@pytest.mark.parametrize("options", [{"classes": [0, 1]}, {"classes": ["normal", "outlier"]}])
+@pytest.mark.parametrize("signed", ["y_pred", "y_true"])
+def test_an_outlier_detectors_signs_are_converted_as_advised(options, signed):
+    sides = {"y_true": [0, 0, 1], "y_pred": [0, 0, 1], signed: [1, 1, -1]}
+    advice = advice_of(confusion_matrix, **sides, **options)
+    assert "abstain" not in advice
+    sides[signed] = eval(re.search(r"outliers.*?pass (np.*?\))", advice)[1], {"np": np}, sides)
+    assert confusion_matrix(**sides, **options).counts.tolist() == [[2, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "expected"),
+    [("labels", [1, 0], [[1, 1], [0, 1]]), ("ignore_index", 0, [[0, 0], [1, 1]])],
+)
+def test_other_libraries_arguments_are_translated(name, value, expected):
+    sides = [0, 1, 1], [0, 1, 0]
+    ours = re.search(r"Pass (\w+)=", advice_of(confusion_matrix, *sides, **{name: value}))[1]
+    assert confusion_matrix(*sides, **{ours: value}).counts.tolist() == expected
+    assert f"Pass {ours}=" in advice_of(compare, *sides, sides[1], **{name: value})
+
+
+def test_normalize_points_to_the_method():
+    call = re.search(r"Call (\S+)", advice_of(confusion_matrix, [0], [0], normalize="true"))[1]
+    assert eval(f"cm{call}", {"cm": confusion_matrix([0, 0], [0, 1])})[0].tolist() == [0.5, 0.5]
+
+
+def test_a_name_that_contains_the_word_is_suggested_before_a_similar_one():
+    cm = ConfusionMatrix(np.eye(4), ["crate", "crane (bird)", "Crane (machine)", "cranefly"])
+    assert advice_of(cm.index, "crane").endswith("mean 'crane (bird)' or 'Crane (machine)'?")

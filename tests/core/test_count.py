@@ -1,7 +1,10 @@
 """Counting: weights, ignore, thresholds, scores, and what is refused."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from sklearn import metrics as sk
@@ -193,7 +196,7 @@ ONE_HOT = pd.DataFrame(np.eye(2), columns=["a", "b"])
         (["cat"], ["cat"], {"positive": "cta"}, "no class 'cta'.*Did you mean 'cat'"),
     ],
 )
-def test_bad_values_are_refused_with_cause_and_mend(t, p, options, message):
+def test_bad_values_are_refused_with_cause_and_fix(t, p, options, message):
     with pytest.raises(ValueError, match=message):
         confusion_matrix(t, p, **options)
 
@@ -243,3 +246,111 @@ def test_messages_about_pairs_count_items_and_give_no_position():
 def test_ignoring_a_class_by_its_name_asks_for_its_label(labels, classes):
     with pytest.raises(ValueError, match=f"Pass ignore={labels[0]!r}"):
         confusion_matrix(labels, labels, classes, ignore="void")
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series, pd.Categorical, pl.Series, pa.array])
+@pytest.mark.parametrize("blank", ["", " \t"])
+def test_blank_text_is_missing_unless_it_is_named(kind, blank):
+    t, p = kind(["y", "y", "n", "n", blank, blank]), kind(["y", "n", "n", "y", blank, blank])
+    with pytest.raises(ValueError, match=r"2 actual labels are missing.*position 4"):
+        confusion_matrix(t, p)
+    assert cells(t, p, ["y", "n", blank]) == [[1, 1, 0], [1, 1, 0], [0, 0, 2]]
+    assert cells(t, p, ignore=blank) == cells(t, p, ignore=np.nan) == [[1, 1], [1, 1]]
+    assert confusion_matrix(t, p, background=blank).counts[0, 0] == 2
+    cm = confusion_matrix(list("yynnnn"), p, abstain="none")
+    assert (cm.classes, cm.where(list("yynnnn"), p, "n", "none").tolist()) == (
+        ("n", "y", "none"),
+        [4, 5],
+    )
+
+
+def test_text_is_compared_exactly():
+    labels = ["Apple", "apple", "a  b", "a b"]
+    assert len(confusion_matrix(labels, labels).classes) == 4
+
+
+@pytest.mark.parametrize("repeats", [1, 3, 3000])
+@pytest.mark.parametrize(
+    ("t", "p", "disjoint"),
+    [([0, 1], [2, 3], False), (["a", "b"], ["x", "y"], True), (["a", "b"], [0, 0], True)],
+)
+def test_the_shape_does_not_depend_on_the_number_of_items(repeats, t, p, disjoint):
+    assert confusion_matrix(t * repeats, p * repeats).disjoint == disjoint
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        list,
+        lambda x: pd.Series(x, dtype="Int64"),
+        pl.Series,
+        pa.array,
+        lambda x: pa.chunked_array([x]),
+    ],
+)
+def test_large_ids_beside_a_missing_one_stay_exact(kind):
+    a, b = 2**53, 2**53 + 1
+    cm = confusion_matrix(kind([a, b, b]), kind([a, b, None]), abstain="none")
+    assert (cm.classes, cm.tp.tolist()) == ((a, b, "none"), [1, 1, 0])
+
+
+def test_large_counts_stay_exact_when_rows_are_combined():
+    counts = [2**53, *[1] * 5001]
+    assert from_pairs([0] * 5002, [0] * 5002, counts, subject=[1] * 5002).total == 2**53 + 5001
+
+
+@pytest.mark.parametrize("kind", [list, pd.Series, pl.Series, pa.array])
+def test_a_decimal_equal_to_the_threshold_is_negative(kind):
+    assert cells([0, 1], kind([Decimal("0.30"), Decimal("0.31")]), threshold=0.3) == [
+        [1, 0],
+        [0, 1],
+    ]
+
+
+def test_there_is_one_limit_on_different_answers():
+    answers = [f"answer {i}" for i in range(50_001)]
+    options = {"classes": ["a"], "abstain": "none"}
+    assert cells(["a"] * 50_000, answers[1:], **options) == [[0, 50_000], [0, 0]]
+    with pytest.raises(ValueError, match="more than 50,000 different predicted labels"):
+        confusion_matrix(["a"] * 50_001, answers, **options)
+
+
+def test_groups_share_their_classes_and_whether_negatives_were_counted():
+    rows = [
+        ("O", "O", 5, "b"),
+        ("LOC", "O", 1, "b"),
+        ("PER", "PER", 3, "a"),
+        ("O", "PER", 1, "a"),
+        ("pad", None, 9, "c"),
+    ]
+    t, p, n, by = zip(*rows, strict=True)
+    found = from_pairs(t, p, n, by=by, subject=[1, 2, 3, 3, 4], background="O", ignore="pad")
+    assert {cm.classes for cm in found.values()} == {("LOC", "O", "PER")}
+    assert {name: (cm.total, cm.n_subjects) for name, cm in found.items()} == {
+        "a": (4, 1),
+        "b": (6, 2),
+        "c": (0, 0),
+    }
+    a = found["a"]
+    for cm in (a, a + a, a.reorder("f1"), a.focus(["PER"]), a.one_vs_rest("PER")):
+        assert cm.metric("accuracy") == 0.75
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_shortcut_for_batches_agrees_with_the_full_steps(seed):
+    rng = np.random.default_rng(seed)
+    k = rng.choice([2, 7, 300])
+    t, p = rng.integers(k, size=(2, rng.choice([2, 9, 500]))) * rng.choice([1, 3]) + rng.integers(2)
+    classes = [None, rng.permutation(3 * k).tolist()][seed % 2]
+    if seed % 3 == 0:
+        t, p, classes = (x if x is None else [f"c{i}" for i in x] for x in (t, p, classes))
+    short, full = confusion_matrix(t, p, classes), confusion_matrix(tuple(t), tuple(p), classes)
+    assert (short, short.ordered) == (full, full.ordered)
+
+
+def test_equal_labels_of_an_earlier_call_do_not_change_the_names():
+    for labels in ([0, 1], [False, True], np.array([0, 1]), np.array([False, True])):
+        names = tuple(map(str, labels))
+        assert confusion_matrix(labels, labels).names == names
+        assert confusion_matrix(labels, [0.2, 0.7], threshold=0.5).names == names
+        assert confusion_matrix([0, 1], [0, 1], list(labels)).names == names

@@ -62,3 +62,12 @@ def test_positions_count_from_the_start_of_a_long_input():
 def test_other_labels_than_those_counted_are_refused():
     with pytest.raises(ValueError, match="are not those of this matrix"):
         confusion_matrix(WORDS[T], WORDS[P]).where(T, P, "v", "w")
+
+
+@pytest.mark.parametrize(("t", "p", "options"), INPUTS.values(), ids=INPUTS)
+@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
+def test_with_no_column_a_class_has_all_its_errors(t, p, options, step):
+    cm = step(confusion_matrix(t, p, **options))
+    for name in cm.classes:
+        cells = [cm.where(t, p, name, other) for other in cm.classes if other != name]
+        assert cm.where(t, p, name).tolist() == sorted(np.concatenate(cells))

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -183,3 +184,33 @@ def test_focused_matrices_align_only_on_the_same_classes():
 def test_labels_given_to_a_figure_get_the_right_call(labels):
     with pytest.raises(ValueError, match=r"confusion_matrix\(y_true, y_pred\)"):
         as_matrix(labels, labels)
+
+
+def html_rows(cm):
+    table = ElementTree.fromstring(cm._repr_html_())
+    return [[cell.text for cell in row] for row in table.iter("tr")]
+
+
+def test_a_notebook_shows_a_table_with_names_as_text():
+    names = ["<script>x</script>", 'a & "b"']
+    cm = ConfusionMatrix([[3, 1], [0, 2]], names, background=names[0])
+    assert html_rows(cm) == [
+        ["actual \\ predicted", *names],
+        [names[0], "3", "1"],
+        [names[1], "0", "2"],
+    ]
+    assert "<script" not in cm._repr_html_()
+
+
+def test_a_notebook_shows_the_corners_of_a_large_matrix():
+    rows = html_rows(ConfusionMatrix(np.diag(np.arange(2000))))
+    assert (len(rows), len(rows[0]), rows[-1][0], rows[-1][-1]) == (12, 12, "1999", "1999")
+
+
+def test_shares_that_rounding_has_emptied_give_no_numbers():
+    cm = ConfusionMatrix(0.09 * np.eye(10) + np.diag([0.01] * 4 + [0] * 5, 1))
+    for each in (cm, cm.merge({"pair": [0, 1]}), cm.focus(3), pickle.loads(pickle.dumps(cm))):
+        for task in (lambda cm: cm.metric("accuracy"), lambda cm: cm.normalized("true")):
+            with pytest.raises(ValueError, match="rounded so coarsely"):
+                task(each)
+    assert np.isnan(cm.top_confusions()[0].share)

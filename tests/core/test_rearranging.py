@@ -1,10 +1,14 @@
 """Reordering, merging, focusing and listing the top confusions."""
 
 import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix
 from cmplot.core.coerce import as_matrix, group_indices
+from cmplot.core.groups import GroupTable
 from cmplot.stats.catalog import METRICS
 from cmplot.utils import blocks
 
@@ -177,3 +181,58 @@ def test_top_confusions_of_rates_give_a_share_only_if_it_is_known():
 def test_focusing_on_any_number_keeps_weighted_kappa(n):
     cm = ConfusionMatrix([[80, 1, 10], [1, 90, 2], [20, 1, 70]])
     assert cm.focus(n).metric("quadratic_kappa") == cm.metric("quadratic_kappa")
+
+
+@pytest.mark.parametrize("cm", [CM, CM.focus(["a", "c"])])
+def test_top_confusions_of_one_class(cm):
+    every = CM.top_confusions(99)
+    assert cm.top_confusions(3, actual="c") == [x for x in every if x.actual == "c"][:3]
+    assert cm.top_confusions(99, predicted=2) == [x for x in every if x.predicted == "c"]
+    assert cm.top_confusions(actual="a", predicted="c") == [x for x in every if x[:2] == ("a", "c")]
+    assert ConfusionMatrix(np.eye(2)).top_confusions(actual=0) == []
+
+
+PARITY = ["even", "odd"] * 4
+TABLES = {
+    "pandas": pd.DataFrame({"class": NAMES, "group": PARITY}),
+    "groups first": pd.DataFrame({"group": PARITY, "class": NAMES}),
+    "classes in the index": pd.DataFrame({"group": PARITY}, NAMES),
+    "ids in the index": pd.DataFrame({"group": PARITY}),
+    "ids beside names": pd.DataFrame({"id": range(8), "name": NAMES, "n": [0, 1] * 4, "g": PARITY}),
+    "series": pd.Series(PARITY, NAMES),
+    "polars": pl.DataFrame({"class": NAMES, "group": PARITY}),
+    "arrow": pa.table({"class": NAMES, "group": PARITY}),
+    "text rows": GroupTable([("id", "group"), *zip("01234567", PARITY, strict=True)]),
+    "no header": GroupTable(list(zip(NAMES, PARITY, strict=True))),
+}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_a_table_of_classes_and_groups(table):
+    assert CM.merge(table) == CM.merge(dict(zip(NAMES, PARITY, strict=True)))
+    assert list(group_indices(CM, table)) == ["even", "odd"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (pd.DataFrame({"a": NAMES, "b": PARITY, "c": list("xxxxyyyy")}), "has 2 among 'a', 'b'"),
+        (pd.DataFrame({"a": list("stuvwxyz"), "b": PARITY}), "None of the columns"),
+        (pd.DataFrame({"a": NAMES, "b": [None, *PARITY[1:]]}), "group of 'a' is missing"),
+        ({"class": NAMES, "group": PARITY}, "Pass a data frame"),
+    ],
+)
+def test_a_table_that_is_no_grouping_is_refused(table, message):
+    with pytest.raises(ValueError, match=message):
+        CM.merge(table)
+
+
+def test_a_reweighted_matrix_is_rearranged_with_its_sample():
+    cm = CM.reweight(np.arange(1, 9))
+    expected = cm.interval("precision", of="c")
+    renamed = ConfusionMatrix(cm, {i - 1: name for i, name in enumerate(["new", *NAMES])})
+    for each in (cm.reorder("f1"), cm.focus(["c"]), cm.one_vs_rest("c"), renamed):
+        assert each.reweighted == "true"
+        assert each.interval("precision", of="c") == pytest.approx(expected, abs=0.02)
+    with pytest.raises(ValueError, match="Add the samples first"):
+        CM + cm

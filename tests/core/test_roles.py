@@ -232,3 +232,18 @@ def test_where_lists_no_true_negatives_of_a_detector():
 
 def test_torchvisions_name_for_the_background_is_one():
     assert ConfusionMatrix([[0, 1], [1, 9]], ["__background__", "car"]).metric("macro_f1") == 0.9
+
+
+def test_a_negative_id_is_a_class_if_an_actual_label_is_negative_too():
+    cm = confusion_matrix([-1, 0, 1], [-2, 0, -1], abstain="none")
+    assert (cm.classes, cm.predicted_totals.tolist()) == ((-2, -1, 0, 1, "none"), [1, 1, 1, 0, 0])
+    assert confusion_matrix([0, 0, 1], [-2, 0, -1], abstain="none").counts[:, -1].sum() == 2
+
+
+def test_a_sum_ignores_only_what_every_part_ignored():
+    t, p = [0, 1, 7, 9], [0, 1, 0, 0]
+    first, second = confusion_matrix(t, p, ignore=[7, 9]), confusion_matrix(t, p, ignore=9)
+    for total in (first + second, second + first):
+        assert (total.classes, total.where(t, p, 7, 0).tolist()) == ((0, 1, 7), [2])
+    first, second = (confusion_matrix(t, [0, 9, 0, 0], ignore=each) for each in ([7, 9], 9))
+    assert (first + second).where(t, [0, 9, 0, 0], 9, 0).tolist() == []

@@ -1,1 +1,0 @@
-"""Turn labels into counts."""
