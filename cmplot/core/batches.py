@@ -15,7 +15,7 @@ import numpy as np
 from cmplot.core.choose import choose_schemas
 from cmplot.core.classes import to_cache_key
 from cmplot.core.encode import ColumnInfo, pack_codes, pack_integers
-from cmplot.core.labels import is_blank
+from cmplot.core.labels import are_plain
 from cmplot.core.pending import Counts, PendingCounts, is_sparse
 from cmplot.core.schema import Schema
 from cmplot.core.validate import CountOptions, InvalidLabelsError
@@ -94,7 +94,8 @@ def _make_plan(actual: LabelSet, predicted: LabelSet, classes: Any) -> _Plan | N
         sides = [np.frombuffer(side, bool).nonzero()[0].tolist() for side in (actual, predicted)]
     else:
         sides = [list(actual), list(predicted)]
-        if any(type(label) is not str or is_blank(label) for side in sides for label in side):
+        texts = [*sides[0], *sides[1]]
+        if not are_plain(texts) or not all(map(str.strip, texts)):  # blank text is missing
             return None
     columns = (
         ColumnInfo(name, tuple(sorted(side)), type(side[0]))

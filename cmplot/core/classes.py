@@ -129,7 +129,8 @@ class ClassList:
     def find(self, wanted: Label) -> int | None:
         """Return the position of a class, given by name or by label, or None."""
         try:
-            at = self.positions.get(to_label(wanted))
+            is_listed = type(wanted) is str and wanted in self.positions
+            at = self.positions.get(wanted if is_listed else to_label(wanted))
         except TypeError:
             raise TypeError(
                 f"One class is needed, not {wanted!r}. The classes are {preview(self.classes)}."

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cmplot.core.labels import Label, check_label_count, enum_names, to_label
+from cmplot.core.labels import Label, are_plain, check_label_count, enum_names, to_label
 from cmplot.core.thresholds import apply_threshold, check_threshold, find_score_type
 from cmplot.utils.arrays import find_library, to_array, to_numbers
 from cmplot.utils.blocks import Array, row_blocks, slices
@@ -194,8 +194,8 @@ class Codebook:
 
     def _add_labels(self, items: Sequence[Any]) -> None:
         new = set(items).difference(self._codes)
-        if set(map(type, new)) in ({str}, {int}):
-            # These are already in plain form. Sorted, their codes often equal their positions.
+        if are_plain(new):
+            # Sorted, their codes often equal their positions.
             labels = sorted(new)
             self._codes.update(zip(labels, count(len(self.labels))))
             self.labels += labels
@@ -373,13 +373,15 @@ def _polars_codes(values: Any) -> Array:
 def _encode_categories(codes: Array, values: list[Any], ordered: bool, book: Codebook) -> Column:
     """Use a categorical's own codes, in which -1 is a missing value."""
     categories = tuple(map(to_label, values))
+    if len(set(categories)) < len(categories):  # some categories are the same label
+        return book.encode_all(codes, lambda block: book.recode(block, values))
     names = enum_names(values[0]) if values else {}
     has_missing = bool(len(codes) and codes.min() < 0)
     info = ColumnInfo(
         book.name,
         (None, *categories) if has_missing else categories,
         find_type(categories),
-        declared=tuple(label for label in dict.fromkeys(categories) if label is not None),
+        declared=tuple(label for label in categories if label is not None),
         ordered=bool(ordered),
         names=tuple(names.items()),
     )

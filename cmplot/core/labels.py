@@ -13,6 +13,7 @@ from functools import lru_cache
 from numbers import Real
 from operator import length_hint
 from typing import Any, TypeAlias
+from unicodedata import is_normalized, normalize
 
 import numpy as np
 
@@ -40,9 +41,10 @@ _WRAPPED = re.compile(
 def to_label(value: Any) -> Label:
     """Return the plain Python form of a label, which equal values of other types share.
 
-    1.0 becomes 1, bytes become text, midnight becomes its date, and NaN becomes None.
+    1.0 becomes 1, bytes become text, midnight becomes its date, and NaN becomes None. Text is
+    put in Unicode's composed form (NFC), so that "é" is one label however it was typed.
     """
-    if type(value) in (int, str, bool):
+    if type(value) in (int, bool) or (type(value) is str and value.isascii()):
         return value
     if isinstance(value, np.datetime64 | np.timedelta64):
         return _to_python_time(value)
@@ -55,7 +57,9 @@ def to_label(value: Any) -> Label:
     if isinstance(value, datetime) and value == datetime.combine(value.date(), time()):
         return value.date()
     if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
+        value = value.decode(errors="backslashreplace")
+    if isinstance(value, str):
+        return normalize("NFC", value)
     if isinstance(value, Real | Decimal) and not isinstance(value, bool):
         return int(value) if float(value).is_integer() else float(value)  # type: ignore[arg-type]
     return value
@@ -72,6 +76,12 @@ def _to_python_time(value: Any) -> Label:
 def is_number(label: Label) -> bool:
     """Return True if a label in plain form is a number or a bool."""
     return isinstance(label, int | float)
+
+
+def are_plain(values: Collection[Any]) -> bool:
+    """Return True if the values are all ids or all text, and `to_label` would change none."""
+    types = set(map(type, values))
+    return types == {int} or (types == {str} and is_normalized("NFC", "\n".join(values)))
 
 
 def is_blank(label: Label) -> bool:

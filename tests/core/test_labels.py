@@ -115,3 +115,12 @@ def test_terminal_escapes_in_a_name_are_shown_as_text():
         texts.append(str(caught.value))
     assert "\\x1b[2J" in texts[0]
     assert all(line.isprintable() for text in texts for line in text.split("\n"))
+
+
+@pytest.mark.parametrize("convert", [list, np.array, pd.Series, pd.Categorical, pl.Series])
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_an_accent_is_one_label_whether_composed_or_not(convert, repeats):
+    composed, decomposed = "caf\xe9", "cafe\u0301"
+    t, p = convert([composed, decomposed] * repeats), convert([decomposed] * 2 * repeats)
+    for cm in (confusion_matrix(t, p), confusion_matrix(p, t, [decomposed])):
+        assert (cm.classes, cm.index(decomposed), cm.total) == ((composed,), 0, 2 * repeats)

@@ -19,7 +19,7 @@ CM = confusion_matrix(T, P, subject=IDS)
 OPTIONS = [
     {},
     {"background": 0},
-    {"ignore": 1},
+    {"classes": range(5), "ignore": 1},
     {"classes": list("abcde"), "abstain": "none", "ignore": 4, "background": "a"},
 ]
 
