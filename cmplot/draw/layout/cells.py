@@ -57,11 +57,17 @@ def find_window(edits: Edits) -> Window:
 
 
 def measure_format(context: Context, index: int) -> tuple[float, float, float]:
-    """Return the width and height of the largest text in view, and the widest caption, in ems."""
+    """Return the width and height of the largest text in view, and the widest caption, in ems.
+
+    A figure that chooses its own size also leaves room for the widest numbers that any model could
+    give on the same items, so that it has the same size at every epoch of training.
+    """
+    is_natural = context.space.width == math.inf
     window, font, cache = find_window(context.edits), context.style.font, context.style.measured
-    if (key := ("cells", index, window)) not in cache:
+    if (key := ("cells", index, window, is_natural)) not in cache:
         formats = [matrix.formats[index] for matrix in context.spec.matrices]
         texts = {""}.union(*(row for each in formats for row in each.format_cells(window)))
+        texts.update(formats[0].samples if is_natural else ())
         extra_lines = max(text.count("\n") for text in texts)
         height = max(font.height(texts), _DIGIT_HEIGHT) + extra_lines * font.line
         captions = (text for pair in formats[0].captions.values() for text in pair)

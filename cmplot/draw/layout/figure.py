@@ -140,7 +140,7 @@ def lay_out_lone_table(context: Context) -> Layout:
     heading = lay_out_heading(context, Rect(0, 0, width, 0), (0, width), edges)
 
     top = _GAP_BELOW_TITLE * size if heading.titles and not context.in_axes else 0
-    height = space.height + free.bottom - top - max(heading.bounds.height - space.free.top, 0)
+    height = space.height + free.bottom - top - max(-heading.bounds.top - space.free.top, 0)
     layout = lay_out_table(table, style, size, width, height)
     placed = PlacedTable(layout, 0, top)
     bounds = frame = enclose([placed.bounds, heading.bounds])

@@ -157,5 +157,5 @@ def _fit_lone_table(context: Context) -> Layout:
         table = layout.tables[0].layout
         return is_unusable(context.space, layout), -table.rows, len(table.lost), table.cut
 
-    sizes = iter_font_sizes(context, context.choices.size)
+    sizes = iter_font_sizes(context)
     return min((lay_out_lone_table(context.choose(size=size)) for size in sizes), key=rank)

@@ -32,6 +32,8 @@ _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
 _KEPT_FOR_COLORBAR = 0.7  # if it costs the text no more than one step of size
 _KEPT_FOR_HIGHLIGHTS = 0.8
 _KEPT_FOR_AIDS = {"strip headers": 0.85, "colour key": 0.75}
+# The fraction of the width that an image keeps beside its colour bar and, in a cell, its labels.
+_IMAGE_WIDTH = {"figure": math.inf, "cell": 0.65, "axes": 0.75}
 
 # A matrix whose numbers fit at this font size may give up more, down to this fraction of its side.
 _AMPLE_FONT_SIZE, _MIN_AMPLE_FRACTION = 9.5, 0.7
@@ -44,33 +46,43 @@ _MIN_WIDTH_WITH_BARS = 0.9  # of the matrix's natural width
 def search(context: Context) -> Layout:
     """Return the best layout. `context` shows every part, at the full font size."""
     spec = context.spec
-    if len(spec.matrices) == 1 and not spec.tables:
-        full = solve(context.choose(name_width=NAME_FRACTIONS[0] * context.space.width))
-        if _has_ample_room(context, full):
-            return full
+    if len(spec.matrices) == 1 and not spec.tables and (full := _try_full_layout(context)):
+        return full
     minimal = fit_minimal(context)
     ample = _find_ample_side(context, minimal)
     minimal = _add_aids(context, minimal, ample)
     return _add_extras(context, _enlarge_text(context, minimal, ample))
 
 
-def _has_ample_room(context: Context, full: Layout) -> bool:
-    """Return True if the `full` layout fits so easily that no search is needed."""
-    space, size = context.space, context.choices.size
-    score = score_layout(space, full)
-    if score.is_unusable or score.lost or score.cut:
-        return False
-    filled = max(full.main.width / space.width, full.main.height / space.height)
-    if space.kind == "axes" and filled < _KEPT_FOR_TEXT["axes"]:
-        return False
-    # If only the height limits the matrix, it lines up with its neighbours as it is.
-    fills_height = space.kind == "cell" and space.measure_spare(full.frame, full.bounds)[1] < 1
-    has_large_cells = size * CRAMPED_SCALE <= get_cells(full).largest_size < math.inf
-    is_large = fills_height and has_large_cells and not context.spec.matrices[0].strips
+def _try_full_layout(context: Context) -> Layout | None:
+    """Return the layout with every part, if it fits so easily that no search is needed."""
+    space, spec, size = context.space, context.spec, next(iter_font_sizes(context))
+    context = context.choose(size=size, name_width=NAME_FRACTIONS[0] * space.width)
+    full = solve(context)
+    score, main, cells = score_layout(space, full), full.main, get_cells(full)
+    if score.is_unusable or score.lost or score.cut or next(iter_font_sizes(context, full)) < size:
+        return None
+
+    if space.kind == "axes":
+        fills_height = main.height >= _KEPT_FOR_TEXT["axes"] * space.height
+    else:
+        fills_height = space.kind == "cell" and space.measure_spare(full.frame, full.bounds)[1] < 1
+    # In a user's Axes, the matrix should be as large as an image with a colour bar would be.
+    matches_image = fills_height or main.width >= _IMAGE_WIDTH[space.kind] * space.width
+    if space.kind == "axes" and not matches_image:
+        return None
+    has_large_cells = not cells.format and size * CRAMPED_SCALE <= cells.largest_size < math.inf
+    is_large = matches_image and has_large_cells and not spec.matrices[0].strips
+    if not (is_large or main.width >= find_natural_size(context)[0]):
+        return None
     return (
-        (is_large or full.main.width >= find_natural_size(context)[0])
-        and next(iter_font_sizes(context, size, full)) == size
-        and _is_worth_room(context, full, "highlights")
+        full
+        if all(
+            _is_worth_room(context, full, part)
+            for part in EXTRAS
+            if _would_change(spec, full, part)
+        )
+        else None
     )
 
 
@@ -89,7 +101,11 @@ def _add_aids(context: Context, best: Layout, ample: float) -> Layout:
     """Add the aids that fit. Unlike an extra, an aid is worth a decimal of the cells' numbers."""
     space = context.space
     for part in AIDS:
-        trial = solve(context.with_choices(best.choices).restore(part))
+        context = context.with_choices(best.choices).restore(part)
+        if not _would_change(context.spec, best, part):
+            best = best._replace(choices=context.choices)
+            continue
+        trial = solve(context)
         is_large = trial.side >= min(_KEPT_FOR_AIDS[part] * best.side, ample)
         if is_large and score_layout(space, trial) <= score_layout(space, best):
             best = trial
@@ -101,7 +117,7 @@ def _enlarge_text(context: Context, minimal: Layout, ample: float) -> Layout:
     has_large_tables = spec.is_report or (spec.tables and context.in_axes)
     kept = _KEPT_FOR_TABLE_TEXT if has_large_tables else _KEPT_FOR_TEXT[space.kind]
     min_side = min(kept * minimal.side, ample)
-    for size in iter_font_sizes(context, context.choices.size, minimal):
+    for size in iter_font_sizes(context, minimal):
         if size > minimal.choices.size:
             trial = fit_name_width(context.with_choices(minimal.choices).choose(size=size))
             if _is_acceptable(space, trial, minimal, min_side):
@@ -112,9 +128,10 @@ def _enlarge_text(context: Context, minimal: Layout, ample: float) -> Layout:
 def _add_extras(context: Context, best: Layout) -> Layout:
     min_side = _KEPT_FOR_EXTRAS[context.space.kind] * best.side
     for part in EXTRAS:
-        if not _has_extra(context.spec, part):
-            continue
         context = context.with_choices(best.choices).restore(part)
+        if not _would_change(context.spec, best, part):
+            best = best._replace(choices=context.choices)
+            continue
         trial = solve(context)
         floor = min_side
         if part == "highlights":
@@ -139,12 +156,16 @@ def _is_acceptable(space: Space, trial: Layout, best: Layout, min_side: float) -
     )
 
 
-def _has_extra(spec: FigureSpec, part: Part) -> bool:
-    strips = spec.matrices[0].strips
+def _would_change(spec: FigureSpec, layout: Layout, part: Part) -> bool:
+    """Return False if restoring `part` would leave `layout` as it is, which spares a solve."""
+    strips, has_numbers = spec.matrices[0].strips, get_cells(layout).format is not None
+    is_key = spec.colorbar is None and (not has_numbers or spec.coloring.scales[0].signed)
     return {
-        "default title": bool(spec.title),
+        "strip headers": bool(strips),
+        "colour key": is_key,
+        "default title": bool(spec.title) and not spec.title_asked,
         "table spacing": bool(spec.tables),
-        "highlights": bool(spec.highlights),
+        "highlights": bool(spec.highlights) and not has_numbers,
         "optional strips": any(strip.optional for strip in strips),
         "strip bars": bool(strips),
         "side colorbar": spec.colorbar is not False,

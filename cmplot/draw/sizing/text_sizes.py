@@ -31,12 +31,12 @@ def find_full_size(spec: FigureSpec, style: Style, space: Space) -> float:
     return style.limit_size(size)
 
 
-def iter_font_sizes(context: Context, size: float, layout: Layout | None = None) -> Iterator[float]:
-    """Yield font sizes from `size` down to the minimum.
+def iter_font_sizes(context: Context, layout: Layout | None = None) -> Iterator[float]:
+    """Yield font sizes from that of `context` down to the minimum.
 
     A narrow figure starts lower, so that its labels do not dwarf the numbers of `layout`.
     """
-    style, detail_size = context.style, math.inf
+    style, size, detail_size = context.style, context.choices.size, math.inf
     if layout and layout.matrices:
         row_height = layout.main.height / context.edits.rows.view.span
         detail_size = min(layout.matrices.cells.largest_size, row_height)
