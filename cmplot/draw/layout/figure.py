@@ -15,7 +15,7 @@ from cmplot.draw.layout.footer import lay_out_footer
 from cmplot.draw.layout.geometry import Label, Margins, Rect, Span, enclose, overlap
 from cmplot.draw.layout.heading import Heading, lay_out_heading
 from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
-from cmplot.draw.layout.phrases import measure_phrases
+from cmplot.draw.layout.phrases import measure_phrases, set_phrases
 from cmplot.draw.layout.table import lay_out_table, measure_table
 from cmplot.draw.table_spec import Table
 
@@ -26,6 +26,8 @@ _GAP_BELOW_TITLE = 0.25
 _GUTTER = (
     0.8  # of the left margin of a subplot, left blank so that a table is clear of its neighbour
 )
+
+_TABLE_NOTE_SCALE = 0.9
 
 
 class Layout(NamedTuple):
@@ -95,10 +97,14 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
         span, edges = _find_span(context, grid, body)
     notes = _collect_notes(context, matrices, has_colorbar)
     footer_span = (span[0], decorated.right) if placed else span
-    footer = lay_out_footer(context, matrices, footer_span, footer_scales, lists_marks, notes)
+    footer_notes, last_notes = ([], notes) if tables_below else (notes, [])
+    footer = lay_out_footer(
+        context, matrices, footer_span, footer_scales, lists_marks, footer_notes
+    )
     bottom = max(footer.bounds.bottom, body.bottom)
     placed += arrange_tables_below(context, tables_below, span, bottom)
     content = enclose([body, footer.bounds, *(table.bounds for table in placed)])
+    note_lines, content = _append_notes(context, last_notes, placed, content, span[1])
 
     over = (content if tables else grid)._replace(top=matrices.top)
     heading = lay_out_heading(context, over, span, edges)
@@ -118,7 +124,7 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
         tables=tuple(placed),
         matrices=matrices,
         colorbars=(*side_bars, *footer.colorbars),
-        labels=(*matrices.side_labels, *footer.labels),
+        labels=(*matrices.side_labels, *footer.labels, *note_lines),
         has_marks=has_marks,
     )
 
@@ -182,17 +188,29 @@ def _collect_notes(context: Context, matrices: Matrices, has_colorbar: bool) -> 
     return [*kept, *context.spec.notes]
 
 
+def _append_notes(
+    context: Context, notes: list[str], tables: list[PlacedTable], content: Rect, right: float
+) -> tuple[list[Label], Rect]:
+    """Put `notes` under the tables, where the tables' own notes are. Return the new bounds too."""
+    if not any(notes):
+        return [], content
+    last, left = tables[-1].layout, min(table.x for table in tables)
+    size = context.style.limit_size(last.size * _TABLE_NOTE_SCALE)
+    lines, block = set_phrases(notes, context.style.font, size, right - left, "left")
+    rect = block.move(left, content.bottom + (0 if last.table.notes else size / 2))
+    return [line.move(rect.left, rect.top) for line in lines], enclose([content, rect])
+
+
 def _find_span(context: Context, grid: Rect, body: Rect) -> tuple[Span, Span | None]:
     """Return the limits for tables and wrapped text, and the edges that side titles align with."""
     space = context.space
     left = -space.place(grid, body)[0]
     right = left + space.width
+    min_left, max_right = left - space.free.left, right + space.free.right
+    left, right = left - space.inset.left, right + space.inset.right
     # However empty the rest of the figure is, keep to the margins that any plot would use.
     usual_left = left - context.style.usual_margins[0] + _GUTTER * context.style.size
-    span = (
-        max(left - space.free.left, min(body.left, usual_left)),
-        min(right + space.free.right, max(body.right, right)),
-    )
+    span = max(min_left, min(body.left, usual_left)), min(max_right, max(body.right, right))
     return span, None if space.title_line is None else (left, right)
 
 

@@ -11,7 +11,8 @@ from cmplot.draw.layout.matrices import Matrices
 from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.spec import ColorScale
 
-_GAP = 0.6  # ems
+# Lengths in ems. A note any nearer to the x label would read as part of it.
+_GAP, _CORNER_GAP = 0.6, 2.0
 
 
 class Footer(NamedTuple):
@@ -43,7 +44,9 @@ def lay_out_footer(
     def place_in_corner(block: Rect) -> Rect | None:
         for top, right in matrices.corners:
             rect = block.move(start, top + gap / 2)
-            if rect.right + 2 * gap <= right and not any(overlap(rect, r) for r in occupied):
+            if rect.right + _CORNER_GAP * context.small <= right and not any(
+                overlap(rect, r) for r in occupied
+            ):
                 return rect
         return None
 

@@ -110,6 +110,8 @@ class Space(NamedTuple):
     # If the titles must line up with those of neighbouring Axes, how far below the top of the
     # space those Axes begin.
     title_line: float | None = None
+    # The part of `free` that belongs to the Axes, and was given up to line up with a shared axis.
+    inset: Margins = Margins()
     anchor: tuple[float, float] = (0.5, 0.5)  # the fractions of spare room left and above
 
     def measure_spare(self, frame: Rect, bounds: Rect) -> tuple[float, float]:

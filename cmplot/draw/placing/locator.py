@@ -183,10 +183,12 @@ class FittingLocator(SubplotLocator):
         sides = list(zip((same_x, same_y) * 2, zip(*insets, strict=True), strict=True))
         if all(max(each) - min(each) < 0.01 for is_shared, each in sides if is_shared):
             return slot, fit
-        inset = [round(max(each), 2) if is_shared else 0 for is_shared, each in sides]
+        inset = Margins(*(round(max(each), 2) if is_shared else 0 for is_shared, each in sides))
         band = slot.grow(Margins(*(-each for each in inset)))
         free = Margins(*map(sum, zip(fit.space.free, inset, strict=True)))
-        space = Space(round(band.width, 2), round(band.height, 2), free, fit.space.kind)
+        space = Space(
+            round(band.width, 2), round(band.height, 2), free, fit.space.kind, inset=inset
+        )
         if self._shown[:2] == (space, fit.edits):
             return band, self._shown
         context = Context(self.panels.spec, self.panels.style, fit.edits, space, fit.layout.choices)

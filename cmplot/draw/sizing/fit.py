@@ -48,18 +48,18 @@ def fit_figure(
     if space.height == math.inf:
         return _save_height(context, search(context))
     if earlier is None:
-        return _fit_cell_aspect(context, search, context.small)
+        return _fit_cell_aspect(context, search, context.choices.size)
     reused = context.with_choices(earlier.choices)
     if edits.aspect:
         reused = reused.choose(aspects=context.choices.aspects)
-    kept = _fit_cell_aspect(reused, solve, context.small)
+    kept = _fit_cell_aspect(reused, solve, context.choices.size)
     score = score_layout(space, kept)
     if score > score_layout(None, earlier):
-        return _fit_cell_aspect(context, search, context.small)
+        return _fit_cell_aspect(context, search, context.choices.size)
     # A user's Axes may have more room than was estimated, perhaps enough for what is missing.
     could_name = score.unnamed and could_name_rows(context)
     if space.kind == "axes" and (could_name or score.lost or score.cut):
-        new = _fit_cell_aspect(context, search, context.small)
+        new = _fit_cell_aspect(context, search, context.choices.size)
         return new if score_layout(space, new) < score else kept
     return kept
 
@@ -122,7 +122,7 @@ def _save_height(context: Context, layout: Layout) -> Layout:
 def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted: float) -> Layout:
     """Call `fit` with square cells, or with wider ones if the numbers need the spare width.
 
-    Cells widen to keep numbers that would be dropped, or to bring them nearer to the `wanted`
+    Cells widen to keep numbers that would be dropped, or if they would not fit at the `wanted`
     font size. This is how a matrix comes to fill a slide.
     """
     spec, style, space = context.spec, context.style, context.space
@@ -134,7 +134,7 @@ def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted:
 
     if context.in_axes:  # among other plots, square cells matter more than large numbers
         wanted = min(wanted, CRAMPED_SCALE * style.min_size)
-    size = get_cells(square).size
+    size = get_cells(square).largest_size
     spare = space.measure_spare(square.frame, square.body)[0]
     could_grow = size < wanted and spare > (_MIN_GAIN_FROM_WIDENING - 1) * square.frame.width
     old = score_layout(space, square)._replace(strips_without_numbers=0)

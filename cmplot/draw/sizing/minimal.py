@@ -46,7 +46,9 @@ def fit_name_width(context: Context) -> Layout:
         if used > limit:  # otherwise this limit would change nothing
             layouts.append(layout := solve(context.choose(name_width=limit)))
             assert layout.matrices is not None
-            used = max(layout.matrices.rows.depth, layout.matrices.columns.depth)
+            # Wide names may have shrunk the matrix until there was no height for them.
+            if not (score_layout(space, layout).unnamed and could_name_rows(context)):
+                used = max(layout.matrices.rows.depth, layout.matrices.columns.depth)
     if not any(score_layout(space, layout).names_every_class for layout in layouts):
         layouts.append(solve(context.choose(name_width=0.0)))
     best_score = min(score_layout(space, layout) for layout in layouts)
