@@ -15,7 +15,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.tables.metrics import Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import BEFORE_AND_AFTER, Notes, collect_notes
 from cmplot.tables.results import Level, read_level, require_metrics
-from cmplot.utils.blocks import Array
+from cmplot.utils.blocks import Array, divide
 
 # Equal shares of different totals can differ in their last bits, but must count as no change.
 _DECIMALS_KEPT = 14
@@ -147,12 +147,18 @@ def rank_worst_first(metric: MetricSpec, before: ConfusionMatrix, after: Confusi
 def most_changed_classes(before: ConfusionMatrix, after: ConfusionMatrix, n: int) -> list[Label]:
     """Return the `n` classes that changed most, for better or worse, largest change first.
 
-    The measure is F1, which moves both for a class that loses items and for the class that
-    receives them. A table of rates has only recall or precision.
+    A class changes when its recall does, or when its false positives do, relative to its size. So
+    a class that loses many items is followed by the class that they went to.
     """
-    metric = resolve_metrics(True, [before, after], ["f1", "recall", "precision"])[0]
-    change = _compute_change(metric, before, after)[2]
-    return [before.classes[at] for at in _rank_classes(-np.abs(change), before)[:n]]
+    metric = resolve_metrics(True, [before, after], ["recall", "precision"])[0]
+    rate_change = np.abs(_compute_change(metric, before, after)[2])
+    old, new = (
+        divide(cm.predicted_totals - cm.counts.diagonal(), cm.total) for cm in (before, after)
+    )
+    size, extra = divide(before.actual_totals, before.total), np.abs(new - old)
+    # A class with no items of its own would otherwise come first for a single stray prediction.
+    scores = np.fmax(rate_change, np.where(size > 0, divide(extra, size + extra), np.nan))
+    return [before.classes[at] for at in _rank_classes(-scores, before)[:n]]
 
 
 def _rank_classes(scores: Array, cm: ConfusionMatrix) -> Array:

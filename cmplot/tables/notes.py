@@ -31,6 +31,7 @@ WITHHELD_PHRASES = {
     reasons.FEW_SUBJECTS.note: "No intervals: too few subjects",
     reasons.MERGED_STRATA.note: "No intervals: classes were merged after reweighting",
     reasons.SMALL_CLASSES.note: "No interval for {metrics}: too few items in a class",
+    reasons.SMALL_STRATA.note: "No interval for {metrics}: too few items in a stratum",
     reasons.FEW_SUBJECTS_IN_CLASS.note: "No interval for {metrics}: too few subjects in a class",
 }
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
+from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words, is_phrase, to_one_line
@@ -113,18 +114,35 @@ def format_table(
 ) -> PrintedTable:
     """Convert the numbers to text. `corner` replaces the heading of the first column.
 
-    With `for_print`, a single matrix is reduced to what a paper reports: see `_list_vertically`.
+    With `for_print`, two classes of which one is positive are reduced to that class's values.
     """
     if isinstance(table, Changes):
         return _format_changes(table, style, corner)
     if () not in table.matrices:
         return _format_several(table, style)
     cm = table.matrices[()]
-    is_binary = cm.positive is not None and cm.roles.count("class") <= 2 and cm.rest is None
     per_class = [spec for spec in table.metrics if spec.per_class]
-    if for_print and (not per_class or (is_binary and any(spec.name for spec in per_class))):
+    is_binary = cm.positive is not None and cm.roles.count("class") <= 2 and cm.rest is None
+    is_binary = is_binary and any(spec.metric for spec in per_class)
+    if is_binary:
+        table = _drop_averages(table, positive_only=for_print)
+    if for_print and (is_binary or not per_class):
         return _list_vertically(table, style, corner)
     return _format_single(table, style, corner)
+
+
+def _drop_averages(results: Results, positive_only: bool) -> Results:
+    """Remove the averages of two classes, and any notes on them.
+
+    They mislead: the weighted sensitivity of a test for a rare disease is little more than its
+    specificity.
+    """
+    cm = results.matrices[()]
+    rows = [row for row in results.rows if row.kind in ("class", "overall")]
+    notes = collect_notes(
+        results.metrics, [cm], results.level, results.method, positive_only=positive_only
+    )
+    return replace(results, rows=rows, notes=notes, positive=cm.names[cm.positive_index()])
 
 
 def format_notes(table: Results | Changes, words: Words, *extra: str) -> list[str]:
@@ -178,32 +196,35 @@ def _format_single(results: Results, style: TableFormat, corner: object) -> Prin
 
 
 def _list_vertically(results: Results, style: TableFormat, corner: object) -> PrintedTable:
-    """Make a line for each metric. Per-class metrics are those of the positive class.
-
-    Averages of two classes are left out because they mislead: the weighted sensitivity of a test
-    for a rare disease is little more than its specificity.
-    """
+    """Make a line for each metric. Per-class metrics are those of the positive class."""
     words, cm = style.words, results.matrices[()]
-    is_per_class = any(spec.per_class for spec in results.metrics)
-    at = cm.positive_index() if is_per_class else None
-    positive = None if at is None else cm.names[at]
-    rows = [r for r in results.rows if r.kind == "overall" or (r.kind, r.position) == ("class", at)]
-    estimates = {key: estimate for row in rows for key, estimate in row.estimates.items()}
-    if is_per_class:  # the notes must not mention the averages
-        facts = collect_notes(
-            results.metrics, [cm], results.level, results.method, positive_only=True
-        )
-        results = replace(results, notes=facts, positive=positive)
-    notes = format_notes(results, words, _describe_prevalence(results, style))
+    at = None if results.positive is None else cm.positive_index()
+    estimates: dict[str, Estimate] = {}
+    for row in results.rows:
+        if row.kind == "overall" or (row.kind == "class" and row.position == at):
+            estimates |= row.estimates
+
     lines = []
     for spec in results.metrics:
-        title, cell = spec.heading(words), style.format_value(spec, estimates[spec.key])
-        if spec.name == "support" and not spec.has_own_heading:  # or it reads as all the items
-            title = words("{metric}, {name}", metric=title, name=to_one_line(positive))
-        lines.append(Line((title,), [Cell(cell.value), Cell(cell.interval)]))
+        # On a line of its own, "Total" would be read as all the items.
+        is_total = spec.name == "support" and not spec.has_own_heading
+        title = words("Actual positives") if is_total else spec.heading(words)
+        value, _, interval = style.format_value(spec, estimates[spec.key])
+        texts = value, interval, _format_fraction(spec, cm, words)
+        lines.append(Line((title,), list(map(Cell, texts))))
     level = words("{level} interval", level=words.level(results.level or 0))
-    heading = Line((_name_corner(corner, words("Metric")),), [Cell(words("Value")), Cell(level)])
+    headings = words("Value"), level, words("Count")
+    heading = Line((_name_corner(corner, words("Metric")),), list(map(Cell, headings)))
+    notes = format_notes(results, words, _describe_prevalence(results, style))
     return _drop_empty_columns(PrintedTable(heading, [lines], notes))
+
+
+def _format_fraction(metric: MetricSpec, cm: ConfusionMatrix, words: Words) -> str:
+    """Return the counts behind a proportion, such as "10/13", or "" for any other metric."""
+    if metric.name is None or cm.weighted:
+        return ""
+    parts = cm.fraction(metric.name, of=cm.positive if metric.per_class else None)
+    return "/".join(words.count(int(part)) for part in parts or ())
 
 
 def _describe_prevalence(results: Results, style: TableFormat) -> str:

@@ -151,6 +151,15 @@ def test_reweighting_gives_bayes_rule(shares):
     assert "Reweighted to a prevalence of 20%." in report["notes"]
 
 
+@pytest.mark.parametrize("form", ["text", "markdown", "latex"])
+def test_no_printed_table_averages_a_diagnostic_test(form):
+    Path("cm.csv").write_text(",well,ill\nwell,814,0\nill,3,10\n")
+    text = run(f"metrics cm.csv --positive ill --metrics sensitivity --ci --format {form}").stdout
+    assert "0.769" in text
+    assert "Positive class: ill." in text
+    assert not any(word in text for word in ("average", "0.996", "bootstrap"))
+
+
 def test_reweighting_by_predicted_class():
     Path("cm.csv").write_text(",a,b\na,9,2\nb,1,8\n")
     report = as_json("cm.csv --reweight a=3,b=1 --reweight-by pred")

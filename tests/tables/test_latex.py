@@ -66,10 +66,11 @@ def test_an_overall_metric_is_under_no_other_heading():
 def test_two_classes_give_the_positive_class_only():
     rare = ConfusionMatrix([[9900, 30], [16, 54]], ["well", "ill"], positive="ill")
     source = latex_table(rare, ["sensitivity", "specificity", "ppv"], ci=True)
-    assert "Sensitivity & 0.771 & 0.660--0.854" in source
+    assert "Sensitivity & 0.771 & 0.660--0.854 & 54/70" in source
     assert re.findall(r"^(\w+) & 0", source, re.MULTILINE) == ["Sensitivity", "Specificity", "PPV"]
     assert "Positive class: ill. Prevalence 0.007." in source
     assert not re.search("average|bootstrap|well", source)
+    assert "Actual positives & 70 &" in latex_table(rare)
 
 
 def test_two_classes_with_no_positive_class_are_both_listed():

@@ -19,6 +19,8 @@ PHRASES = (
     "p",
     "{low} to {high}",
     "{metric}, {name}",
+    "Actual positives",
+    "Count",
     "{metric} {value}",
     # What the numbers describe
     "Positive class: {name}",
@@ -50,6 +52,7 @@ PHRASES = (
     "exact Clopper-Pearson",
     "No interval for {metrics}: too few items in a class",
     "No interval for {metrics}: too few subjects in a class",
+    "No interval for {metrics}: too few items in a stratum",
     "No intervals: too few subjects",
     "No intervals: the items are not independent",
     "No intervals: classes were merged after reweighting",
