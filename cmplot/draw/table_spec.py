@@ -31,7 +31,7 @@ class Strip:
     interval: tuple[Floats, Floats] | None = None
     is_total: bool = False
     optional: bool = False  # the user did not ask for it by name
-    has_dots: bool = False  # in place of bars, which must start at 0
+    is_flat: bool = False  # its bars would all look alike, and so add nothing to its numbers
 
 
 class Column(NamedTuple):

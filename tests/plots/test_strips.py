@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from matplotlib.collections import PolyCollection
 
 from cmplot import ConfusionMatrix, plot_confusion_matrix, plot_outcomes
 from tests.plots.samples import CANCER, GRADES, THINGS, simulated
@@ -37,19 +36,16 @@ def test_a_zoomed_strip_shows_the_bars_of_the_classes_in_view(transpose, zoomed)
     assert lengths == pytest.approx(RECALLS[2:5], abs=0.06)
 
 
-def test_values_that_are_nearly_equal_are_dots_on_a_stated_scale():
-    recalls = [0.94, 0.96, 0.85, 0.88]
-    reading = Reading(plot_confusion_matrix(with_recalls(recalls), metrics=["recall"]))
-    ax = reading.plot.panels["recall"]
-    assert ax.lines[0].get_xdata() == pytest.approx(recalls)
-    assert ax.get_xlim() == (0.84, 0.96)
-    assert "84–96%" in reading.texts
-    assert sum(isinstance(each, PolyCollection) for each in ax.collections) == 1  # only the track
-
-
-def test_trivial_differences_do_not_fill_the_scale():
-    plot = plot_confusion_matrix(with_recalls([0.99, 0.98, 0.99]), metrics=["recall"])
-    assert plot.panels["recall"].get_xlim() == (0.9, 1)
+@pytest.mark.parametrize("transpose", [False, True])
+def test_bars_that_would_look_alike_are_left_out_and_the_figure_keeps_its_size(transpose):
+    flat, varied = (
+        Reading(plot_confusion_matrix(with_recalls(each), metrics=["recall"], transpose=transpose))
+        for each in ([0.94, 0.96, 0.85, 0.88], [0.94, 0.96, 0.35, 0.88])
+    )
+    assert flat.values("recall") == ["94.0%", "96.0%", "85.0%", "88.0%"]
+    bars = [measure_bar(r, r.plot.panels["recall"], 0, not transpose) for r in (flat, varied)]
+    assert bars == pytest.approx([0, 0.94], abs=0.06)
+    assert flat.page.bounds == varied.page.bounds
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ class PlacedStrip(NamedTuple):
 
     strip: int  # its index among the matrix's strips
     axes: Rect  # of the bars or, if there are none, of the numbers
-    has_bars: bool  # or dots
+    has_bars: bool  # or dots and whiskers
     is_optional: bool
     header: Label
     format: int | None  # which of the strip's formats is printed
@@ -118,13 +118,12 @@ def _fit_numbers(
     cells, last = view.find_cells(0.5), len(strip.formats) - 1
     if pitch < size - 1e-6:
         return None
-    # A figure that chooses its own size keeps it from one epoch to the next, whatever the values.
-    is_free = context.space.width == math.inf
+    keeps_size = _keeps_size(context)
     for at in range(min(first, last), last + 1):
-        if (key := ("strip", index, at, cells, is_free)) not in context.style.measured:
+        if (key := ("strip", index, at, cells, keeps_size)) not in context.style.measured:
             formats = (matrix.strips[index].formats[at] for matrix in context.spec.matrices)
             texts = {each.format_value(cell) for each in formats for cell in cells}
-            texts |= {strip.formats[at].sample} if is_free and any(texts) else set()
+            texts |= {strip.formats[at].sample} if keeps_size and any(texts) else set()
             context.style.measured[key] = font.widest(texts), any("\n" in text for text in texts)
         width, has_two_lines = context.style.measured[key]
         fitted = _Numbers(at, width * size, size * (1 + font.line if has_two_lines else 1))
@@ -135,13 +134,26 @@ def _fit_numbers(
     return None if strip.beside_rows else fitted._replace(is_rotated=True)
 
 
-def _measure_bars(context: Context, strip: Strip, numbers: _Numbers | None) -> float:
-    """Return the length of the axis for bars or dots, or 0 if there are none."""
+def _measure_bars(context: Context, strip: Strip, numbers: _Numbers | None) -> tuple[float, float]:
+    """Return the length of the axis for bars or whiskers, and the room kept for omitted bars."""
     if strip.interval is not None:
-        return context.small * (_ROW_WHISKER if strip.beside_rows else _COLUMN_WHISKER)
-    if numbers is not None and (strip.is_total or not context.shows("strip bars")):
-        return 0.0
-    return context.small * (_ROW_BAR if strip.beside_rows else _COLUMN_BAR)
+        return context.small * (_ROW_WHISKER if strip.beside_rows else _COLUMN_WHISKER), 0.0
+    length = context.small * (_ROW_BAR if strip.beside_rows else _COLUMN_BAR)
+    if numbers is None:
+        return length, 0.0
+    if strip.is_total or not context.shows("strip bars"):
+        return 0.0, 0.0
+    if strip.is_flat:
+        return 0.0, length if _keeps_size(context) else 0.0
+    return length, 0.0
+
+
+def _keeps_size(context: Context) -> bool:
+    """Return True if the figure chooses its own size, which then must not depend on the values.
+
+    Otherwise an animation of training would jump from one epoch to the next.
+    """
+    return context.space.width == math.inf
 
 
 def _wrap_header(
@@ -150,8 +162,8 @@ def _wrap_header(
     """Return the lines of a header. The last gives the axis limits, where a reader needs them."""
     limits = dict(context.edits.strip_limits).get(strip.key, strip.limits)
     lines = wrap(strip.formats[numbers.format if numbers else 0].header, context.style.font, limit)
-    is_obvious = numbers is not None and limits == strip.limits and not strip.has_dots
-    if _measure_bars(context, strip, numbers) and not is_obvious:
+    is_obvious = numbers is not None and limits == strip.limits and strip.interval is None
+    if _measure_bars(context, strip, numbers)[0] and not is_obvious:
         lines.append(strip.format_limits(*limits))
     return lines
 
@@ -161,7 +173,7 @@ def _lay_out_above(
 ) -> tuple[PlacedStrip, Rect]:
     """Place a strip on top of `bounds`, with its header on the left. Return the new bounds too."""
     strip, font, small = context.spec.matrices[0].strips[index], context.style.font, context.small
-    bars, bottom = _measure_bars(context, strip, numbers), bounds.top - _GAP * size
+    (bars, unused), bottom = _measure_bars(context, strip, numbers), bounds.top - _GAP * size
     text = 0.0 if numbers is None else numbers.width if numbers.is_rotated else numbers.height
     top = bottom - bars - text - (_BAR_GAP * size if bars and text else 0)
     axes = Rect(0, bottom - bars if bars else top, matrix.width, bottom)
@@ -176,6 +188,7 @@ def _lay_out_above(
     placed = PlacedStrip(
         index, axes, bool(bars), strip.optional, header, numbers.format if numbers else None, number
     )
+    top -= unused and unused + _BAR_GAP * size
     return placed, bounds._replace(left=left, top=min(top, y - height / 2))
 
 
@@ -191,7 +204,7 @@ def _lay_out_beside(
     """Place a strip right of `bounds`, with its header above. Return the new bounds too."""
     strip, font, small = context.spec.matrices[0].strips[index], context.style.font, context.small
     is_compact = not context.shows("strip headers")
-    bars, text = _measure_bars(context, strip, numbers), numbers.width if numbers else 0.0
+    (bars, unused), text = _measure_bars(context, strip, numbers), numbers.width if numbers else 0.0
     gap = _COMPACT_ROW_GAP if is_compact and bounds.right == matrix.right else _ROW_GAP
     left = bounds.right + gap * size
     width = bars + text + (_BAR_GAP * size if bars and text else 0)
@@ -209,7 +222,7 @@ def _lay_out_beside(
     header = Label("\n".join(lines), x, y, small, "center", "muted")
     if is_rotated:
         header = header._replace(y=bottom, align="left", rotation=90)
-    right = left + width + spare
+    right = left + max(width + spare, unused and width + unused + _BAR_GAP * size)
     if bars:  # they stretch under a header that is wider than the strip
         axes = Rect(right - bars - spare, 0, right, matrix.height)
     else:

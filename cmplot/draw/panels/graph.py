@@ -16,7 +16,6 @@ from cmplot.draw.values import Floats
 _MAX_SEPARATE_BARS = 100  # more bars than this are one polygon, which has no seams and draws faster
 _MAX_BAR_SHARE = 0.72  # of the distance between bars
 _BAR_WIDTH, _DOT_SIZE, _WHISKER_WIDTH = 0.8, 0.48, 0.13  # ems
-_THIN_TRACK = 0.12  # of the width of a bar
 _MIN_DOT_SIZE = 1.2  # points
 
 
@@ -36,8 +35,7 @@ class _Dots(Line2D):
 class MarksPanel:
     """The artists of one `Marks`. Values are data coordinates on one axis, positions on the other.
 
-    With a `track` colour, each mark lies on a band that spans the whole Axes, or with
-    `thin_track` on a line.
+    With a `track` colour, each mark lies on a band that spans the whole Axes.
     """
 
     def __init__(
@@ -46,11 +44,9 @@ class MarksPanel:
         marks: Marks,
         is_horizontal: bool,
         track: RGB | None = None,
-        thin_track: bool = False,
     ) -> None:
         self._marks, self._xy = marks, slice(None, None, 1 if is_horizontal else -1)
         self._value_axis = ax.xaxis if is_horizontal else ax.yaxis
-        self._track_scale = _THIN_TRACK if thin_track else 1.0
         self._bars = self._whiskers = self._dots = self._track = None
         if marks.interval is None:
             self._bars = PolyCollection([], facecolors=[marks.color], linewidths=0, snap=False)
@@ -81,13 +77,7 @@ class MarksPanel:
             self._bars.set_verts(list(self._make_bars(values, places, thickness)))
         if self._track is not None:
             lengths = np.where(np.isnan(values), np.nan, 1)
-            self._track.set_verts(
-                list(
-                    self._make_bars(
-                        lengths, places, thickness * (self._track_scale if thickness < 1 else 1)
-                    )
-                )
-            )
+            self._track.set_verts(list(self._make_bars(lengths, places, thickness)))
         if self._whiskers is None or self._dots is None or interval is None:
             return
         high = max(self._value_axis.get_view_interval())

@@ -1,6 +1,5 @@
 """The artists of one strip of a per-class metric, in an Axes of its own."""
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from cmplot.draw.contrast import RGB, mix
@@ -23,15 +22,10 @@ class StripPanel(Inset):
         ax, self.strip = self.ax, strip
         ax.set_axis_off()
         (ax.set_xlim if strip.beside_rows else ax.set_ylim)(strip.limits)
-        if strip.has_dots:
-            no_whiskers = np.full(len(strip.values), np.nan)
-            marks = Marks(strip.values, color, strip.interval or (no_whiskers, no_whiskers))
-        else:  # bars cover more of the page than dots, so they are lighter
-            marks = Marks(strip.values, mix(color, style.background, 0.3))
-        # A line would be mistaken for a whisker, but a lone dot on a band looks like a switch.
-        is_thin = strip.has_dots and strip.interval is None
-        track = style.tint(0.17 if is_thin else 0.07)
-        self._marks = MarksPanel(ax, marks, strip.beside_rows, track, is_thin)
+        if strip.interval is None:  # bars cover more of the page than dots, so they are lighter
+            color = mix(color, style.background, 0.3)
+        marks = Marks(strip.values, color, strip.interval)
+        self._marks = MarksPanel(ax, marks, strip.beside_rows, track=style.tint(0.07))
         transform = ax.get_yaxis_transform() if strip.beside_rows else ax.get_xaxis_transform()
         self._numbers = Labels(ax, transform, style)
         self._parent = parent

@@ -185,7 +185,7 @@ def _make_graph(
         values, low, high = np.where(chosen[:, None], points, np.nan).T
         marks += [Marks(values, color, (low, high))] if chosen.any() else []
     ticks = choose_ticks(np.append(points, 0))
-    shared = formats[rows[is_graphed.argmax()].metric]
+    shared = formats[rows[int(is_graphed.argmax())].metric]
     format_tick = partial(_format_signed, shared.tick(unit=False))
     is_in_points = shared.metric.unit == "share" and shared.numbers.percent
     graph = Graph(

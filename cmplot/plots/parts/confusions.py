@@ -69,7 +69,7 @@ def make_confusions_table(
     # Without numbers beside the bars, an axis has to say how long they are.
     ticks = [] if amounts else choose_ticks(np.array([0, top]))
     format_tick = request.numbers.tick() if cm.values == "counts" else request.numbers.share_tick()
-    columns = (
+    columns: tuple[Column | Graph, ...] = (
         Column(headers[0], actual, names=True, gap=0.8),
         Column("", ("→",) * len(confusions), "center", muted=True, gap=0.5),
         Column(headers[1], predicted, "left", names=True, gap=0.5),

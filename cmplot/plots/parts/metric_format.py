@@ -98,19 +98,12 @@ def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -
     return "" if math.isnan(sd) else sign + format_change(round(sd, 14)).removeprefix("+")
 
 
-def choose_ticks(values: Floats, metric_unit: str = "", min_span: float = 0.0) -> list[float]:
-    """Return a few round ticks that span `values` closely, so that short intervals can be seen.
-
-    Shares stay within 0 to 1. A `min_span` keeps trivial differences from filling the axis.
-    """
+def choose_ticks(values: Floats) -> list[float]:
+    """Return a few round ticks that span `values` closely, so that short intervals can be seen."""
     values = values[np.isfinite(values)]
     if not len(values):
         return [0.0, 1.0]
-    top = 1.0 if metric_unit in ("share", "coefficient") else math.inf
     low, high = float(values.min()), float(values.max())
-    if high - low < min_span:
-        high = min((low + high + min_span) / 2, top)
-        low = max(high - min_span, 0) if metric_unit == "share" else high - min_span
     power = math.floor(math.log10(high - low or abs(high) / 10 or 0.1))
     for step in (digit * 10.0**p for p in (power - 1, power, power + 1) for digit in (1, 2, 5)):
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)

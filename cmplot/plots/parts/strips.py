@@ -18,9 +18,7 @@ from cmplot.plots.request import Request
 from cmplot.tables.metrics import Key, MetricSpec
 
 _MAX_WITH_SECOND_LINE = 12  # classes whose intervals are printed as well as drawn
-# Bars must start at 0. If they would differ by less than this share of their axis, they all look
-# alike, and dots on a narrower axis take their place. That axis spans at least the second share.
-_MIN_BAR_SPREAD, _MIN_DOT_SPAN = 0.25, 0.1
+_MIN_BAR_SPREAD = 0.25  # bars that differ by less than this share of their axis look alike
 
 
 def make_strips(
@@ -44,12 +42,12 @@ def make_strips(
             # These are the sums of the cells in the figure, including any abstentions.
             rows[:, 0] = view.cm.actual_totals if metric.side == "row" else view.cm.predicted_totals
         estimates.append(np.where(is_blank[:, None], np.nan, rows[classes]))
-    limits, has_dots = _choose_axis(metric, np.concatenate(estimates))
+    limits, is_flat = _choose_axis(metric, np.concatenate(estimates))
     strips = []
     for rows in estimates:
         printed = rows if len(classes) <= _MAX_WITH_SECOND_LINE else rows[:0]
         intervals = [formats.interval(low, high) for _, low, high in printed.tolist()]
-        strips.append(_make_strip(formats, views[0], rows, intervals, limits, has_dots, optional))
+        strips.append(_make_strip(formats, views[0], rows, intervals, limits, is_flat, optional))
     return strips
 
 
@@ -69,19 +67,16 @@ def _list_classes(view: MatrixView, metric: MetricSpec) -> tuple[Indices, NDArra
 
 
 def _choose_axis(metric: MetricSpec, estimates: Floats) -> tuple[tuple[float, float], bool]:
-    """Return the limits for rows of (value, low, high), and whether to draw them as dots."""
+    """Return the limits for rows of (value, low, high), and whether bars would all look alike."""
     values = estimates[np.isfinite(estimates[:, 0]), 0]
-    if metric.unit == "count":
-        return (0.0, float(values.max(initial=0)) or 1.0), False
-    if not np.isnan(estimates[:, 1:]).all():
-        ticks = choose_ticks(estimates, metric.unit)
-        return (ticks[0], ticks[-1]), True
-    ticks = [0.0, 1.0] if metric.unit == "share" else choose_ticks(np.append(values, 0))
-    length = ticks[-1] - ticks[0]
-    has_dots = len(values) > 1 and bool(np.ptp(values) < _MIN_BAR_SPREAD * length)
-    if has_dots:
-        ticks = choose_ticks(values, metric.unit, _MIN_DOT_SPAN * length)
-    return (ticks[0], ticks[-1]), has_dots
+    if not np.isnan(estimates[:, 1:]).all():  # unlike bars, whiskers need not start at 0
+        ticks = choose_ticks(estimates)
+    elif metric.unit == "count":
+        ticks = [0.0, float(values.max(initial=0)) or 1.0]
+    else:
+        ticks = [0.0, 1.0] if metric.unit == "share" else choose_ticks(np.append(values, 0))
+    spread = float(np.ptp(values)) if len(values) else 0.0
+    return (ticks[0], ticks[-1]), spread < _MIN_BAR_SPREAD * (ticks[-1] - ticks[0])
 
 
 def _make_strip(
@@ -90,7 +85,7 @@ def _make_strip(
     estimates: Floats,
     second_lines: Sequence[str],
     limits: tuple[float, float],
-    has_dots: bool,
+    is_flat: bool,
     optional: bool,
 ) -> Strip:
     metric, (values, low, high) = formats.metric, estimates.T
@@ -113,7 +108,7 @@ def _make_strip(
         None if np.isnan(low).all() else (low, high),
         is_total=metric.name in TOTALS,
         optional=optional,
-        has_dots=has_dots,
+        is_flat=is_flat,
     )
 
 

@@ -36,10 +36,10 @@ def make_dot_graph(formats: MetricFormat, estimates: Floats, scale: Floats | Non
 
     Graphs that are to be compared pass all of their values as `scale`.
     """
-    unit, scale = formats.metric.unit, estimates if scale is None else scale
+    scale = estimates if scale is None else scale
     # Ratios are read multiplicatively, and against 1, which is a test that tells nothing.
-    is_ratio = unit == "ratio"
-    ticks = choose_log_ticks(scale) if is_ratio else choose_ticks(scale, unit)
+    is_ratio = formats.metric.unit == "ratio"
+    ticks = choose_log_ticks(scale) if is_ratio else choose_ticks(scale)
     labels = [formats.tick(unit=at == ticks[-1])(at) for at in ticks]
     values, low, high = (np.maximum(estimates, ticks[0] / 10) if is_ratio else estimates).T
     values = np.where(estimates[:, 0] > 0, values, np.nan) if is_ratio else values
