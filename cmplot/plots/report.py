@@ -24,7 +24,6 @@ from cmplot.plots.parts.metrics import (
     Confidence,
     describe_size,
     list_headings,
-    list_notes,
     note_prevalence,
     read_default_confidence,
 )
@@ -33,6 +32,7 @@ from cmplot.plots.parts.tables import make_class_table, make_estimates_table
 from cmplot.plots.parts.view import MatrixView, Normalize, list_group_names
 from cmplot.plots.request import Request, read_request
 from cmplot.tables.metrics import Method, Metrics, MetricSpec, resolve_metrics
+from cmplot.tables.notes import collect_notes
 
 _OVERALL = ("accuracy", "majority_accuracy", "balanced_accuracy", "macro_f1", "kappa", "mcc")
 _OVERALL_WITH_BACKGROUND = ("macro_precision", "macro_recall", "macro_f1", "micro_f1")
@@ -124,9 +124,10 @@ def plot_report(
     table = _list_confusions(request, cm, limits.confusions)
     tables.append(replace(table, beside=is_small and at is None))
     table = _list_classes(request, cm, per_class, ranked_by, confidence, limits)
-    notes = note_prevalence(request, rates, [cm], at)
-    notes += list_notes(request, [*overall, *per_class], confidence, cm)
-    tables.append(replace(table, notes=tuple(dict.fromkeys(notes))))
+    shown = [*rates, *overall, *per_class]
+    notes = note_prevalence(request, shown, [cm], at)
+    notes += collect_notes(shown, [cm], *confidence).format(words)
+    tables.append(replace(table, notes=tuple(notes)))
 
     highlights = find_highlights(request, view, limits.confusions)
     spec = replace(spec, summary=tuple(summary), tables=tuple(tables), highlights=highlights)

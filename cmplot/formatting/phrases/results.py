@@ -6,6 +6,7 @@ PHRASES = (
     "{metric} {value} ({interval})",
     "{metric} %",
     "{metric}, all classes",
+    "axis {limits}",
     "n",
     "n = {n}",
     "Subjects",

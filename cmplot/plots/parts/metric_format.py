@@ -66,6 +66,8 @@ class MetricFormat:
 
     def interval(self, low: float, high: float) -> str:
         """Format an interval without its unit, or return "" if there is none."""
+        if math.isclose(low, high):  # the value is given, like the prevalence after reweighting
+            return ""
         formatters = map(self._interval_end, range(_MAX_EXTRA_DECIMALS + 1))
         return self.request.words.interval(low, high, formatters)
 

@@ -98,14 +98,15 @@ def _make_strip(
 
     formatters = _list_formatters(formats)
     fullest = [make_format(*formatters[0], second_lines)] if any(second_lines) else []
+    ticks, has_intervals = (formats.tick(unit=False), formats.tick()), not np.isnan(low).all()
     return Strip(
         metric.key,
         (metric.side == "row") != view.is_transposed,
         values,
         (*fullest, *(make_format(*each, ()) for each in formatters)),
         limits,
-        partial(_format_limits, formats.request.words, formats.tick(unit=False), formats.tick()),
-        None if np.isnan(low).all() else (low, high),
+        partial(_format_limits, formats.request.words, *ticks, has_intervals),
+        (low, high) if has_intervals else None,
         is_total=metric.name in TOTALS,
         optional=optional,
         is_flat=is_flat,
@@ -140,7 +141,14 @@ def _format_value(
 
 
 def _format_limits(
-    words: Words, format_low: NumberFormatter, format_high: NumberFormatter, low: float, high: float
+    words: Words,
+    format_low: NumberFormatter,
+    format_high: NumberFormatter,
+    has_intervals: bool,
+    low: float,
+    high: float,
 ) -> str:
     start, end = format_low(low), format_high(high)
-    return words("{low} to {high}", low=start, high=end) if low < 0 else f"{start}–{end}"
+    limits = words("{low} to {high}", low=start, high=end) if low < 0 else f"{start}–{end}"
+    # Beside whiskers, a bare range would be read as an interval.
+    return words("axis {limits}", limits=limits) if has_intervals else limits
