@@ -16,11 +16,11 @@ from cmplot.draw.values import Floats
 
 _CORRECT, _ERRORS = "cmplot_correct", "cmplot_errors"
 # Evenly spaced stops after the page's own colour. Blue and orange stay apart under every common
-# kind of colour blindness. Over the first third, where most errors lie, both lose lightness at
+# kind of colour blindness. Up to a share of about a half, both lose lightness at
 # the same rate. Blue then goes further, so that in greyscale a good class is the darkest cell.
 _STOPS_ON_WHITE = {
-    _CORRECT: "#eef5fb #d6e7f5 #b7d5ed #91bee2 #65a2d3 #3b81c0 #1b5a9f #0b336e",
-    _ERRORS: "#fff3e8 #fed7b0 #fdb978 #fba153 #f58a34 #ea731e #d75a0e #b54407",
+    _CORRECT: "#eef5fb #d6e7f5 #b7d5ed #97c2e4 #6ea8d7 #3f86c3 #1c5ca1 #0b336e",
+    _ERRORS: "#fff3e8 #fed7b0 #fdb978 #fba153 #f38630 #e46b18 #cd530b #ac3f06",
 }
 _STOPS_ON_BLACK = {
     _CORRECT: "#0c1b2c #12304e #174770 #1f6095 #307bb8 #4f99d4 #7ab8ea #aad6fa",

@@ -99,8 +99,9 @@ def plot_outcomes(
     )
     notes = tuple(list_notes(request, wanted, confidence, cm, at=at))
     if wanted:
-        table = _make_metrics_table(request, view, wanted, confidence, at)
-        spec = replace(spec, tables=(*spec.tables, replace(table, notes=notes)))
+        spec = _append_table(
+            spec, _make_metrics_table(request, view, wanted, confidence, at), notes
+        )
     else:
         spec = replace(spec, notes=(*spec.notes, *notes))
     summary = words("Positive class: {name}", name=cm.names[at]), describe_size(request, cm)
@@ -118,6 +119,16 @@ def _mark_outcomes(request: Request, view: MatrixView, spec: FigureSpec, at: int
     # Four flat cells are too low for a colour bar, so a note says what their colours show.
     aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
     return replace(spec, aspect=spec.aspect or aspect, colorbar=bool(spec.colorbar))
+
+
+def _append_table(spec: FigureSpec, table: Table, notes: tuple[str, ...]) -> FigureSpec:
+    """Return `spec` with `table` at the end, and its footnotes gathered under that with `notes`."""
+    coloring, notes = spec.coloring, (*spec.notes, *notes)
+    if spec.colorbar is False:  # otherwise, the layout decides whether the colours need a note
+        notes = (*filter(None, coloring.notes_without_colorbar), *notes)
+        coloring = replace(coloring, notes_without_colorbar=())
+    tables = (*spec.tables, replace(table, notes=notes))
+    return replace(spec, coloring=coloring, notes=(), tables=tables)
 
 
 def _make_metrics_table(

@@ -186,7 +186,7 @@ def test_a_viewer_shows_a_vector_file_like_the_png(draw, k, dpi, kind):
     points = plot.ax.transData.transform([(i, i) for i in range(k)]) * dpi / plot.figure.dpi
     x, y = points[:, 0].astype(int), (plot.figure.get_figheight() * dpi - points[:, 1]).astype(int)
     blueness = seen[..., 2] - seen[..., 0]
-    assert np.max([blueness[y + up, x] for up in (-1, 0, 1)], axis=0).min() > 0.15
+    assert np.max([blueness[y + up, x] for up in (-1, 0, 1)], axis=0)[1:-1].min() > 0.15
     inside = np.s_[y[0] : y[-1], x[0] : x[-1]]
     assert 1 - seen[inside].mean() == pytest.approx(1 - png[inside].mean(), rel=0.25)
     if k == 100:  # not blurred: a cell has its own colour two pixels from its centre

@@ -20,7 +20,10 @@ from cmplot.draw.text.wrapping import wrap_evenly
 TICK_MARK, TICK_PAD = 0.25, 0.2
 _GAP, _STACK_GAP, _LABEL_GAP = 1.1, 2.0, 0.3
 _THICKNESS, _TWO_HUE_THICKNESS = 0.9, 1.3
-_MAX_LENGTH, _HORIZONTAL_LENGTH, _TICK_SPACING = 52.0, 6.0, 2.6
+_HORIZONTAL_LENGTH, _TICK_SPACING = 6.0, 2.6
+# A vertical bar is as tall as the matrix up to the first length. Beside a taller one it has the
+# second, which is short enough not to look like a failed attempt to line up.
+_MAX_FULL_LENGTH, _SHORT_LENGTH = 38.0, 24.0
 _MIN_LABEL_WIDTH, _MAX_LABEL_WIDTH = 4.5, 32.0
 _SWATCH, _KEY_GAP = _TWO_HUE_THICKNESS / 2, 0.95
 _MAX_LABEL_LINES = 2  # beside a vertical bar
@@ -64,7 +67,8 @@ def lay_out_vertical_colorbars(
     """Stack a bar for each scale to the right of `beside`. Return none if they do not fit."""
     gap = _STACK_GAP * context.small
     height = (beside.height - gap * (len(scales) - 1)) / len(scales)
-    height = min(height, _MAX_LENGTH * context.small)
+    if height > _MAX_FULL_LENGTH * context.small:
+        height = _SHORT_LENGTH * context.small
     bars = []
     for index, scale in enumerate(scales):
         bar = _lay_out_vertical(context, scale, _get_edits(context, index, scale), height)
@@ -135,15 +139,19 @@ def _lay_out_horizontal(
     ticks = choose_ticks(scale, *edits.limits, 0)
     widths = [font.width(text) * size * SLACK for _, text in ticks]
     # Each label is centred on its tick, and the middle one of three on the bar.
-    needed = max(left + right for left, right in pairwise([*widths, 0])) / 2 + size / 2
+    needed = max(left + right for left, right in pairwise([*widths, 0])) / 2 + size
     length = max(_HORIZONTAL_LENGTH * em, (len(ticks) - 1) * needed)
-    bar = Rect(0, 0, length, _get_thickness(scale) * em).move(widths[0] / 2, _LABEL_GAP * em)
-    key_left = bar.right + widths[-1] / 2 + (em / 2 if scale.hue_names else 0)
-    bar_width = _lay_out_key(context, scale, key_left, 0).bounds.right
+    key_left = (widths[0] + widths[-1]) / 2 + length + (_LABEL_GAP * em if scale.hue_names else 0)
+    key_bounds, thickness = (
+        _lay_out_key(context, scale, key_left, 0).bounds,
+        _get_thickness(scale) * em,
+    )
+    bar_top = max((key_bounds.height - thickness) / 2, _LABEL_GAP * em)  # centred on its key
+    bar = Rect(0, 0, length, thickness).move(widths[0] / 2, bar_top)
 
     label_size, text = edits.label.size or em, edits.label.text
     if text is None:
-        room = width if stacked else width - bar_width - em / 2
+        room = width if stacked else width - key_bounds.right - em / 2
         limit = min(max(room / label_size / SLACK, _MIN_LABEL_WIDTH), _MAX_LABEL_WIDTH)
         text = "\n".join(wrap_evenly(scale.label, font, limit))
     label_width = font.widest([text]) * label_size * SLACK
@@ -153,7 +161,7 @@ def _lay_out_horizontal(
 
     left, top = (0.0, label_height) if stacked else (label_width + em / 2, 0.0)
     bar = bar.move(left, top)
-    key = _lay_out_key(context, scale, left + key_left, bar.top)
+    key = _lay_out_key(context, scale, left + key_left, top)
     bottom = max(bar.bottom + size * (TICK_MARK + TICK_PAD + 1), label_height, key.bounds.bottom)
     bounds = Rect(0, 0, max(key.bounds.right, label_width), bottom)
     return ColorbarLayout(bar, False, ticks, size, label, bounds, key.names, key.swatches)

@@ -27,9 +27,10 @@ from cmplot.stats.normalization import By
 
 # The smaller the cells, the deeper a lone error must be to be seen. This goes by the number of
 # classes, not by the size on the page, so that a cell keeps its colour when a figure is resized.
-_MIN_DEPTH_BY_CLASSES = {10: 0.0, 100: 0.11, 300: 0.23}
+_MIN_DEPTH_BY_CLASSES = {10: 0.0, 100: 0.13, 300: 0.23}
 # In a difference, "better" stops this far into its colormap, so that it is lighter in greyscale.
-_BETTER_DEPTH = 0.72
+_BETTER_DEPTH = 0.75
+_MIN_CHANGE_DEPTH = 0.09  # so that a small change can be told from none
 _MIN_CHANGE_VMAX = 0.05  # of a class, so that a difference of nothing but trifles stays pale
 
 
@@ -112,10 +113,9 @@ def make_change_coloring(
         raise ValueError("A difference has one colour scale. Pass one number as vmax=.")
     if cmap is None or _is_pair(cmap):
         better, worse = _choose_hues(request)
-        depths, page = np.linspace(0.04, 1, 128), (*request.style.background, 1.0)
-        colormap: Colormap = ListedColormap(
-            [*worse(depths[::-1]), page, *better(_BETTER_DEPTH * depths)]
-        )
+        page = (*request.style.background, 1.0)
+        losses, gains = (np.linspace(_MIN_CHANGE_DEPTH, end, 128) for end in (1, _BETTER_DEPTH))
+        colormap: Colormap = ListedColormap([*worse(losses[::-1]), page, *better(gains)])
     else:
         colormap = find_colormap(cmap)
     extent, kind = values.extent, request.look.get("scale", "linear")
