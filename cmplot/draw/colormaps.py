@@ -23,8 +23,8 @@ _STOPS_ON_WHITE = {
     _ERRORS: "#fff3e8 #fed7b0 #fdb978 #fba153 #f38630 #e46b18 #cd530b #ac3f06",
 }
 _STOPS_ON_BLACK = {
-    _CORRECT: "#0c1b2c #12304e #174770 #1f6095 #307bb8 #4f99d4 #7ab8ea #aad6fa",
-    _ERRORS: "#2c1808 #51290b #783b0c #9d4d0d #c05f10 #dc7318 #f08929 #fca248",
+    _CORRECT: "#0a1725 #122e4b #174770 #1f6095 #307bb8 #4f99d4 #7ab8ea #aad6fa",
+    _ERRORS: "#21130a #552a0b #7d3d0c #9d4d0d #c05f10 #dc7318 #f08929 #fca248",
 }
 _LOG_START = 0.1  # where the smallest value sits on a log scale, clear of the colour of 0
 _SLOPE_AT_MIN_DEPTH = 0.25  # so that faint cells still differ from each other

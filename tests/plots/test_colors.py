@@ -309,3 +309,15 @@ def test_stripes_give_way_to_signed_numbers():
     reading = Reading(plot_difference(*changed(4)))
     assert reading.cells()[0][1] == "+24"
     assert reading.colour(0.25, 1.25) == pytest.approx(reading.colour(0, 1))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        plot_confusion_matrix,
+        lambda counts: plot_confusion_matrix(counts, normalize=True),
+        lambda counts: plot_folds([counts, counts]),
+    ],
+)
+def test_the_cells_of_a_class_with_no_items_are_empty_like_any_others(draw):
+    assert colours(draw([[9, 0, 1], [2, 8, 0], [0, 0, 0]]), (3, 3))[6:].min() == 1

@@ -83,16 +83,18 @@ def test_a_new_colormap_recolours_every_cell_and_removes_the_key():
 
 @pytest.mark.parametrize("look", [{}, {"cmap": "viridis"}])
 def test_masked_cells_show_the_page_or_the_bad_colour(look):
-    plot = plot_confusion_matrix([[9, 1, 0], [2, 8, 0], [0, 0, 0]], **look)
+    plot = plot_confusion_matrix(
+        [[9, 1, 0], [2, 8, 0], [0, 0, 0]], ["a", "b", "background"], **look
+    )
     before = Reading(plot)
     plot.image.set_data(np.ma.masked_where(np.eye(3, dtype=bool), plot.image.get_array()))
     reading = Reading(plot)
     assert shows(reading, (0, 0), "white")
-    assert shows(reading, (2, 0), before.colour(2, 0))  # a row with no items stays grey
+    assert shows(reading, (2, 2), "0.89")  # the cell that was outside the scale stays grey
     assert reading.faults() == []
     plot.image.set_cmap(plot.image.get_cmap().with_extremes(bad="green"))
     reading = Reading(plot)
-    assert [shows(reading, cell, "green") for cell in [(0, 0), (2, 0)]] == [True, True]
+    assert [shows(reading, cell, "green") for cell in [(0, 0), (2, 2)]] == [True, True]
     assert shows(reading, (1, 0), before.colour(1, 0))
 
 

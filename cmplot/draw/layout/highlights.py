@@ -1,4 +1,4 @@
-"""The marks on the worst confusions, and the list that names them."""
+"""Lay out the numbered rings on the worst confusions, and the list that names them."""
 
 import math
 from collections.abc import Callable
@@ -12,24 +12,22 @@ from cmplot.draw.layout.edits import AxisEdits, Edits, View
 from cmplot.draw.layout.geometry import Label, Rect, overlap
 from cmplot.draw.spec import AxisSpec, FigureSpec
 from cmplot.draw.text.wrapping import isolate, make_printable, shorten, wrap
-from cmplot.draw.values import Window
+from cmplot.draw.values import Values, Window
 
 # Lengths in ems.
-_RING, _NUMBER_BOX, _INDENT, _LEADING = 0.42, (-0.7, -0.85, 0.7, 0.85), 1.2, 1.05
-_CELL_FOR_NUMBER = 1.15  # a cell this large holds its own number, and the ring round that
-_REACHES = (
-    0.55,
-    1.3,
-)  # else the number stands this far beyond the ring, in one of these directions
+_INDENT, _LEADING, _MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 1.2, 1.05, 4.0, 22.0
+_MIN_RADIUS, _RING_CLEARANCE, _RADIUS_ROUND_NUMBER = 0.42, 0.2, 0.7
+_NUMBER_WIDTH, _NUMBER_HEIGHT = 0.7, 0.85
+_MIN_CELL_FOR_NUMBER = 1.15  # a cell this large holds its ring's number
+# Otherwise the number stands outside the ring, at the best of these distances and angles.
+_DISTANCES = (0.55, 1.3)
 _ANGLES = [math.radians(degrees) for degrees in (0, -45, 45, 180, -135, 135, -90, 90)]
-_RING_ROUND_NUMBER, _RING_CLEARANCE = 0.7, 0.2
-_LONGEST_NAME, _SHORTEST_NAME = 22.0, 4.0
-_FEWEST_DOTS = 150  # along an axis; a pooled cell is drawn as much as one of these from its place
-_CORRECT_WEIGHT = 30  # a number covers this many errors before it covers one correct cell
+_MIN_PIXELS = 150  # along an axis; pooling can draw a cell one of these away from its place
+_CORRECT_WEIGHT = 30  # a number would rather cover this many errors than one correct cell
 
 
 class Mark(NamedTuple):
-    """A ring round a cell and its number, from the top left corner of the matrix."""
+    """A ring round a cell, and its number, placed from the top left corner of the matrix."""
 
     row: int
     column: int
@@ -39,44 +37,52 @@ class Mark(NamedTuple):
 
 
 def list_highlights(context: Context, width: float) -> tuple[list[Label], Rect, bool]:
-    """List the highlights from (0, 0). Give their bounds too, and whether all is whole."""
+    """Lay out the list from (0, 0).
+
+    Return its labels, its bounds, and whether it fits `width` with nothing wrapped or shortened.
+    """
     spec, style, size = context.spec, context.style, context.small
-    font, limit, lines, is_whole = style.font, width / size, [], True
-    rows = _get_names(spec.rows, context.edits.rows)
-    columns = _get_names(spec.columns, context.edits.columns)
+    font, limit, lines, is_complete = style.font, width / size, [], True
+    get_row_name = _make_name_getter(spec.rows, context.edits.rows)
+    get_column_name = _make_name_getter(spec.columns, context.edits.columns)
     for row, column, describe in spec.highlights:
-        pair = make_printable(rows(row)), make_printable(columns(column))
-        space = limit - _INDENT - font.width(describe("", ""))
-        each = max(space / 2, space - min(map(font.width, pair)))
-        short = shorten(pair, font, max(min(each, _LONGEST_NAME), _SHORTEST_NAME), 1, style.names)
-        lines.append(describe(*map(isolate, short)))
-        is_whole = is_whole and (short == pair or each > _LONGEST_NAME)
+        names = make_printable(get_row_name(row)), make_printable(get_column_name(column))
+        room = limit - _INDENT - font.width(describe("", ""))
+        room = max(room / 2, room - min(map(font.width, names)))  # a short name leaves the rest
+        name_width = max(min(room, _MAX_NAME_WIDTH), _MIN_NAME_WIDTH)
+        shortened = shorten(names, font, name_width, 1, style.names)
+        lines.append(describe(*map(isolate, shortened)))
+        is_complete = is_complete and (shortened == names or room > _MAX_NAME_WIDTH)
+
     header = wrap(spec.highlights_header, font, limit)
     step = size * max(font.line * _LEADING, style.name_spacing)
     labels = [
-        Label(text, 0, (at + 0.5) * step, size, tone="muted") for at, text in enumerate(header)
+        Label(text, 0, (index + 0.5) * step, size, tone="muted")
+        for index, text in enumerate(header)
     ]
     for index, line in enumerate(lines):
         y = (len(header) + index + 0.5) * step
         labels += [Label(str(index + 1), 0, y, size), Label(line, _INDENT * size, y, size)]
     right = size * max(font.widest(header), _INDENT + font.widest(lines))
     bounds = Rect(0, 0, right, (len(header) + len(lines)) * step)
-    return labels, bounds, is_whole and len(header) == 1 and right <= width
+    return labels, bounds, is_complete and len(header) == 1 and right <= width
 
 
-def _get_names(axis: AxisSpec, edits: AxisEdits) -> Callable[[int], str]:
-    """Give the name at a position: the user's own, where the ticks have been renamed."""
+def _make_name_getter(axis: AxisSpec, edits: AxisEdits) -> Callable[[int], str]:
+    """Return a function from a position to its name, which follows ticks that the user renamed."""
     renamed = dict(edits.ticks or ()) if edits.renamed else {}
-    return lambda at: renamed.get(at, axis.names[at])
+    return lambda position: renamed.get(position, axis.names[position])
 
 
 def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> list[Mark]:
-    """Ring each highlight in view, and put its number where it covers least."""
-    rows, columns, values = edits.rows.view, edits.columns.view, spec.matrices[0].values
-    cell = sorted((matrix.width / columns.span, matrix.height / rows.span))
-    is_inside = cell[0] >= _CELL_FOR_NUMBER * size
-    radius = max(_RING * size, cell[1] / 2 + _RING_CLEARANCE * size)
-    radius = min(_RING_ROUND_NUMBER * size, cell[0] / 2) if is_inside else radius
+    """Ring each highlight that is in view, and put its number where that covers the least."""
+    rows, columns = edits.rows.view, edits.columns.view
+    short_side, long_side = sorted((matrix.width / columns.span, matrix.height / rows.span))
+    is_inside = short_side >= _MIN_CELL_FOR_NUMBER * size
+    if is_inside:
+        radius = min(_RADIUS_ROUND_NUMBER * size, short_side / 2)
+    else:
+        radius = max(_MIN_RADIUS * size, long_side / 2 + _RING_CLEARANCE * size)
     rings = {
         index: Rect(-radius, -radius, radius, radius).move(
             columns.locate(column, matrix.width), rows.locate(row, matrix.height)
@@ -84,38 +90,52 @@ def place_marks(spec: FigureSpec, edits: Edits, matrix: Rect, size: float) -> li
         for index, (row, column, _) in enumerate(spec.highlights)
         if row in rows.find_cells(0.5) and column in columns.find_cells(0.5)
     }
+
+    marks: list[Mark] = []
     numbers: list[Rect] = []
-
-    def find_covered(rect: Rect) -> Window:
-        down = _find_under(rows, rect.top / matrix.height, rect.bottom / matrix.height)
-        return Window(
-            down, _find_under(columns, rect.left / matrix.width, rect.right / matrix.width)
-        )
-
-    def rate(ring: Rect, spot: Rect) -> tuple[bool, bool, bool, float]:
-        window = find_covered(spot)
-        ink = np.count_nonzero(values.read(window))
-        ink += _CORRECT_WEIGHT * len(values.find_correct(window)[0])
-        on_number = any(overlap(spot, other) for other in numbers)
-        on_ring = any(overlap(spot, other) for other in rings.values() if other is not ring)
-        return on_number, min(matrix.measure_margins(spot)) < 0, on_ring, float(ink)
-
-    marks = []
+    half_width, half_height = _NUMBER_WIDTH * size / 2, _NUMBER_HEIGHT * size / 2
     for index, ring in rings.items():
-        box = Rect(*(side * size / 2 for side in _NUMBER_BOX)).move(*ring.middle)
-        for reach in () if is_inside else _REACHES:
-            far = radius + reach * size
-            spots = (box.move(far * math.cos(angle), far * math.sin(angle)) for angle in _ANGLES)
-            spot = min(spots, key=partial(rate, ring))
-            if not any(rate(ring, spot)[:2]):
+        box = centred = Rect(-half_width, -half_height, half_width, half_height).move(*ring.middle)
+        others = [other for other in rings.values() if other is not ring]
+        cost = partial(_measure_cost, spec.matrices[0].values, edits, matrix, numbers, others)
+        for distance in () if is_inside else _DISTANCES:
+            reach = radius + distance * size
+            spots = (centred.move(reach * math.cos(at), reach * math.sin(at)) for at in _ANGLES)
+            box = min(spots, key=cost)
+            if not any(cost(box)[:2]):  # it can be read, so it need not move further away
                 break
-        numbers.append(box if is_inside else spot)
-        label = Label(str(index + 1), *numbers[-1].middle, size, "center", key=index)
-        marks.append(Mark(*spec.highlights[index][:2], radius, label, find_covered(numbers[-1])))
+        numbers.append(box)
+        label = Label(str(index + 1), *box.middle, size, "center", key=index)
+        row, column, _ = spec.highlights[index]
+        marks.append(Mark(row, column, radius, label, _find_covered(edits, matrix, box)))
     return marks
 
 
-def _find_under(view: View, first: float, last: float) -> range:
-    """Give the classes that lie under a stretch of the axis, whose ends are shares of it."""
-    start, end = (view.start + share * (view.end - view.start) for share in (first, last))
-    return view._replace(start=start, end=end).find_cells(-0.5 - view.span / _FEWEST_DOTS)
+def _measure_cost(
+    values: Values, edits: Edits, matrix: Rect, numbers: list[Rect], rings: list[Rect], box: Rect
+) -> tuple[bool, bool, bool, int]:
+    """Return what is wrong with a number in `box`, the worst first.
+
+    It may overlap another number, leave the matrix, overlap another ring, or cover cells.
+    """
+    window = _find_covered(edits, matrix, box)
+    errors = int(np.count_nonzero(values.read(window)))
+    return (
+        any(overlap(box, number) for number in numbers),
+        min(matrix.measure_margins(box)) < 0,
+        any(overlap(box, ring) for ring in rings),
+        errors + _CORRECT_WEIGHT * len(values.find_correct(window)[0]),
+    )
+
+
+def _find_covered(edits: Edits, matrix: Rect, box: Rect) -> Window:
+    return Window(
+        _find_between(edits.rows.view, box.top / matrix.height, box.bottom / matrix.height),
+        _find_between(edits.columns.view, box.left / matrix.width, box.right / matrix.width),
+    )
+
+
+def _find_between(view: View, first: float, last: float) -> range:
+    """Return the classes that may be drawn between two fractions of the length of an axis."""
+    start, end = (view.start + fraction * (view.end - view.start) for fraction in (first, last))
+    return view._replace(start=start, end=end).find_cells(-0.5 - view.span / _MIN_PIXELS)

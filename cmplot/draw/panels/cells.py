@@ -14,10 +14,10 @@ from cmplot.draw.style import Style
 from cmplot.draw.values import Floats, Window
 
 # Widths in points.
-_FRAME_WIDTH, _MAX_GRID_WIDTH, _OUTLINE_WIDTH, _EMPHASIS_WIDTH = 0.5, 0.6, 0.6, 0.9
+_FRAME_WIDTH, _MAX_GRID_WIDTH, _OUTLINE_WIDTH, _EMPHASIS_WIDTH = 0.5, 0.6, 0.6, 1.0
 _MAX_STRIPE_WIDTH, _MIN_STRIPED_CELL = 1.2, 3.0
 _STRIPE_SHARE = 0.12  # of a cell's side
-_OUTLINE_CLEARANCE = 1 / 250  # of the matrix: an outline must not hide a row thinner than itself
+_OUTLINE_CLEARANCE = 1 / 400  # of the matrix: an outline must not hide a row thinner than itself
 _BELOW_PATCHES = 0.5  # a zorder, so that whatever the user draws lies on top
 
 
@@ -50,7 +50,7 @@ class CellPanel:
                 LineCollection(corners, colors=[style.tint(0.5)], linewidths=_OUTLINE_WIDTH)
             )
         if spec.outlines:
-            corners = _trace_outlines(list(spec.outlines), int(rows * _OUTLINE_CLEARANCE))
+            corners = _trace_outlines(list(spec.outlines), rows * _OUTLINE_CLEARANCE)
             self._outlines.append(
                 LineCollection(corners, colors=[style.tint(0.8)], linewidths=_EMPHASIS_WIDTH)
             )
@@ -96,7 +96,7 @@ def _list_blocks(spec: FigureSpec, matrix: Matrix) -> list[Window]:
     ]
 
 
-def _trace_outlines(blocks: list[Window], margin: int) -> list[Floats]:
+def _trace_outlines(blocks: list[Window], margin: float) -> list[Floats]:
     """Return a closed line round each block, `margin` cells away from it."""
     lines = []
     for rows, columns in blocks:

@@ -1,7 +1,6 @@
-"""The rings round the worst confusions of a matrix, and their numbers."""
+"""The artists that mark the worst confusions of a matrix: rings and their numbers."""
 
-from typing import Any
-
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -18,7 +17,7 @@ _RING_WIDTH = 0.6
 
 
 class HighlightPanel:
-    """The marks of one matrix."""
+    """The rings and numbers on one matrix."""
 
     def __init__(self, ax: Axes, image: CellImage, group: Group, style: Style) -> None:
         self._image, self._style = image, style
@@ -36,7 +35,7 @@ class HighlightPanel:
         self.recolor()
 
     def recolor(self) -> None:
-        """Give each number a colour that reads on its cells or, failing that, a backing."""
+        """Give each number a colour that can be read on its cells, or else a plain background."""
         (marks, matrix), style = self._shown, self._style
         inks = {mark.number.key: self._choose_ink(mark) for mark in marks}
         colors = {key: ink or style.color for key, ink in inks.items()}
@@ -47,8 +46,11 @@ class HighlightPanel:
                 text.set_bbox(None if inks[key] else backing)
 
     def _choose_ink(self, mark: Mark) -> RGB | None:
-        under: Any = [self._style.background]
+        """Return a text colour with enough contrast on every cell under the number, if any has."""
+        page = np.array([self._style.background])
+        under = page
         if all(mark.covered):
-            under = self._image.paint(mark.covered)[..., :3] / 255
+            cells = self._image.paint(mark.covered)[..., :3].reshape(-1, 3) / 255
+            under = np.vstack([cells, page]) if self._image.stripe_width else cells
         inks = (self._style.color, BLACK, WHITE)
         return next((ink for ink in inks if contrast(ink, under).min() >= MIN_CONTRAST), None)

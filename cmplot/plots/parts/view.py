@@ -163,6 +163,11 @@ class MatrixView:
         class on the other axis. For a mean over `folds`, pass that mean as `values`.
         """
         values = self.normalize(by) if values is None else values
+        # A class with no items has no shares. Its cells are empty, and look like any others.
+        if values.divisor is not None:
+            values = replace(values, divisor=np.where(values.divisor > 0, values.divisor, 1))
+        elif folds:
+            values = replace(values, table=np.nan_to_num(values.table))
         if not self.crosses_pooled_shares(by):
             return replace(values, masked=self.find_off_scale_cells(by))
         classes = np.flatnonzero(np.equal(self.cm.roles, "class"))
