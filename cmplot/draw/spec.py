@@ -152,6 +152,7 @@ class FigureSpec:
     colorbar: bool | None = None  # None: if there is room, or if the cells have no numbers
     text_threshold: float | None = None
     aspect: float | Literal["auto"] | None = None
+    default_aspect: float = 1.0  # of the cells if `aspect` is None; fitting may make them wider
     ncols: int | None = None
     outline_diagonal: bool = False
     outlines: tuple[Window, ...] = ()  # blocks of cells to frame

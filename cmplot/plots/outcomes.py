@@ -118,7 +118,7 @@ def _mark_outcomes(request: Request, view: MatrixView, spec: FigureSpec, at: int
         return replace(spec, outlines=outline_outcomes(view, at), tables=(sums,))
     # Four flat cells are too low for a colour bar, so a note says what their colours show.
     aspect = _ASPECT if request.style.max_size == math.inf else _VENUE_ASPECT
-    return replace(spec, aspect=spec.aspect or aspect, colorbar=bool(spec.colorbar))
+    return replace(spec, default_aspect=aspect, colorbar=bool(spec.colorbar))
 
 
 def _append_table(spec: FigureSpec, table: Table, notes: tuple[str, ...]) -> FigureSpec:

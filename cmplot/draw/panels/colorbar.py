@@ -77,7 +77,7 @@ class ColorbarPanel(Inset):
     ) -> None:
         super().__init__(parent, "<colorbar>")
         self._style, self._scale, self._norm = style, scale, image.norm
-        self.colorbar = QuickColorbar(
+        self.colorbar: Colorbar = QuickColorbar(
             self.ax,
             image,
             orientation="vertical" if layout.is_vertical else "horizontal",
