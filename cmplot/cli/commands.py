@@ -63,14 +63,14 @@ def report(output: Path, dpi: float, **given: Any) -> None:
     _draw(cmplot.plot_report, [cm], options, output, dpi)
 
 
-@main.command()
+@main.command("compare")
 @flags.combine(flags.several_models, flags.by, flags.figure_file, flags.difference)
 @click.option("--folds", is_flag=True, help="Draw each cell's mean and standard deviation.")
 @click.option("--ncols", type=int, help="How many matrices go side by side.")
 @flags.combine(flags.normalize, flags.statistics, flags.arranging)
 @flags.combine(flags.look, flags.matrix_look, flags.reading)
 @plain_messages()
-def compare(output: Path, dpi: float, folds: bool, **given: Any) -> None:
+def compare_models(output: Path, dpi: float, folds: bool, **given: Any) -> None:
     """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
 
     With --difference, two columns of one file are paired item by item and tested, unless their
@@ -145,7 +145,7 @@ def metrics(output: Path | None, form: str | None, **given: Any) -> None:
     Each of FILES, and each --predicted column, is a model.
     """
     from cmplot.cli.inputs import split_flags
-    from cmplot.cli.output import format_output, list_notes
+    from cmplot.cli.output import format_output, list_table_notes
     from cmplot.cli.tabulating import tabulate_differences, tabulate_results
     from cmplot.tables.printed import TableFormat
     from cmplot.utils.files import write_whole
@@ -166,7 +166,7 @@ def metrics(output: Path | None, form: str | None, **given: Any) -> None:
     else:
         write_whole(output, text.encode())
     if form == "csv" and not inputs.quiet:  # CSV has no place for notes
-        for note in list_notes(tables, style):
+        for note in list_table_notes(tables, style):
             inform(note)
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cmplot.cli.arranging import Arrangement
 from cmplot.cli.console import Progress, inform
-from cmplot.cli.option_files import read_annot, read_classes, read_words
+from cmplot.cli.option_files import read_annot, read_class_names, read_words
 from cmplot.core.crosstab.names import parse_labels
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
@@ -158,7 +158,7 @@ def split_flags(flags: Mapping[str, Any], output: Path | None) -> tuple[Inputs, 
             if name in given:
                 raise ValueError(f"--{name} and --no-{name} contradict each other. Give one.")
             given[name] = False
-    for name, read in (("classes", read_classes), ("words", read_words), ("annot", read_annot)):
+    for name, read in (("classes", read_class_names), ("words", read_words), ("annot", read_annot)):
         if isinstance(given.get(name), Path):
             given[name] = read(given[name])
         elif name == "classes" and name in given:

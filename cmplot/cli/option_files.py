@@ -20,7 +20,7 @@ def parse_class(cm: ConfusionMatrix, text: str) -> Label:
     return parse_label(text) if cm.find(text) is None else text
 
 
-def read_classes(path: Path) -> list[Label] | dict[Label, Label]:
+def read_class_names(path: Path) -> list[Label] | dict[Label, Label]:
     """Read --classes: a name per line, a JSON list or object, or a table of ids and names."""
     with naming_file(path):
         suffix = path.suffix.lower()

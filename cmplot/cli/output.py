@@ -18,7 +18,7 @@ from cmplot.tables.frame import describe_intervals, flatten_row, list_change_col
 from cmplot.tables.latex import format_latex
 from cmplot.tables.printed import TableFormat, format_notes, format_table
 from cmplot.tables.results import Results, Row, list_non_classes
-from cmplot.tables.text import format_text
+from cmplot.tables.text import format_text_table
 from cmplot.utils.messages import escape_controls
 
 
@@ -36,11 +36,11 @@ def format_output(tables: Tables, key_names: Sequence[str], form: str, style: Ta
         if form == "latex":
             parts.append(format_latex(printed))
         else:
-            parts.append(format_text(printed, style.words, markdown=form == "markdown"))
+            parts.append(format_text_table(printed, style.words, markdown=form == "markdown"))
     return "\n".join(parts)
 
 
-def list_notes(tables: Tables, style: TableFormat) -> list[str]:
+def list_table_notes(tables: Tables, style: TableFormat) -> list[str]:
     """Return the notes of all the tables, each after the name of its group."""
     return [
         note if group is None else f"{group}: {note}"

@@ -7,26 +7,21 @@ the code that shows a metric does not need to know where its numbers come from.
 import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting import numerals
 from cmplot.formatting.words import Words, to_one_line
 from cmplot.stats.catalog import Metric, lookup
+from cmplot.tables.sources import Key as Key
+from cmplot.tables.sources import UserValues
 from cmplot.utils.blocks import Array
-from cmplot.utils.messages import did_you_mean, preview
 
 Source: TypeAlias = str | float | Mapping[Any, float] | Callable[[ConfusionMatrix], Any]
 Metrics: TypeAlias = bool | str | Sequence[str] | Mapping[str, Source] | None
 Method: TypeAlias = Literal["exact"] | None
-Key: TypeAlias = tuple[Label, ...]  # the dict keys that lead to one of several matrices
-
-_NOT_GIVEN = float("nan")  # for a result that {key: value} omits. Compared by identity.
-_SOURCES = "a metric's name, a number, {class: value}, or a function of the matrix"
 
 
 class Estimate(NamedTuple):
@@ -52,7 +47,7 @@ class MetricSpec:
     has_own_heading
         True if `key` is a heading that the user chose.
     source
-        For the user's own values, a function of the matrix and its key.
+        Where the user's own values come from.
     default_decimals
         The decimals that suit its values, when they are not printed as percentages.
     """
@@ -61,7 +56,7 @@ class MetricSpec:
     metric: Metric | None
     side: Literal["row", "column"] | None
     has_own_heading: bool = False
-    source: Callable[[ConfusionMatrix, Key], Any] | None = field(default=None, repr=False)
+    source: UserValues | None = field(default=None, repr=False)
     default_decimals: int = 3
 
     @classmethod
@@ -119,15 +114,15 @@ class MetricSpec:
         if self.source is None:
             assert self.metric is not None
             return np.array(cm.metric(self.metric.name), dtype=float, ndmin=1)
-        values = self.source(cm.whole, key)
-        if self.per_class and values is _NOT_GIVEN:
-            values = {}
+        values = self.source.read(cm.whole, key)
+        if values is None:
+            return np.full(len(cm.classes) if self.per_class else 1, np.nan)
         if isinstance(values, dict) != self.per_class:
             raise ValueError(
                 f"metrics[{self.key!r}] gave a number for one matrix, and a value for each class "
                 "for another. Return the same kind of result for every matrix."
             )
-        if not self.per_class:
+        if not isinstance(values, dict):
             return np.array([values], dtype=float)
         return np.array([values.get(each, math.nan) for each in cm.classes], dtype=float)
 
@@ -229,114 +224,24 @@ def _resolve_source(
         )
     if isinstance(source, str):
         return replace(MetricSpec.from_name(source), key=heading, has_own_heading=True)
-    reader = _UserValues(heading, source, matrices, keys)
-    results = map(reader, (cm.whole for cm in matrices), keys or [()])
-    first = next((each for each in results if each is not _NOT_GIVEN), math.nan)
-    numbers = list(first.values()) if isinstance(first, dict) else [first]
-    side: Literal["row"] | None = "row" if isinstance(first, dict) else None
+    reader = UserValues(heading, source, matrices, keys)
+    numbers: list[float] = []
+    side: Literal["row"] | None = None
+    for cm, key in zip(matrices, keys or [()] * len(matrices), strict=True):
+        values = reader.read(cm.whole, key)
+        if isinstance(values, dict):
+            numbers += values.values()
+            side = "row"
+        elif values is not None:
+            numbers.append(values)
     return MetricSpec(heading, None, side, True, reader, _choose_decimals(numbers))
 
 
 def _choose_decimals(numbers: Collection[float]) -> int:
     """Return the decimals that give the largest of a user's values three or four digits."""
     largest = max((abs(each) for each in numbers if math.isfinite(each)), default=0)
-    # Up to 1 the values are probably scores, of which the next may well be 0.93.
-    if largest <= 1:
+    if largest <= 1:  # probably scores, even if they all happen to be 0 or 1
         return max(3, numerals.decimals_for(largest))
     if all(each.is_integer() for each in numbers if math.isfinite(each)):
         return 0
     return max(0, 2 - math.floor(math.log10(largest)))
-
-
-class _UserValues:
-    """Reads one source of the user's values, as a float or as ``{class: float}``."""
-
-    def __init__(
-        self, heading: str, source: Any, matrices: Sequence[ConfusionMatrix], keys: Sequence[Key]
-    ) -> None:
-        self._name, self._source = f"metrics[{heading!r}]", source
-        self._matrices = matrices
-        self._keys = {*keys, *(part for key in keys for part in key)}
-        self._classes = {each for cm in matrices for each in cm.whole.classes}
-        self._is_by_key = _is_mapping(source) and self._has_keys(source)
-        if self._is_by_key:
-            self._check_known(source.keys(), self._keys, "result")
-
-    def __call__(self, cm: ConfusionMatrix, key: Key) -> float | dict[Label, float]:
-        if callable(self._source):
-            return self._read(self._source(cm), cm, allow_array=True)
-        entry = self._select(key) if self._is_by_key else self._source
-        return _NOT_GIVEN if entry is None and self._is_by_key else self._read(entry, cm)
-
-    def _select(self, key: Key) -> Any:
-        """Return the entry for one result, from a flat or a nested mapping."""
-        if key in self._source:
-            return self._source[key]
-        entry = self._source
-        for part in key:
-            if _is_mapping(entry) and part in entry:
-                entry = entry[part]
-        is_by_key = _is_mapping(entry) and self._has_keys(entry)
-        return None if is_by_key else entry
-
-    def _has_keys(self, mapping: Any) -> bool:
-        """Return True if `mapping` is keyed by results, and False if it is keyed by classes."""
-        names = set(mapping.keys())
-        if len(names) > 1 and names <= self._keys & set(self._matrices[0].whole.classes):
-            first = next(iter(mapping.keys()))
-            raise ValueError(
-                f"{self._name} has the keys {preview(mapping.keys())}, which are both classes and "
-                f"results. For results, write each key as a tuple: {{({first!r},): ...}}. For "
-                "classes, return the dict from a function: lambda cm: {...}."
-            )
-        return bool(names & self._keys) and not names <= self._classes
-
-    def _read(
-        self, values: Any, cm: ConfusionMatrix, allow_array: bool = False
-    ) -> float | dict[Label, float]:
-        if _is_mapping(values):
-            return self._read_mapping(values, cm)
-        if np.ndim(values) == 0:
-            return self._read_number(values)
-        if not allow_array:
-            raise TypeError(
-                f"{self._name} is a sequence, which does not say which class each value belongs "
-                "to. Pass dict(zip(classes, values))."
-            )
-        if np.shape(values) != (len(cm.classes),):
-            raise ValueError(
-                f"{self._name} returned an array of shape {tuple(np.shape(values))}. Return one "
-                f"number, or one for each of the {len(cm.classes):,} entries of cm.classes."
-            )
-        return dict(zip(cm.classes, map(self._read_number, values), strict=True))
-
-    def _read_mapping(self, values: Any, cm: ConfusionMatrix) -> dict[Label, float]:
-        by_class: dict[Label, float] = {}
-        for name, value in values.items():
-            if (at := cm.find(name)) is None:
-                # With several matrices, a class may occur in only some of them.
-                if all(other.whole.find(name) is None for other in self._matrices):
-                    self._check_known([name], cm.classes, "class")
-            elif cm.classes[at] in by_class:
-                raise ValueError(f"{self._name} has two values for {cm.classes[at]!r}. Keep one.")
-            else:
-                by_class[cm.classes[at]] = math.nan if value is None else self._read_number(value)
-        return by_class
-
-    def _read_number(self, value: Any) -> float:
-        if isinstance(value, Real) or (hasattr(value, "__float__") and np.ndim(value) == 0):
-            return float(value)
-        raise TypeError(f"{self._name} has {value!r} in place of a number. A source is {_SOURCES}.")
-
-    def _check_known(self, names: Iterable[Any], known: Collection[Any], kind: str) -> None:
-        for name in names:
-            if name not in known:
-                raise ValueError(
-                    f"{self._name} has a value for {name!r}, but there is no such {kind}."
-                    + (did_you_mean(name, known) or f" Use one of {preview(known)}.")
-                )
-
-
-def _is_mapping(value: object) -> bool:
-    """Return True for a dict or a pandas Series."""
-    return hasattr(value, "items") and hasattr(value, "keys")

@@ -13,8 +13,9 @@ from cmplot.formatting.words import Words, to_one_line
 from cmplot.stats import reasons
 from cmplot.stats.catalog import lookup
 from cmplot.stats.intervals import confidence_level
-from cmplot.tables.metrics import Estimate, Key, Method, MetricSpec, check_method, resolve_metrics
+from cmplot.tables.metrics import Estimate, Method, MetricSpec, check_method, resolve_metrics
 from cmplot.tables.notes import Notes, collect_notes
+from cmplot.tables.sources import Key
 from cmplot.tables.stacked import compute_stacked
 
 RowKind = Literal["result", "class", "macro", "weighted", "overall"]

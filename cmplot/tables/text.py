@@ -8,7 +8,7 @@ from cmplot.tables.printed import Cell, Line, PrintedTable
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|~$&]")
 
 
-def format_text(table: PrintedTable, words: Words, *, markdown: bool) -> str:
+def format_text_table(table: PrintedTable, words: Words, *, markdown: bool) -> str:
     """Return the table, then its overall metrics as a second table, then its notes."""
     from tabulate import tabulate
 

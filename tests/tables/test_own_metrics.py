@@ -47,6 +47,12 @@ def test_a_function_sees_the_whole_of_a_focused_matrix():
     assert (table.loc["overall", "Errors"], table.loc["dog", "AUC"]) == (70, 0.8)
 
 
+def test_a_function_is_called_once_for_each_matrix():
+    calls = []
+    metrics_table(MODELS, {"Cost": lambda cm: calls.append(cm) or 1})
+    assert calls == list(MODELS.values())
+
+
 def test_a_value_for_each_result():
     assert metrics_table(MODELS, {"AUC": {"new": 0.8, "old": 0.9}})["AUC"].tolist() == [0.9, 0.8]
     nested = {"north": MODELS, "south": MODELS}
