@@ -1,6 +1,6 @@
 """Can it be one panel among my own?
 
-The matrix is the Axes that you pass, so it lines up, and its parts are yours to edit.
+Each panel stays within its share of the figure, takes your font sizes, and lines up with the rest.
 """
 
 from pathlib import Path
@@ -9,25 +9,33 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from cmplot import confusion_matrix, plot_confusion_matrix
+from cmplot import confusion_matrix, plot_confusion_matrix, plot_outcomes, plot_top_confusions
 
 DATA = Path(__file__).parents[1] / "data"
 
-table = pd.read_csv(DATA / "tumours.csv")
-cuts = np.linspace(0, 1, 101)
-called = table["score"].to_numpy() > cuts[:, None]
-is_ill = table["actual"].to_numpy() == 1
+tumours, digits = pd.read_csv(DATA / "tumours.csv"), pd.read_csv(DATA / "digits.csv")
+names = ["benign", "malignant"]
+screening = confusion_matrix(tumours["actual"], tumours["score"], names, threshold=0.5)
+reading = confusion_matrix(digits["actual"], digits["predicted"])
 
-figure, (curve, *axes) = plt.subplots(1, 3, figsize=(10, 2.9), layout="constrained")
-curve.plot(cuts, called[:, is_ill].mean(axis=1), label="Sensitivity")
-curve.plot(cuts, 1 - called[:, ~is_ill].mean(axis=1), label="Specificity")
-curve.set(xlabel="Threshold", ylabel="Rate")
-curve.legend(frameon=False, loc="lower center")
-for ax, cut in zip(axes, (0.2, 0.5), strict=True):
-    cm = confusion_matrix(table["actual"], table["score"], ["benign", "malignant"], threshold=cut)
-    plot = plot_confusion_matrix(cm, vmax=350, colorbar=False, title=f"Threshold {cut}", ax=ax)
-    plt.setp(plot.texts.diagonal(), fontweight="bold")
-figure.colorbar(plot.image, ax=axes, label="Tumours")
-for ax, letter in zip((curve, *axes), "abc", strict=True):
-    ax.set_title(letter, loc="left", fontweight="bold")
-plot.save("panels.png")
+thresholds = np.linspace(0, 1, 101)
+is_flagged = tumours["score"].to_numpy() > thresholds[:, None]
+sensitivity = is_flagged[:, tumours["actual"] == 1].mean(axis=1)
+specificity = 1 - is_flagged[:, tumours["actual"] == 0].mean(axis=1)
+
+with plt.rc_context({"font.size": 7, "axes.titlesize": 7}):
+    figure, axes = plt.subplots(2, 3, figsize=(183 / 25.4, 125 / 25.4), layout="constrained")
+    a, b, c, d, e, f = axes.flat
+    a.plot(1 - specificity, sensitivity)
+    a.set(title="Tumours: ROC curve", xlabel="False positive rate", ylabel="Sensitivity")
+    b.plot(thresholds, sensitivity, label="Sensitivity")
+    b.plot(thresholds, specificity, label="Specificity")
+    b.set(title="Tumours: choice of threshold", xlabel="Threshold", ylabel="Rate")
+    b.legend(frameon=False)
+    plot_outcomes(screening, "malignant", title="Tumours: threshold 0.5", ax=c)
+    plot_confusion_matrix(reading, title="Digits", ax=d)
+    plot_confusion_matrix(reading.focus(4), title="Digits: the weakest four", ax=e)
+    plot = plot_top_confusions(reading, 10, title="Digits: most frequent errors", ax=f)
+    for ax, letter in zip(axes.flat, "abcdef", strict=True):
+        ax.set_title(letter, loc="left", fontsize=8, fontweight="bold")
+    plot.save("panels.png")
