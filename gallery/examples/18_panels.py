@@ -17,6 +17,8 @@ tumours, digits = pd.read_csv(DATA / "tumours.csv"), pd.read_csv(DATA / "digits.
 names = ["benign", "malignant"]
 screening = confusion_matrix(tumours["actual"], tumours["score"], names, threshold=0.5)
 reading = confusion_matrix(digits["actual"], digits["predicted"])
+shapes = {"loops": [0, 6, 8, 9], "curves": [2, 3, 5], "strokes": [1, 4, 7]}
+by_shape = reading.merge({digit: shape for shape in shapes for digit in shapes[shape]})
 
 thresholds = np.linspace(0, 1, 101)
 is_flagged = tumours["score"].to_numpy() > thresholds[:, None]
@@ -24,7 +26,7 @@ sensitivity = is_flagged[:, tumours["actual"] == 1].mean(axis=1)
 specificity = 1 - is_flagged[:, tumours["actual"] == 0].mean(axis=1)
 
 with plt.rc_context({"font.size": 7, "axes.titlesize": 7}):
-    figure, axes = plt.subplots(2, 3, figsize=(183 / 25.4, 125 / 25.4), layout="constrained")
+    figure, axes = plt.subplots(2, 3, figsize=(183 / 25.4, 135 / 25.4), layout="constrained")
     a, b, c, d, e, f = axes.flat
     a.plot(1 - specificity, sensitivity)
     a.set(title="Tumours: ROC curve", xlabel="False positive rate", ylabel="Sensitivity")
@@ -34,7 +36,7 @@ with plt.rc_context({"font.size": 7, "axes.titlesize": 7}):
     b.legend(frameon=False)
     plot_outcomes(screening, "malignant", title="Tumours: threshold 0.5", ax=c)
     plot_confusion_matrix(reading, title="Digits", ax=d)
-    plot_confusion_matrix(reading.focus(4), title="Digits: the weakest four", ax=e)
+    plot_confusion_matrix(by_shape, title="Digits, grouped by shape", ax=e)
     plot = plot_top_confusions(reading, 10, title="Digits: most frequent errors", ax=f)
     for ax, letter in zip(axes.flat, "abcdef", strict=True):
         ax.set_title(letter, loc="left", fontsize=8, fontweight="bold")

@@ -11,8 +11,9 @@ from cmplot.draw.values import Window
 MOST_WITH_GAPS = 50  # classes along a side
 _MIN_SIDE_WITH_GAPS = 3.5  # points
 _GAP_FRACTION, _MAX_GAP = 0.04, 0.15  # as a fraction of a cell's side, and in ems
+_LINE = 0.3  # points of each side of a cell that its text leaves to those lines
 
-MIN_PAD, COMFORTABLE_PAD = 0.32, 0.8  # ems around the text of a cell, both sides together
+MIN_PAD, COMFORTABLE_PAD = 0.26, 0.8  # ems around the text of a cell, both sides together
 _MIN_COMFORTABLE_SCALE = 1.2  # times the minimum font size; smaller numbers give up their padding
 _DIGIT_HEIGHT = 0.8  # ems
 _MAX_PRINTED_CELLS = 250_000
@@ -44,7 +45,7 @@ def lay_out_cells(context: Context, width: float, height: float) -> Cells:
     is_printable = 0 < len(window.rows) * len(window.columns) <= _MAX_PRINTED_CELLS
     if is_printable and side >= style.min_size and context.shows("names"):
         for index in range(len(formats)):
-            size, caption_size, largest = _fit_text(context, index, width - gap, height - gap)
+            size, caption_size, largest = _fit_text(context, index, width - _LINE, height - _LINE)
             is_forced = style.fixed_size and index == len(formats) - 1
             if largest >= style.min_size - 1e-6 or is_forced:
                 return Cells(window, gap, index, size, caption_size, largest)

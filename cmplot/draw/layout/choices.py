@@ -16,7 +16,8 @@ Extra = Literal[
 Essential = Literal["strips", "colorbar", "tables", "summary", "notes", "labels", "names"]
 # Without "strip headers", strips use their shortest number format and may rotate their headers.
 # The "colour key" is a colour bar that was not asked for, where no numbers say the same.
-Aid = Literal["strip headers", "colour key"]
+# The "colour note" says what the colours show when there is no colour bar.
+Aid = Literal["colour note", "strip headers", "colour key"]
 Part = Aid | Extra | Essential
 
 # Parts that the user did not ask for. They are added in this order while there is room: the aids

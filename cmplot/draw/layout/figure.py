@@ -23,10 +23,6 @@ from cmplot.draw.table_spec import Table
 _MAX_TEXT_WIDTH = 34.0  # a figure that chooses its own width grows this far for a line of text
 _EXTRA_GRAPH_WIDTH = 6.0  # for the graph of a table that is a figure of its own
 _GAP_BELOW_TITLE = 0.25
-_GUTTER = (
-    0.8  # of the left margin of a subplot, left blank so that a table is clear of its neighbour
-)
-
 _TABLE_NOTE_SCALE = 0.9
 
 
@@ -106,7 +102,9 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
     content = enclose([body, footer.bounds, *(table.bounds for table in placed)])
     note_lines, content = _append_notes(context, last_notes, placed, content, span[1])
 
-    over = (content if tables else grid)._replace(top=matrices.top)
+    # Among other subplots, the title stands over the matrix unless tables are beside it.
+    spans_tables = tables_beside if context.in_axes else tables
+    over = (content if spans_tables else grid)._replace(top=matrices.top)
     heading = lay_out_heading(context, over, span, edges)
     # A colour bar may rise above the matrix, which matters only if the heading is wide enough.
     if any(overlap(heading.bounds, bar.bounds) for bar in side_bars):
@@ -136,7 +134,7 @@ def lay_out_lone_table(context: Context) -> Layout:
     # In a user's Axes the table also fills the margins where another plot has its tick labels.
     margins, (usual_left, usual_bottom) = Margins(), style.usual_margins
     if context.in_axes:
-        margins = Margins(left=usual_left - _GUTTER * style.size, bottom=usual_bottom)
+        margins = Margins(left=usual_left, bottom=usual_bottom)
     free = Margins(*map(min, space.free, margins))
     width = space.width + free.left + free.right
     if width == math.inf:
@@ -179,7 +177,9 @@ def _collect_notes(context: Context, matrices: Matrices, has_colorbar: bool) -> 
     if not context.shows("notes"):
         return []
     coloring = context.spec.coloring
-    notes = [*(coloring.notes_with_colorbar if has_colorbar else coloring.notes_without_colorbar)]
+    notes = list(coloring.notes_with_colorbar)
+    if not has_colorbar and context.shows("colour note"):
+        notes = list(coloring.notes_without_colorbar)
     if matrices.cells.format is not None:
         notes.append(context.spec.matrices[0].formats[matrices.cells.format].note)
     notes = [*dict.fromkeys([*notes, *matrices.rows.notes, *matrices.columns.notes])]
@@ -209,7 +209,7 @@ def _find_span(context: Context, grid: Rect, body: Rect) -> tuple[Span, Span | N
     min_left, max_right = left - space.free.left, right + space.free.right
     left, right = left - space.inset.left, right + space.inset.right
     # However empty the rest of the figure is, keep to the margins that any plot would use.
-    usual_left = left - context.style.usual_margins[0] + _GUTTER * context.style.size
+    usual_left = left - context.style.usual_margins[0]
     span = max(min_left, min(body.left, usual_left)), min(max_right, max(body.right, right))
     return span, None if space.title_line is None else (left, right)
 

@@ -12,6 +12,7 @@ from cmplot.draw.placing import surroundings
 from cmplot.draw.style import Style
 
 _ROUNDING_ALLOWANCE = 0.5  # points added to each margin that a layout engine is asked for
+_TABLE_GUTTER = 0.6  # ems
 _SAME_ROW_TOLERANCE = 1.0  # points
 
 
@@ -114,9 +115,13 @@ class AxesRegion:
                 self._ax, slot, attached, self._get_wanted_margins, renderer
             )
             self._measured = key, free
+        free = self._measured[1]
+        if self.plan.layout.tables:  # a block of text needs more air than an axis label does
+            limit = self._style.usual_margins[0] - _TABLE_GUTTER * self._style.size
+            free = free._replace(left=min(free.left, limit))
         title_line = round(min(map(self._measure_drop, row)), 1) if row else None
         size = round(slot.width, 2), round(slot.height, 2)
-        return Place(slot, Space(*size, self._measured[1], "axes", title_line), self.plan.layout)
+        return Place(slot, Space(*size, free, "axes", title_line), self.plan.layout)
 
     def forget_neighbours(self) -> None:
         """Measure the neighbours again for the next draw."""

@@ -24,7 +24,8 @@ from cmplot.draw.sizing.text_sizes import find_full_size, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
-_WIDE_ASPECTS, _ANY_ASPECT = (0.4, 1.0), (0.01, 100.0)  # ranges of cell height over width
+_ANY_ASPECT = (0.01, 100.0)  # a range of cell height over width
+_MIN_WIDENED_ASPECT = 0.4  # times the default
 _MIN_GAIN_FROM_WIDENING = 1.15  # in the font size of the numbers
 _MIN_FLATTENED_ASPECT = 0.85
 _MAX_WIDTH_WITH_TABLES = 60.0  # ems; if a figure would be wider, its tables go below the matrix
@@ -81,7 +82,8 @@ def _make_context(spec: FigureSpec, style: Style, edits: Edits, space: Space) ->
     limit = max(_MAX_UNSTRETCHED_CLASSES, _MAX_SIDE_RATIO * min(rows, columns))
     if not aspect and max(rows, columns) > limit:
         aspect = (_MAX_SIDE_RATIO if rows > columns else 1 / _MAX_SIDE_RATIO) * columns / rows
-    aspects = _ANY_ASPECT if aspect == "auto" else (aspect or 1.0, aspect or 1.0)
+    aspect = aspect or spec.default_aspect
+    aspects = _ANY_ASPECT if aspect == "auto" else (aspect, aspect)
     beside = frozenset(table.key for table in spec.tables if table.beside)
     choices = Choices(find_full_size(spec, style, space), aspects, tables_beside=beside)
     return Context(spec, style, edits, space, choices)
@@ -97,8 +99,11 @@ def _fit_naturally(context: Context) -> Layout:
 
 
 def _is_aspect_free(context: Context) -> bool:
-    """Return True if the cells are square only by default."""
-    return not (context.edits.aspect or context.spec.aspect) and context.choices.aspect == 1
+    """Return True if the cells have their default shape, which the user has not asked for."""
+    spec = context.spec
+    return (
+        not (context.edits.aspect or spec.aspect) and context.choices.aspect == spec.default_aspect
+    )
 
 
 def _save_height(context: Context, layout: Layout) -> Layout:
@@ -112,42 +117,44 @@ def _save_height(context: Context, layout: Layout) -> Layout:
     excess = min(added, layout.bounds.height - PREFERRED_SHAPE * context.space.width)
     if excess <= 0 or context.spec.is_grid or layout.tables or not _is_aspect_free(context):
         return layout
-    aspect = max(1 - excess / main.height, _MIN_FLATTENED_ASPECT)
-    flat = context.with_choices(layout.choices).choose(aspects=(aspect, 1.0))
-    trial = lay_out_figure(flat, main.width, main.height * aspect)
+    aspect, scale = context.choices.aspect, max(1 - excess / main.height, _MIN_FLATTENED_ASPECT)
+    flat = context.with_choices(layout.choices).choose(aspects=(scale * aspect, aspect))
+    trial = lay_out_figure(flat, main.width, main.height * scale)
     is_as_good = score_layout(context.space, trial) <= score_layout(context.space, layout)
     return trial if is_as_good and has_same_text(trial, layout) else layout
 
 
 def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted: float) -> Layout:
-    """Call `fit` with square cells, or with wider ones if the numbers need the spare width.
+    """Call `fit` with the default cell shape, or a wider one if the numbers need the width.
 
     Cells widen to keep numbers that would be dropped, or if they would not fit at the `wanted`
     font size. This is how a matrix comes to fill a slide.
     """
     spec, style, space = context.spec, context.style, context.space
-    square = fit(context)
-    row_height = square.main.height / context.edits.rows.view.span
+    usual = fit(context)
+    row_height = usual.main.height / context.edits.rows.view.span
     could_print = spec.matrices[0].formats and row_height >= style.min_size
     if not (_is_aspect_free(context) and could_print and space.height < math.inf):
-        return square
+        return usual
 
     if context.in_axes:  # among other plots, square cells matter more than large numbers
         wanted = min(wanted, CRAMPED_SCALE * style.min_size)
-    size = get_cells(square).largest_size
-    spare = space.measure_spare(square.frame, square.body)[0]
-    could_grow = size < wanted and spare > (_MIN_GAIN_FROM_WIDENING - 1) * square.frame.width
-    old = score_layout(space, square)._replace(strips_without_numbers=0)
+    size = get_cells(usual).largest_size
+    spare = space.measure_spare(usual.frame, usual.body)[0]
+    could_grow = size < wanted and spare > (_MIN_GAIN_FROM_WIDENING - 1) * usual.frame.width
+    old = score_layout(space, usual)._replace(strips_without_numbers=0)
     if not (could_grow or old.has_no_numbers or old.lost):
-        return square
-    wide = fit(context.choose(aspects=_WIDE_ASPECTS))
+        return usual
+    wide = fit(
+        context.choose(aspects=(_MIN_WIDENED_ASPECT * spec.default_aspect, spec.default_aspect))
+    )
     new = score_layout(space, wide)._replace(strips_without_numbers=0)
     shows_more = new.lost < old.lost or new.has_no_numbers < old.has_no_numbers
     is_easier = (
-        get_cells(wide).largest_size > _MIN_GAIN_FROM_WIDENING * get_cells(square).largest_size
+        get_cells(wide).largest_size > _MIN_GAIN_FROM_WIDENING * get_cells(usual).largest_size
     )
-    is_fuller = (get_cells(wide).format or 0) < (get_cells(square).format or 0)
-    return wide if new <= old and (shows_more or is_easier or is_fuller) else square
+    is_fuller = (get_cells(wide).format or 0) < (get_cells(usual).format or 0)
+    return wide if new <= old and (shows_more or is_easier or is_fuller) else usual
 
 
 def _fit_lone_table(context: Context) -> Layout:

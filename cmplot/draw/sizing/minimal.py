@@ -15,7 +15,7 @@ _MIN_SIDE_FOR_WIDE_NAMES = 0.9  # the fraction of its side that a matrix keeps t
 _DROPPED_FOR_NAMES: tuple[tuple[Part, ...], ...] = (
     ("colorbar",),
     ("strips",),
-    ("colorbar", "strips", "notes"),
+    ("colorbar", "strips"),
 )
 _LARGE_ENOUGH = 0.85  # of its natural width; a matrix this large may have others beside it
 _PAGE_HEIGHT, _PAGE_ASPECT = 690.0, 1.3  # a figure is too tall if it exceeds both
@@ -67,14 +67,13 @@ def could_name_rows(context: Context) -> bool:
 
 def _drop_for_names(context: Context, layout: Layout) -> Layout | None:
     """Return a layout that names every class by dropping parts of `layout`, if there is one."""
-    has_strips = bool(context.spec.matrices[0].strips)
-    is_shown = {"colorbar": bool(layout.colorbars), "strips": has_strips, "notes": True}
+    is_shown = {"colorbar": layout.colorbars, "strips": context.spec.matrices[0].strips}
     for parts in _DROPPED_FOR_NAMES if could_name_rows(context) else ():
-        if any(is_shown[part] for part in parts):
+        if all(is_shown[part] for part in parts):
             trial = fit_name_width(context.omit(*parts))
             score = score_layout(context.space, trial)
             # Shortened names are not worth a metric that was asked for.
-            if score.names_every_class and not (score.cut and has_strips and "strips" in parts):
+            if score.names_every_class and not (score.cut and "strips" in parts):
                 return trial
     return None
 

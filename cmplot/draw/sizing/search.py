@@ -31,7 +31,7 @@ _KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of th
 _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
 _KEPT_FOR_COLORBAR = 0.7  # if it costs the text no more than one step of size
 _KEPT_FOR_HIGHLIGHTS = 0.8
-_KEPT_FOR_AIDS = {"strip headers": 0.85, "colour key": 0.75}
+_KEPT_FOR_AIDS = {"colour note": 0.0, "strip headers": 0.85, "colour key": 0.75}
 # The fraction of the width that an image keeps beside its colour bar and, in a cell, its labels.
 _IMAGE_WIDTH = {"figure": math.inf, "cell": 0.65, "axes": 0.75}
 
@@ -161,6 +161,7 @@ def _would_change(spec: FigureSpec, layout: Layout, part: Part) -> bool:
     strips, has_numbers = spec.matrices[0].strips, get_cells(layout).format is not None
     is_key = spec.colorbar is None and (not has_numbers or spec.coloring.scales[0].signed)
     return {
+        "colour note": bool(spec.coloring.notes_without_colorbar) and not layout.colorbars,
         "strip headers": bool(strips),
         "colour key": is_key,
         "default title": bool(spec.title) and not spec.title_asked,
