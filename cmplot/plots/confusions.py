@@ -65,6 +65,8 @@ def plot_top_confusions(
     'What C is mistaken for'
     """
     cm = as_matrix(cm)
+    if actual is not None or predicted is not None:
+        cm = cm.whole  # focusing hides some of a class's confusions in "other"
     refused = dict.fromkeys(CELL_OPTIONS, "this figure has bars, not cells")
     request = read_request(look, ax, cm.names, refused=refused)
     confusions, annot = cm.top_confusions(n, actual=actual, predicted=predicted), request.annot

@@ -30,6 +30,8 @@ def test_the_confusions_of_one_class():
     reading = Reading(plot_top_confusions(GRADES, predicted="B"))
     assert [reading.row(name)[2] for name in "AC"] == ["B", "B"]
     assert {"What is mistaken for B", "These 2 hold 100.0% of 20 errors"} <= set(reading.texts)
+    focused = Reading(plot_top_confusions(GRADES.focus(["B", "C"]), 1, actual="C"))
+    assert focused.row("C") == ["C", "→", "A", "20 of 100"]
 
 
 def test_a_perfect_model_has_no_confusions():

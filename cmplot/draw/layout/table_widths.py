@@ -19,7 +19,8 @@ TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the tabl
 _GRAPH_GAP = 1.0
 _MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH = 3.5, 6.0, 9.0
 _MIN_NAME, _READABLE_NAME, _MAX_NAME = 4.0, 10.0, 26.0
-_TICK_GAP = 0.6
+_TICK_GAP, _MIN_TICK_PITCH = 0.6, 2.6
+_TICK_STRIDES = (1, 2, 5, 4, 10)  # ticks are 1, 2 or 5 units apart, so these keep them round
 _MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
 _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
 
@@ -95,28 +96,30 @@ def fit_columns(
 
 
 def choose_tick_labels(graph: Graph, style: Style, length: float) -> tuple[tuple[float, str], ...]:
-    """Return the ticks with room for a label on an axis of `length`: every nth, or the ends."""
-    ticks, values = graph.ticks, [value for value, _ in graph.ticks]
-    # The reference needs its label most. Failing that, the last label is the one with the unit.
-    anchor = values.index(graph.reference) if graph.reference in values else len(ticks) - 1
-    widths = _measure_tick_labels(graph, style)
-    for stride in range(1, len(ticks)):
-        kept = slice(anchor % stride, None, stride)
-        needed = [(a + b) / 2 + _TICK_GAP for a, b in pairwise(widths[kept])]
-        if needed and max(needed) <= length * stride / (len(ticks) - 1):
-            return ticks[kept]
-    return ticks[:1] + ticks[-1:]
+    """Return the ticks that have room on an axis of `length`: the rounder ones, or the two ends."""
+    if not graph.ticks:
+        return ()
+    values = [math.log10(at) if graph.scale == "log" else at for at, _ in graph.ticks]
+    step, pitch = values[1] - values[0], length / (len(values) - 1)
+    for stride in _TICK_STRIDES:
+        multiples = zip(graph.ticks, (round(at / step) for at in values), strict=True)
+        kept = [tick for tick, multiple in multiples if multiple % stride == 0]
+        if len(kept) < 2:
+            continue
+        kept[-1] = kept[-1][0], graph.format_tick(kept[-1][0])  # only the last label has the unit
+        widths = [style.font.width(text) * SLACK for _, text in kept]
+        needed = max((a + b) / 2 + _TICK_GAP for a, b in pairwise(widths))
+        if max(needed, _MIN_TICK_PITCH) <= pitch * stride:
+            return tuple(kept)
+    return graph.ticks[0], graph.ticks[-1]
 
 
 def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
     """Return how far the labels of the first and the last tick reach beyond the graph."""
-    widths = _measure_tick_labels(graph, style) or [0.0]
-    return widths[0] / 2, widths[-1] / 2
-
-
-def _measure_tick_labels(graph: Graph, style: Style) -> list[float]:
+    ends = graph.ticks[:1], graph.ticks[-1:]
     # TICK_SCALE is left out because, at the minimum font size, the labels cannot be smaller.
-    return [style.font.width(text) * SLACK for _, text in graph.ticks]
+    first, last = (style.font.widest(text for _, text in end) * SLACK / 2 for end in ends)
+    return first, last
 
 
 def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
@@ -201,7 +204,9 @@ def _size_section(
     gap = GROUP_INDENT * any(table.groups) if is_first else _SECTION_GAP
     columns[0] = columns[0]._replace(gap=gap)
     width = sum(each.gap + each.width for each in columns) - columns[0].gap
-    lines = wrap(section.header, style.table_title_font, max(width, _MIN_NAME))
+    font = style.table_title_font
+    lines = wrap(section.header, font, max(width, _READABLE_NAME))
+    columns[0] = columns[0]._replace(width=columns[0].width + max(font.widest(lines) - width, 0))
     return SizedSection("\n".join(lines), tuple(columns))
 
 
@@ -224,7 +229,7 @@ def _size_text(column: Column, style: Style, reduction: _Reduction) -> SizedColu
 def _size_graph(graph: Graph, style: Style, reduction: _Reduction) -> SizedColumn:
     before, after = measure_overhang(graph, style)
     length = max(reduction.graph_length, before + after + _TICK_GAP)
-    if not reduction.wrap_headers:
-        length = max(length, min(style.font.width(graph.header), _NATURAL_GRAPH))
+    header = graph.header.split() if reduction.wrap_headers else [graph.header]
+    length = max(length, min(style.font.widest(header), _NATURAL_GRAPH))
     # The first label may reach under the column before it, but the last one needs room of its own.
     return SizedColumn(graph, length + after, max(before, _GRAPH_GAP))

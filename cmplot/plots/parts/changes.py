@@ -70,6 +70,7 @@ def make_changes_table(
             describe_interval(request, changes.level),
             tuple(formats[row.metric].change_interval(row.low, row.high) for row in rows),
             muted=True,
+            optional=place == "alone",  # there, the whiskers are never dropped
         ),
         number(words("p"), tuple(words.p_value(row.p) for row in rows)),
     ]

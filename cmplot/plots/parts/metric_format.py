@@ -21,7 +21,6 @@ from cmplot.tables.metrics import MetricSpec
 Place = Literal["summary", "strip", "alone"]
 
 _MAX_EXTRA_DECIMALS = 3
-_MAX_TICK_STEPS = 7  # a short axis shows only some of them
 
 
 @dataclass(frozen=True)
@@ -100,8 +99,11 @@ def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -
     return "" if math.isnan(sd) else sign + format_change(round(sd, 14)).removeprefix("+")
 
 
-def choose_ticks(values: Floats) -> list[float]:
-    """Return a few round ticks that span `values` closely, so that short intervals can be seen."""
+def choose_ticks(values: Floats, max_steps: int = 10) -> list[float]:
+    """Return round ticks that span `values` closely, so that short intervals can be seen.
+
+    The layout labels as many of them as the length of the axis allows.
+    """
     values = values[np.isfinite(values)]
     if not len(values):
         return [0.0, 1.0]
@@ -109,7 +111,7 @@ def choose_ticks(values: Floats) -> list[float]:
     power = math.floor(math.log10(high - low or abs(high) / 10 or 0.1))
     for step in (digit * 10.0**p for p in (power - 1, power, power + 1) for digit in (1, 2, 5)):
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
-        if last - first <= _MAX_TICK_STEPS:
+        if last - first <= max_steps:
             break
     if first == last:
         first, last = (first - 1, last) if first > 0 else (first, last + 1)

@@ -18,6 +18,7 @@ from cmplot.plots.request import Request
 from cmplot.tables.metrics import Key, MetricSpec
 
 _MAX_WITH_SECOND_LINE = 12  # classes whose intervals are printed as well as drawn
+_AXIS_STEPS = 4  # few, because only the two limits are printed, and they should be round
 _MIN_BAR_SPREAD = 0.25  # bars that differ by less than this share of their axis look alike
 
 
@@ -70,11 +71,15 @@ def _choose_axis(metric: MetricSpec, estimates: Floats) -> tuple[tuple[float, fl
     """Return the limits for rows of (value, low, high), and whether bars would all look alike."""
     values = estimates[np.isfinite(estimates[:, 0]), 0]
     if not np.isnan(estimates[:, 1:]).all():  # unlike bars, whiskers need not start at 0
-        ticks = choose_ticks(estimates)
+        ticks = choose_ticks(estimates, _AXIS_STEPS)
     elif metric.unit == "count":
         ticks = [0.0, float(values.max(initial=0)) or 1.0]
     else:
-        ticks = [0.0, 1.0] if metric.unit == "share" else choose_ticks(np.append(values, 0))
+        ticks = (
+            [0.0, 1.0]
+            if metric.unit == "share"
+            else choose_ticks(np.append(values, 0), _AXIS_STEPS)
+        )
     spread = float(np.ptp(values)) if len(values) else 0.0
     return (ticks[0], ticks[-1]), spread < _MIN_BAR_SPREAD * (ticks[-1] - ticks[0])
 
