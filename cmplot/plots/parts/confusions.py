@@ -18,6 +18,7 @@ from cmplot.plots.request import Request
 from cmplot.tables.results import name_class
 
 _BAR_SHADE = 0.55
+_MAX_UNIT_TICKS = 10
 
 
 def choose_confusions_title(cm: ConfusionMatrix) -> str:
@@ -68,6 +69,8 @@ def make_confusions_table(
     top = float(counts.max(initial=0)) or 1.0
     # Without numbers beside the bars, an axis has to say how long they are.
     ticks = [] if amounts else choose_ticks(np.array([0, top]))
+    if cm.counts.dtype.kind != "f" and top <= _MAX_UNIT_TICKS and ticks:
+        ticks = list(map(float, range(int(top) + 1)))  # there is no half an item
     format_tick = request.numbers.tick() if cm.values == "counts" else request.numbers.share_tick()
     columns: tuple[Column | Graph, ...] = (
         Column(headers[0], actual, names=True, gap=0.8),
