@@ -18,7 +18,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
-from cmplot import plot_confusion_matrix
+from cmplot import WORDS, plot_confusion_matrix, plot_report
 from tests.plots.samples import GRADES, simulated, with_peak
 from tests.probe import Reading
 
@@ -207,3 +207,30 @@ def test_ghostscript_reads_an_eps_in_either_kind_of_font(ending):
     assert (
         subprocess.run(["gs", "-q", "-sDEVICE=nullpage", "-o", "-", "figure.eps"]).returncode == 0
     )
+
+
+def test_a_control_character_in_any_phrase_leaves_the_svg_valid():
+    words = {phrase: phrase + "\x0b" for phrase in WORDS}
+    plot_report(GRADES, words=words).save(svg := io.BytesIO(), format="svg")
+    assert "\ufffd" in "".join(ET.fromstring(svg.getvalue()).itertext())
+
+
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_a_figure_on_the_cairo_backend_saves_as_any_other(kind):
+    cairo = pytest.importorskip("matplotlib.backends.backend_cairo", exc_type=ImportError)
+    figure = cairo.FigureCanvasCairo(Figure()).figure
+    plot = plot_confusion_matrix(GRADES, figure=figure)
+    plot.save(data := io.BytesIO(), dpi=100, format=kind)
+    assert data.getvalue() == saved(GRADES, kind)
+    plot.save(data := io.BytesIO(), format=kind, backend="cairo")
+    assert len(data.getvalue()) > 5000
+
+
+def test_cairo_draws_the_same_picture_as_agg():
+    pytest.importorskip("matplotlib.backends.backend_cairo", exc_type=ImportError)
+    plot, images = plot_confusion_matrix(GRADES, metrics=True, figsize=(5, 4)), []
+    for backend in ("agg", "cairo"):
+        plot.save("figure.png", 100, backend=backend)
+        image = matplotlib.image.imread("figure.png")[..., :3]
+        images.append(image.reshape(20, 20, 25, 20, 3).mean(axis=(1, 3)))
+    assert np.abs(images[0] - images[1]).max() < 0.1

@@ -1,10 +1,14 @@
-"""Spelling numbers, and measuring, wrapping and shortening strings."""
+"""Formatting numbers, and measuring, wrapping, shortening and drawing strings."""
 
+import io
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from decimal import ROUND_HALF_UP, Decimal
 
 import matplotlib as mpl
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
@@ -37,7 +41,7 @@ def test_shares_round_as_exact_arithmetic_does():
                 assert numerals.share(part / total, decimals) == expected
 
 
-def test_large_counts_are_spelled_out():
+def test_large_counts_are_written_in_full():
     assert numerals.number(10**15 + 1) == "1,000,000,000,000,001"
 
 
@@ -122,5 +126,48 @@ def test_fast_text_stands_where_matplotlibs_does(string, angle, across, up):
 
 def test_a_less_than_sign_is_not_taken_from_a_tex_font():
     mpl.rcParams.update({"font.family": "cmr10", "axes.formatter.use_mathtext": True})
-    texts = plot_confusion_matrix([[999, 1], [0, 1]], annot="percent", decimals=0).texts
+    texts = plot_confusion_matrix([[999, 1], [0, 1]], annot=[["a", "<b"], ["c", "d"]]).texts
     assert [text.get_fontname() for text in texts[:, 1]] == ["STIXGeneral", "cmr10"]
+
+
+@pytest.mark.parametrize("is_plain", [True, False])
+def test_the_second_number_of_a_cell_is_smaller_and_paler(is_plain):
+    plot = plot_confusion_matrix([[50, 0], [0, 25]], annot="both", cmap=["white", "white"])
+    if not is_plain:
+        plot.texts[0, 0].set_gid("drawn by matplotlib")
+    assert plot.texts[0, 0].is_plain() == is_plain
+    reading = Reading(plot)
+    first, second = (each for each, x, y in reading.within(plot.ax) if max(x, y) < 0.5)
+    assert second.size == pytest.approx(0.78 * first.size)
+    assert second.colour[0] > first.colour[0] + 0.2
+    middle = plot.ax.transData.transform((0, 0))[1]
+    assert (first.corners[:, 1].max() + second.corners[:, 1].min()) / 2 == pytest.approx(
+        middle, abs=3
+    )
+    assert reading.faults() == []
+
+
+def test_a_font_stretch_applies_to_its_own_figure_only():
+    def stretch():
+        plot = plot_confusion_matrix([[1, 2], [3, 4]], fontsize=11.5)
+        return {plot.texts[0, 0].get_stretch(), plot.ax.get_xticklabels()[0].get_stretch()}
+
+    with mpl.rc_context({"font.stretch": "condensed"}):
+        assert stretch() == {"condensed"}
+    assert stretch() == {"normal"}
+
+
+def test_formulas_are_parsed_correctly_in_several_threads():
+    def draw(seed):
+        names = [rf"$\alpha_{{{seed}}}^{{{index}}} + \sqrt{{x}}$" for index in range(4)]
+        plot = plot_confusion_matrix(simulated(4, names), math=True, figure=Figure())
+        plot.figure.savefig(io.BytesIO(), dpi=30, bbox_inches="tight")
+        return all(label.get_parse_math() for label in plot.ax.get_yticklabels())
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(draw, range(8))) == [True] * 8
+    finally:
+        sys.setswitchinterval(interval)

@@ -63,22 +63,6 @@ class AxisEdits(NamedTuple):
     labelpad: float | None = None
     twin: float = 0.0  # how far the ticks of a twin Axes extend on the right or at the top
 
-    @property
-    def near(self) -> bool:
-        return self.label1
-
-    @property
-    def far(self) -> bool:
-        return self.label2
-
-    @property
-    def label_far(self) -> bool:
-        return self.label_opposite
-
-    @property
-    def label_pad(self) -> float:
-        return 4.0 if self.labelpad is None else self.labelpad
-
 
 class ColorbarEdits(NamedTuple):
     """The state of one of cmplot's colorbars, and the edits to it."""

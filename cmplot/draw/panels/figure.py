@@ -1,5 +1,6 @@
 """All the artists of one figure."""
 
+from functools import partial
 from typing import Literal
 
 from matplotlib.artist import Artist
@@ -51,7 +52,7 @@ class FigurePanels:
         self._own_artists = set(ax.get_children()) - existing
         if self.matrices:
             set_current_image(ax, self.matrices[0].image)
-        after_call(ax, "clear", self._on_clear)
+        after_call(ax, "clear", partial(stop_recording, ax))
 
     @property
     def is_cleared(self) -> bool:
@@ -133,14 +134,6 @@ class FigurePanels:
             self._summary.update(layout.heading, main._replace(left=0, top=0), main)
         self._labels.update(labels, main.to_fractions)
         self._update_tables(layout)
-
-    def restore_titles(self) -> None:
-        """No longer needed: `TitlePanel` does this when ``set_title`` is called."""
-
-    def _on_clear(self) -> None:
-        for panel in self.matrices[:1]:
-            panel.release()
-        stop_recording(self.ax)
 
     def _read_aspect(self, columns_per_row: float) -> float | Literal["auto"] | None:
         """Return the height over the width of a cell, if the user has set an aspect."""

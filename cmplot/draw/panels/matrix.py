@@ -47,13 +47,11 @@ class MatrixPanel:
         self.summary = SummaryPanel(main, style) if self.matrix.summary else None
         self.strips: dict[int, StripPanel] = {}
         self._total = Labels(self.group, ax.transAxes, style)
-        self._is_released = False
         for image in ax.images[-len(colorizers) :]:
             image.callbacks.connect("changed", self.recolor)
         for name in ("set_xscale", "set_yscale"):
             replace_method(ax, name, _require_linear_scale)
-        if self._inset:
-            after_call(ax, "clear", self.release)
+        after_call(ax, "clear", self._on_clear)
 
     @property
     def is_empty(self) -> bool:
@@ -97,11 +95,8 @@ class MatrixPanel:
             if panel and not self.is_empty:
                 panel.recolor()
 
-    def release(self) -> None:
+    def _on_clear(self) -> None:
         """Undo our changes to the Axes that ``Axes.clear`` leaves in place."""
-        if self._is_released:
-            return
-        self._is_released = True
         self.rows.release()
         self.columns.release()
         self.ax.spines[:].set_visible(True)
