@@ -86,8 +86,7 @@ def _choose_backend(figure: Figure, file_format: str) -> str | None:
 
     cairo writes SVG text as outlines and dates its PDFs, so matplotlib's own writers replace it.
     """
-    writer = getattr(figure.canvas, f"print_{file_format}", None)
-    if writer is None or "cairo" not in writer.__module__:
+    if not any("cairo" in each.__module__ for each in type(figure.canvas).__mro__):
         return None
     canvas_class = get_registered_canvas_class(file_format)
     return canvas_class and f"module://{canvas_class.__module__}"

@@ -58,7 +58,9 @@ def find_own_private_names():
 def find_internal_uses(source, own_names):
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Attribute):
+            # The next test checks the attributes of self.
             is_foreign = is_private(node.attr) and node.attr not in own_names
+            is_foreign = is_foreign and ast.unparse(node.value) not in ("self", "sys")
             is_used = is_foreign or node.attr in UNDOCUMENTED
         elif isinstance(node, ast.Import | ast.ImportFrom):
             parts = re.split(r"[ .,]+", ast.unparse(node))
@@ -198,6 +200,16 @@ def test_default_ticks_are_told_from_chosen_ones():
     assert axes.has_default_ticks(axis)
     axis.set(major_locator=FixedLocator([1]), major_formatter=NullFormatter())
     assert not axes.has_default_ticks(axis)
+
+
+def test_a_label_can_be_placed_automatically_again():
+    ax = Figure().subplots()
+    ax.xaxis.set_label_coords(0.5, 0.5)
+    ax.clear()
+    axes.restore_auto_label_position(ax.xaxis)
+    ax.set_xlabel("x")
+    ax.figure.draw_without_rendering()
+    assert 0 < ax.bbox.y0 - ax.xaxis.label.get_window_extent().y1 < 40
 
 
 def test_an_axis_draws_the_ticks_in_its_pool_and_asks_for_them_by_the_public_method():

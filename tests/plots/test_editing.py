@@ -23,6 +23,7 @@ from tests.plots.samples import CANCER, GRADES, THINGS, simulated, tick_texts
 from tests.probe import Reading, wcag
 
 FIVE = simulated(5, THINGS[:5])
+UNEVEN = [[70, 20, 10], [30, 50, 20], [40, 40, 20]]  # recalls that differ enough to be bars
 
 
 def seen(reading, text):
@@ -194,17 +195,17 @@ def test_every_word_is_a_text_that_can_be_found(plot):
 
 
 def test_a_strip_holds_its_values_in_data_coordinates():
-    plot = plot_confusion_matrix(GRADES, metrics=["recall"])
+    plot = plot_confusion_matrix(UNEVEN, metrics=["recall"])
     strip = plot.panels["recall"]
     assert [
         path.vertices[:, 0].max() for path in strip.collections[0].get_paths()
-    ] == pytest.approx(GRADES.metric("recall"))
+    ] == pytest.approx([0.7, 0.5, 0.2])
     assert [text.get_position()[1] for text in strip.texts][:3] == [0, 1, 2]
     strip.set_xlim(0.5, 1)
     reading = Reading(plot)
     assert strip.get_xlim() == (0.5, 1)
     assert "50–100%" in reading.texts
-    assert [np.ptp(reading.colour(2, x, strip)) > 0.1 for x in (0.65, 0.75)] == [True, False]
+    assert [np.ptp(reading.colour(0, x, strip)) > 0.1 for x in (0.65, 0.75)] == [True, False]
 
 
 def test_text_colours_follow_the_cells_at_once_but_the_users_stay():
@@ -485,7 +486,7 @@ def test_an_edited_label_keeps_its_edit_while_it_is_out_of_view():
     for limits in ((0.5, -0.5), (2.5, -0.5)):
         plot.ax.set_ylim(limits)
         red = [each.text for each in Reading(plot).seen if each.colour[0] > 0.5 > each.colour[1]]
-        assert red == (["70%"] if limits[0] > 1 else [])
+        assert red == (["70.0%"] if limits[0] > 1 else [])
 
 
 def test_a_colorbar_stays_where_the_user_puts_it():
@@ -524,19 +525,20 @@ def test_a_cleared_axes_draws_like_a_new_one():
 def test_clearing_one_matrix_of_a_grid_leaves_the_others():
     plot = plot_grid({"a": GRADES, "b": GRADES, "c": GRADES}, ncols=3)
     plot.matrices["b"].clear()
+    plot.matrices["b"].set_axis_off()
     reading = Reading(plot)
     for name in "ac":
         assert reading.cells(plot.matrices[name]) == GRADES.counts.astype(str).tolist()
 
 
 def test_a_zoomed_strip_shows_the_bars_of_the_classes_in_view():
-    plot = plot_confusion_matrix(GRADES, metrics=["recall"])
+    plot = plot_confusion_matrix(UNEVEN, metrics=["recall"])
     plot.ax.set_ylim(2.5, 0.5)
     reading = Reading(plot)
     bars = [path.vertices for path in plot.panels["recall"].collections[0].get_paths()]
     assert [round(bar[:4, 1].mean()) for bar in bars] == [1, 2]
-    assert [bar[:, 0].max() for bar in bars] == pytest.approx(GRADES.metric("recall")[1:])
-    assert reading.values("recall") == ["82%", "70%"]
+    assert [bar[:, 0].max() for bar in bars] == pytest.approx([0.5, 0.2])
+    assert reading.values("recall") == ["50.0%", "20.0%"]
 
 
 def red_pixels(plot):

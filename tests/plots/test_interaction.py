@@ -44,7 +44,7 @@ def pick(rng, options):
 
 
 def any_matrix(plot, rng):
-    return pick(rng, [ax for ax in plot.matrices.values() if ax.axes] or [plot.ax])
+    return pick(rng, [plot.ax, *(ax for ax in plot.matrices.values() if ax in plot.ax.child_axes)])
 
 
 def zoom(plot, rng):
@@ -132,7 +132,7 @@ def edit_the_colors(plot, rng):
 def clear_a_part(plot, rng):
     parts = [*plot.matrices.values(), *plot.panels.values()]
     parts += [plot.colorbar.ax] if plot.colorbar else []
-    ax = pick(rng, [ax for ax in parts if ax.axes] or [plot.ax])
+    ax = pick(rng, [plot.ax, *(ax for ax in parts if ax in plot.ax.child_axes)])
     if ax is plot.ax or rng.random() < 0.6:
         ax.clear()
     else:

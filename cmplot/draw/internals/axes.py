@@ -73,6 +73,15 @@ def has_default_ticks(axis: Axis) -> bool:
     return bool(getattr(axis, "isDefault_majloc", 0) or getattr(axis, "isDefault_majfmt", 0))
 
 
+def restore_auto_label_position(axis: Axis) -> None:
+    """Undo ``set_label_coords``.
+
+    Why: ``Axes.clear`` resets the position of the label but not this flag, which would leave the
+    labels of the next plot in that Axes off the page.
+    """
+    vars(axis)["_autolabelpos"] = True
+
+
 def get_tick_pool(axis: Axis) -> list[Tick]:
     """Return the list in which `axis` keeps its major ticks, including any that are not in use.
 

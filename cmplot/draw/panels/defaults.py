@@ -14,6 +14,7 @@ from matplotlib.text import Text
 from cmplot.draw.artists.recording import USER, Record, RecordingText
 from cmplot.draw.artists.text import FastText
 from cmplot.draw.internals.artists import change_class
+from cmplot.draw.internals.axes import restore_auto_label_position
 from cmplot.draw.internals.hooks import after_call, restore_all_methods, restore_methods
 
 _UNSET = object()
@@ -62,10 +63,11 @@ def stop_recording(ax: Axes) -> None:
     for artist in (ax, ax.xaxis, ax.yaxis):
         restore_all_methods(artist)
         get_record(artist).clear()
-    for label in (ax.xaxis.label, ax.yaxis.label):
-        if isinstance(label, FastText):
-            label.cmplot_record.clear()
-            label.measured_font = None
+    for axis in (ax.xaxis, ax.yaxis):
+        if isinstance(axis.label, FastText):
+            axis.label.cmplot_record.clear()
+            axis.label.measured_font = None
+            restore_auto_label_position(axis)
 
 
 def get_record(artist: Any) -> Record:

@@ -36,7 +36,7 @@ class Inset:
         figure = parent.get_figure(root=False)
         assert figure is not None
         self.ax: Axes = QuickAxes(figure, (0, 0, 1, 1), label=label, zorder=5)
-        self._locator = InsetLocator(parent)
+        self._parent, self._locator = parent, InsetLocator(parent)
         self.ax.set_axes_locator(self._locator)
         parent.add_child_axes(self.ax)
         self.is_shown = True  # by the current layout; the user may still have hidden it
@@ -48,7 +48,7 @@ class Inset:
     @property
     def is_empty(self) -> bool:
         """Whether the user has cleared or removed the Axes, so that we must not draw in it."""
-        return self._is_cleared or self.ax.axes is None
+        return self._is_cleared or self.ax not in self._parent.child_axes
 
     def place(self, rect: Rect | None, main: Rect) -> None:
         """Move to `rect` of a layout whose main Axes fills `main`, or hide if `rect` is None."""

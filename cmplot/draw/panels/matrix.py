@@ -56,7 +56,7 @@ class MatrixPanel:
     @property
     def is_empty(self) -> bool:
         """Whether the user has cleared or removed the Axes of this matrix."""
-        return self.group.axes is None or self.ax.axes is None
+        return self._inset.is_empty if self._inset else self.group.axes is None
 
     def update(self, layout: Matrices, edits: Edits, marks: list[Mark]) -> None:
         """Move the artists to their places in `layout`."""
