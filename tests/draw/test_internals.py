@@ -14,6 +14,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator, NullFormatter
@@ -220,6 +222,30 @@ def test_an_axis_draws_the_ticks_in_its_pool_and_asks_for_them_by_the_public_met
     ax.set_xticks([0.1, 0.2])
     ax.figure.draw_without_rendering()
     assert asked[-1] == 2
+
+
+@pytest.mark.parametrize("limit", [1, 1e9])  # the second needs an offset text
+@pytest.mark.parametrize("length", [0, 4])
+def test_an_axis_is_drawn_as_matplotlib_draws_it(length, limit):
+    def draw(function):
+        ax = Figure().subplots()
+        ax.set(xlim=(0, limit), xlabel="x")
+        ax.xaxis.set_label_coords(0.5, -0.08)
+        ax.minorticks_on()
+        ax.tick_params(length=length, grid_color="red", gridOn=True)
+        renderer = RendererAgg(640, 480, 100)
+        function(ax.xaxis, renderer)
+        return bytes(renderer.buffer_rgba())
+
+    assert draw(axes.draw_axis) == draw(Axis.draw)
+
+
+def test_a_simple_axis_is_drawn_without_measuring_its_labels():
+    axis, measured = Figure().subplots().xaxis, []
+    axis.set_label_coords(0.5, -0.08)
+    hooks.after_call(axis.get_ticklabels()[0], "get_window_extent", measured.append)
+    axes.draw_axis(axis, RendererAgg(640, 480, 100))
+    assert not measured
 
 
 # hooks.py

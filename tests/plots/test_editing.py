@@ -456,7 +456,7 @@ def test_matplotlibs_own_labelpad_can_be_asked_for():
     plot.ax.xaxis.labelpad = 4.0
 
     def gap(plot):
-        return plot.ax.bbox.y0 - seen(Reading(plot), "Predicted")[0].centre[1]
+        return -seen(Reading(plot), "Predicted")[0].centre[1] + plot.ax.bbox.y0
 
     assert gap(plot) < gap(unedited) - 5
 

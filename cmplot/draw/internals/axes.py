@@ -4,6 +4,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, Tick, Ticker
+from matplotlib.backend_bases import RendererBase
 from matplotlib.image import AxesImage
 from matplotlib.text import Text
 
@@ -89,3 +90,32 @@ def get_tick_pool(axis: Axis) -> list[Tick]:
     record edits to a new tick from the moment that it exists.
     """
     return axis.majorTicks
+
+
+def draw_axis(axis: Any, renderer: RendererBase) -> None:
+    """Draw `axis` as ``Axis.draw`` does, skipping the work that has no visible result.
+
+    Why: ``Axis.draw`` measures every tick label in order to place the axis label and the offset
+    text, and it draws tick marks of length zero. That is over half of its time when the label has
+    a fixed position and there is no offset. In any other case we call ``Axis.draw`` itself.
+    """
+    is_simple = (
+        axis.get_visible()
+        and not getattr(axis, "_autolabelpos", True)
+        and hasattr(axis, "_update_ticks")
+        and not (axis.get_rasterized() or axis.get_agg_filter())
+    )
+    ticks = axis._update_ticks() if is_simple else []
+    if not is_simple or axis.get_major_formatter().get_offset():
+        type(axis).draw(axis, renderer)
+        return
+    renderer.open_group("matplotlib.axis", gid=axis.get_gid())
+    for tick in ticks:
+        if tick.get_visible():
+            marks = [line for line in (tick.tick1line, tick.tick2line) if line.get_markersize()]
+            for artist in (tick.gridline, *marks, tick.label1, tick.label2):
+                if artist.get_visible():
+                    artist.draw(renderer)
+    axis.label.draw(renderer)
+    renderer.close_group("matplotlib.axis")
+    axis.stale = False

@@ -15,7 +15,7 @@ from cmplot.draw.artists.recording import USER
 from cmplot.draw.artists.text import FastText
 from cmplot.draw.contrast import make_readable
 from cmplot.draw.internals.artists import copy_artist, is_text_recognized
-from cmplot.draw.internals.axes import get_tick_pool, has_default_ticks, unshare_ticks
+from cmplot.draw.internals.axes import draw_axis, get_tick_pool, has_default_ticks, unshare_ticks
 from cmplot.draw.internals.hooks import after_call, replace_method, restore_methods
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
 from cmplot.draw.layout.geometry import Label, Rect
@@ -119,6 +119,7 @@ def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
         apply_font(label, style.font, float(label.get_fontsize()), style)
     _record_label_params(axis, first)
     replace_method(axis, "get_major_ticks", partial(get_ticks, axis))
+    replace_method(axis, "draw", partial(draw_axis, axis))
     get_record(axis).clear()
     restore_methods(axis, "set_tick_params")
     after_call(axis, "set_tick_params", partial(_record_tick_params, axis))
