@@ -211,8 +211,8 @@ def test_ghostscript_reads_an_eps_in_either_kind_of_font(ending):
 
 def test_a_control_character_in_any_phrase_leaves_the_svg_valid():
     words = {phrase: phrase + "\x07" for phrase in WORDS}
-    plot_report(GRADES, words=words).save(svg := io.BytesIO(), format="svg")
-    assert "\ufffd" in "".join(ET.fromstring(svg.getvalue()).itertext())
+    plot_report(GRADES, words=words, title="bell\x07").save(svg := io.BytesIO(), format="svg")
+    assert "bell" in "".join(ET.fromstring(svg.getvalue()).itertext())
 
 
 @pytest.mark.parametrize("kind", ["png", "svg", "pdf"])

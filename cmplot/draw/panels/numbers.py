@@ -33,6 +33,9 @@ class NumberPanel:
         self._ax, self._image, self._spec, self._style = ax, image, spec, style
         self._captions = Labels(group, ax.transData, style)
         self._shown: tuple[Cells, CellFormat | None, float] | None = None
+        # The strings and colors, and what they depend on. Most resizes change none of it.
+        self._contents: dict[Cell, CellContent] = {}
+        self._contents_key: object = None
         rows, columns = image.values.full_window
         template = make_text(style, ax.transData, horizontalalignment="center", in_layout=False)
         template.set_figure(ax.figure)
@@ -51,17 +54,24 @@ class NumberPanel:
     def update(self, cells: Cells, formats: tuple[CellFormat, ...], row_height: float) -> None:
         """Show the format that the layout chose. `row_height` is negative if y is inverted."""
         self._shown = cells, None if cells.format is None else formats[cells.format], row_height
-        self.recolor()
+        self._refresh()
 
     def recolor(self) -> None:
-        """Update the numbers, choosing their colors from the current colors of the cells."""
+        """Choose the colors of the numbers again, after the colors of the cells have changed."""
+        self._contents_key = None
+        self._refresh()
+
+    def _refresh(self) -> None:
         if self._shown is None:
             return
         cells, cell_format, row_height = self._shown
-        contents = self._format_cells(cells, cell_format) if cell_format else {}
-        self._update_numbers(contents, cells)
+        key = cells.window, cell_format, cells.size, is_set_by_tex(self._ax, self._style)
+        if key != self._contents_key:
+            self._contents = self._format_cells(cells, cell_format) if cell_format else {}
+            self._contents_key = key
+            self._update_numbers(self._contents, cells)
         captions = cell_format.captions if cell_format else {}
-        self._update_captions(contents, cells, captions, row_height)
+        self._update_captions(self._contents, cells, captions, row_height)
 
     def _format_cells(self, cells: Cells, cell_format: CellFormat) -> dict[Cell, CellContent]:
         strings = list(chain(*cell_format.format_cells(cells.window)))
