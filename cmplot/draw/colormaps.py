@@ -102,18 +102,19 @@ def _signed_square(values: Floats) -> Floats:
 class CellColorizer(Colorizer):
     """A Colorizer that maps every positive value at least `min_depth` into its colormap."""
 
-    def __init__(self, cmap: Colormap, norm: colors.Normalize, min_depth: float) -> None:
+    def __init__(self, cmap: Colormap, norm: Any, min_depth: float) -> None:
         super().__init__(cmap, norm)
         self.min_depth = min_depth
 
     def to_rgba(self, x: Any, alpha: Any = None, bytes: bool = False, norm: bool = True) -> Any:
         if not (norm and self.min_depth) or np.ndim(x) == 3:
             return super().to_rgba(x, alpha, bytes, norm)
-        depth = np.ma.asarray(self.norm(x))
+        depth: Any = np.ma.array(self.norm(x), copy=True, ndmin=1)
         if depth.dtype.kind == "f":  # a BoundaryNorm returns indices
             floor = self.min_depth + _SLOPE_AT_MIN_DEPTH * depth
-            depth = np.ma.where(np.greater(x, 0) & (depth >= 0) & (depth < floor), floor, depth)
-        return self.cmap(depth, alpha=alpha, bytes=bytes)
+            is_faint = np.ma.filled(np.greater(x, 0) & (depth >= 0) & (depth < floor), False)
+            depth[is_faint] = floor[is_faint]
+        return self.cmap(depth if np.ndim(x) else depth[0], alpha=alpha, bytes=bytes)
 
 
 class ErrorColorizer(CellColorizer):

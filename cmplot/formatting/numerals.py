@@ -107,7 +107,7 @@ def _format_with_comma(formatter: NumberFormatter, value: float) -> str:
 
 def _round_to_units(value: float, decimals: int) -> int:
     """Return the magnitude of `value` in units of its last printed digit."""
-    scaled = abs(value) * 10**decimals
+    scaled: float = abs(value) * 10**decimals
     if float(scaled).is_integer():
         return int(scaled)
     return math.floor(scaled * _ROUNDING_TOLERANCE + 0.5)

@@ -146,7 +146,7 @@ def check_options(options: Mapping[str, Any], refused: Mapping[str, str]) -> Loo
 
     `refused` holds the options that do not apply to this figure, each with the reason.
     """
-    look = {}
+    look: dict[str, Any] = {}
     for name, value in options.items():
         value = value.item() if isinstance(value, np.generic) else value
         if name not in Look.__annotations__:
@@ -161,7 +161,8 @@ def check_options(options: Mapping[str, Any], refused: Mapping[str, str]) -> Loo
                 raise ValueError(f"{name}= does not apply here: {refused[name]}. Leave it out.")
             if expected := _describe_if_invalid(name, value):
                 raise ValueError(f"{name}={value!r} is not understood. Pass {expected}.")
-            look[name] = value
+            # A pair of numbers may be an array, which has no truth value.
+            look[name] = tuple(value) if name in ("vmax", "figsize") and np.ndim(value) else value
     if "width" in look and "figsize" in look:
         raise ValueError("width= and figsize= both set the width. Pass only one of them.")
     return cast(Look, look)

@@ -12,10 +12,12 @@ from cmplot.draw.artists.image import CellImage, MatrixImage
 from cmplot.draw.artists.image_output import (
     draw_raster,
     draw_stretched,
+    get_point_size,
     make_segments_path,
     to_pixels,
 )
 from cmplot.draw.contrast import RGB
+from cmplot.draw.values import Floats
 
 _STEPS = 256
 _SWATCH_DEPTH = 0.78
@@ -29,10 +31,9 @@ class ColorBands(Group):
     of `swatches`, which are in Axes coordinates, for as long as the image has two hues.
     """
 
-    zorder = 1.2  # above the Colorbar's own mesh, and below its ticks and outline
-
     def __init__(self, colorbar: Colorbar, background: RGB) -> None:
         super().__init__()
+        self.set_zorder(1.2)  # above the Colorbar's own mesh, and below its ticks and outline
         self._colorbar, self._background = colorbar, background
         self.swatches: list[Bbox] = []
 
@@ -82,7 +83,7 @@ class ColorBands(Group):
             renderer.draw_path(gc, Path.unit_rectangle(), place, image.cmap(_SWATCH_DEPTH))
 
     def _draw_stripes(
-        self, renderer: RendererBase, gc: GraphicsContextBase, width: float, fractions: np.ndarray
+        self, renderer: RendererBase, gc: GraphicsContextBase, width: float, fractions: Floats
     ) -> None:
         """Stripe the part of the bar that lies at these fractions of its length."""
         if not len(fractions):
@@ -90,7 +91,7 @@ class ColorBands(Group):
         ends = [(0, fractions[0]), (1, fractions[-1])]
         corners = ends if self._colorbar.orientation == "vertical" else np.fliplr(ends)
         box = Bbox(corners).transformed(self._colorbar.ax.transAxes)
-        step = renderer.points_to_pixels(_STRIPE_SPACING)
+        step = _STRIPE_SPACING * get_point_size(renderer)
         x = np.arange(box.x0 - box.height, box.x1, step)
         stripes = np.column_stack([x, 0 * x])[:, None] + [(0, box.y0), (box.height, box.y1)]
         gc.set_clip_rectangle(box)

@@ -222,7 +222,7 @@ class CellImage(MatrixImage):
             # has masked shows the page, as in imshow, and one that has no value shows grey.
             is_undefined = np.isnan(self._original_values.read(window))
             for cells, under in ((is_bad, self.background), (is_undefined, self._undefined_color)):
-                pixels[cells & is_bad] = to_pixels(self.to_rgb(np.ma.masked_all(1), under))
+                pixels[cells & is_bad] = to_pixels(self.to_rgb(np.full(1, np.nan), under))
         return pixels
 
     def _paint_empty(self) -> Pixels:

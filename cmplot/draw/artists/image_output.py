@@ -60,7 +60,7 @@ def draw_raster(
         )
         if empty is not None:
             cell = abs(box.size[axis]) / pixels.shape[1 - axis]
-            missing = round(_MIN_CELL * _get_point(renderer) - cell)
+            missing = round(_MIN_CELL * get_point_size(renderer) - cell)
             _spread(packed if axis else packed.T, _pack(empty), missing)
     if packed.size:
         renderer.draw_image(gc, corner[0], corner[1], packed[..., None].view(np.uint8))
@@ -97,7 +97,7 @@ def draw_vector(
     colors, counts = np.unique(packed, return_counts=True)
     base = _pack(empty).flat[0]
     cell = np.abs(box.size) / packed.shape[::-1]
-    point = _get_point(renderer)
+    point = get_point_size(renderer)
     gc.set_linewidth(0)
     gc.set_joinstyle("miter")
     gc.set_capstyle("butt")
@@ -138,7 +138,7 @@ def make_segments_path(segments: NDArray[np.float64]) -> Path:
     return path
 
 
-def _get_point(renderer: RendererBase) -> float:
+def get_point_size(renderer: RendererBase) -> float:
     """Return the size of a point in display units."""
     return float(np.asarray(renderer.points_to_pixels(1.0)))
 

@@ -50,15 +50,16 @@ class QuickColorbar(Colorbar):
         return _AxisStandIn(super().long_axis) if self._is_new else super().long_axis
 
     def minorticks_on(self) -> None:
-        self.long_axis.set_ticks_position(self.ticklocation)  # type: ignore[attr-defined]
+        self.long_axis.set_ticks_position(self.ticklocation)
         super().minorticks_on()
 
     def _short_axis(self) -> Any:
         axis = super()._short_axis()  # type: ignore[misc]
         return _AxisStandIn(axis) if self._is_new else axis
 
-    def _add_solids(self, *arrays: Any) -> None:
-        self._mesh_arrays = arrays
+    def _add_solids(self, x: Any, y: Any, values: Any) -> None:
+        self._mesh_arrays = x, y, values
+        self.ax.update_datalim([(x.min(), y.min()), (x.max(), y.max())])  # some locators read it
 
     @property
     def solids(self) -> QuadMesh | None:

@@ -26,7 +26,7 @@ _HORIZONTAL_LENGTH, _TICK_SPACING = 6.0, 2.6
 _MAX_FULL_LENGTH, _SHORT_LENGTH = 38.0, 24.0
 _MIN_LABEL_WIDTH, _MAX_LABEL_WIDTH = 4.5, 32.0
 _SWATCH, _KEY_GAP = _TWO_HUE_THICKNESS / 2, 0.95
-_MAX_LABEL_LINES = 2  # beside a vertical bar
+_MAX_LABEL_LINES = 2  # beside a bar
 _MAX_INTERVALS = 4  # between ticks
 
 Ticks = tuple[tuple[float, str], ...]
@@ -100,8 +100,7 @@ def _lay_out_vertical(
 
     label_size, text = edits.label.size or em, edits.label.text
     if text is None:
-        limit = max(rect.height / label_size / SLACK, _MIN_LABEL_WIDTH)
-        text = "\n".join(wrap_evenly(scale.label, font, limit))
+        text = _wrap_label(context, scale.label, label_size, rect.height)
     lines = len(text.splitlines())
     if lines > _MAX_LABEL_LINES and not context.edits.colorbars:  # an existing bar cannot turn
         return None
@@ -151,9 +150,9 @@ def _lay_out_horizontal(
 
     label_size, text = edits.label.size or em, edits.label.text
     if text is None:
-        room = width if stacked else width - key_bounds.right - em / 2
-        limit = min(max(room / label_size / SLACK, _MIN_LABEL_WIDTH), _MAX_LABEL_WIDTH)
-        text = "\n".join(wrap_evenly(scale.label, font, limit))
+        text = _wrap_label(context, scale.label, label_size, width - key_bounds.right - em / 2)
+        if stacked := stacked or len(text.splitlines()) > _MAX_LABEL_LINES:
+            text = _wrap_label(context, scale.label, label_size, width)
     label_width = font.widest([text]) * label_size * SLACK
     label_height = label_size * font.line * len(text.splitlines())
     y = label_height / 2 if stacked else max(bar.middle[1], label_height / 2)
@@ -178,6 +177,11 @@ def _lay_out_key(context: Context, scale: ColorScale, left: float, top: float) -
         right = max(bounds.right, x + font.width(name) * em * SLACK)
         bounds = Rect(left, top, right, y + em / 2)
     return _Key(tuple(names), tuple(swatches), bounds)
+
+
+def _wrap_label(context: Context, label: str, size: float, room: float) -> str:
+    limit = min(max(room / size / SLACK, _MIN_LABEL_WIDTH), _MAX_LABEL_WIDTH)
+    return "\n".join(wrap_evenly(label, context.style.font, limit))
 
 
 def _get_thickness(scale: ColorScale) -> float:

@@ -122,9 +122,8 @@ def make_formats(
     both = []
     for count, share in [*((counts[0], each) for each in signed), (counts[-1], signed[-1])]:
         ((values, formatter),) = share.lines
-        formatter = partial(_format_beside_count, formatter)
-        share_line = values, formatter
-        lines = (share_line, *count.lines) if by else (*count.lines, share_line)
+        lines = (*count.lines, (values, partial(_format_beside_count, formatter)))
+        lines = lines[::-1] if by else lines
         both.append(CellFormat(lines, note=note, samples=count.samples + share.samples))
     lost = "the counts in the cells" if by else "the percentages in the cells"
     return both + [replace(alone, lost=lost) for alone in (shares if by else counts)]

@@ -186,7 +186,7 @@ def _read_vmax(request: Request, quantity: Quantity) -> Any:
     vmax = request.look.get("vmax")
     if quantity.by and vmax is not None and np.max(vmax) > 1:
         raise ValueError(f"vmax={vmax!r} is above 1, but the colours show shares. 0.5 means 50%.")
-    return tuple(vmax) if np.size(vmax or 0) == 2 else vmax  # type: ignore[arg-type]
+    return vmax
 
 
 def _find_min_depth(classes: int) -> float:
