@@ -32,7 +32,7 @@ def plot_metrics(
     ci: Level = "auto",
     method: Method = None,
     baseline: Any = None,
-    max_rows: int = 30,
+    max_rows: int = 40,
     ax: Axes | None = None,
     **look: Unpack[Look],
 ) -> Plot:

@@ -92,15 +92,22 @@ def test_a_study_is_grouped_and_fits_a_journal(width, inches):
 def test_of_many_labels_the_weakest_are_shown_and_the_figure_says_so():
     reading = Reading(plot_metrics(many_labels(500), "recall"))
     shown = [text for text in reading.texts if text.startswith("label")]
-    assert shown == [f"label {i}" for i in range(30)]
-    assert "The 30 weakest of 500, by Recall" in reading.texts
+    assert shown == [f"label {i}" for i in range(40)]
+    assert "The 40 weakest of 500, by Recall" in reading.texts
     assert reading.faults() == []
-    assert reading.plot.figure.get_figheight() < 9
+    assert reading.plot.figure.get_figheight() < 9.6
 
 
 def test_the_weakest_by_an_error_rate_are_the_highest():
     texts = Reading(plot_metrics(many_labels(50), "fnr", max_rows=2)).texts
     assert [text for text in texts if text.startswith("label")] == ["label 0", "label 1"]
+
+
+def test_classes_are_ranked_by_a_metric_that_they_have_and_keep_their_overall_row():
+    results = {"old": GRADES, "new": GRADES}
+    texts = Reading(plot_metrics(results, ["accuracy", "recall"], max_rows=2)).texts
+    assert [text for text in texts if text in ("A", "B", "C", "Overall")] == ["C", "Overall"] * 2
+    assert "The 2 weakest of 6, by Recall" in texts
 
 
 def test_an_undefined_value_is_not_weak():

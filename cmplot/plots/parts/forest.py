@@ -35,6 +35,7 @@ from cmplot.tables.metrics import Estimate, Method, Metrics, MetricSpec
 from cmplot.tables.results import Level, Results, Row, compute_results
 
 _MISSING = Estimate(math.nan)
+_RANKED = ("result", "class")  # other rows summarise a matrix, and stay with it in any excerpt
 
 
 def compute_weakest(
@@ -50,7 +51,7 @@ def compute_weakest(
     Ranking needs no intervals, and a bootstrap for each of 500 labels would take seconds.
     """
     everything = compute_results(matrices, metrics, ci=False)
-    ranked = _rank_weakest_first(everything.rows, _choose_ranking(everything.metrics, is_default))
+    ranked = _rank_weakest_first(everything.rows, _choose_ranking(everything, is_default))
     keys = {row.key for row in ranked[:n]}
     kept = {key: cm for key, cm in everything.matrices.items() if key in keys}
     results = compute_results(kept, everything.metrics, ci, method)
@@ -80,12 +81,12 @@ def make_forest(
         metrics = [metric for metric in metrics if metric.per_class]
         rows = [row for row in rows if row.kind != "overall"]
 
-    ranked_by = _choose_ranking(metrics, is_default)
+    ranked_by = _choose_ranking(results, is_default)
     ranked = _rank_weakest_first(rows, ranked_by)
-    averages = [row for row in rows if row.kind in ("macro", "weighted")]
+    summaries = [row for row in rows if row.kind not in _RANKED]
     n_rows = n_rows or len(ranked)
     if is_excerpt := n_rows > max_rows:
-        rows = [*_gather_groups(ranked[:max_rows], rows), *averages]
+        rows = _gather_groups([*ranked[:max_rows], *summaries], rows)
     positions = {id(row): at for at, row in enumerate(rows)}
     titles = [row.titles(words) for row in rows]
 
@@ -100,8 +101,8 @@ def make_forest(
         tuple(_make_section(request, rows, each, metrics, results.level) for each in metrics),
         groups=tuple(", ".join(each[:-1]) for each in titles),
         notes=tuple(notes),
-        note_rows=partial(_note_excerpt, words, ranked_by.heading(words), len(averages), n_rows),
-        priority=tuple(positions[id(row)] for row in [*averages, *ranked[:max_rows]]),
+        note_rows=partial(_note_excerpt, words, ranked_by.heading(words), len(summaries), n_rows),
+        priority=tuple(positions[id(row)] for row in [*summaries, *ranked[:max_rows]]),
         is_excerpt=is_excerpt,
     )
     return table, summary
@@ -126,14 +127,16 @@ def _is_multilabel(results: Results) -> bool:
     return all(cm.names == ("absent", "present") for cm in results.matrices.values())
 
 
-def _choose_ranking(metrics: Sequence[MetricSpec], is_default: bool) -> MetricSpec:
-    """Return F1 from the default metrics, or the first of the user's that is not a count."""
+def _choose_ranking(results: Results, is_default: bool) -> MetricSpec:
+    """Return F1 from the default metrics, or else the first rate that the ranked rows have."""
+    row = next((row for row in results.rows if row.kind in _RANKED), results.rows[0])
+    metrics = [metric for metric in results.metrics if metric.key in row.estimates]
     f1 = [metric for metric in metrics if is_default and metric.name in ("f1", "macro_f1")]
     return min(f1 or metrics, key=lambda metric: metric.unit == "count")
 
 
 def _rank_weakest_first(rows: Sequence[Row], metric: MetricSpec) -> list[Row]:
-    """Sort the rows that are not averages by `metric`. Undefined values come last.
+    """Sort the rows of results and of classes by `metric`. Undefined values come last.
 
     Of equal values, the one that rests on more items of its class comes first.
     """
@@ -145,7 +148,7 @@ def _rank_weakest_first(rows: Sequence[Row], metric: MetricSpec) -> list[Row]:
             return True, 0, -size
         return False, -value if metric.lower_is_better else value, -size
 
-    return sorted((row for row in rows if row.kind not in ("macro", "weighted")), key=score)
+    return sorted((row for row in rows if row.kind in _RANKED), key=score)
 
 
 def _gather_groups(chosen: list[Row], rows: Sequence[Row]) -> list[Row]:
@@ -158,8 +161,8 @@ def _gather_groups(chosen: list[Row], rows: Sequence[Row]) -> list[Row]:
     return sorted(chosen, key=lambda row: order[group(row)])
 
 
-def _note_excerpt(words: Words, metric: str, n_averages: int, total: int, n_rows: int) -> str:
-    count = max(n_rows - n_averages, 0)
+def _note_excerpt(words: Words, metric: str, n_summaries: int, total: int, n_rows: int) -> str:
+    count = max(n_rows - n_summaries, 0)
     if count == total:
         return ""
     phrase = "The {count} weakest of {total}, by {metric}"
