@@ -64,16 +64,21 @@ def _draw_on_figure(
     spec: FigureSpec, style: Style, size: FigureSize, figure: Figure | None
 ) -> Plot:
     """Fill `figure`, or a new pyplot figure, after setting it to `size`."""
-    is_for_paper = size.width and 72 * size.width <= PAGE_WIDTH and not spec.is_report
-    pad = _PAPER_PAD if is_for_paper else _DEFAULT_PAD
+    pad = _choose_pad(spec, size)
     space = _make_space(size, pad)
     layout = _fit(spec, style, space)
     max_height = size.max_height if size.width and not size.height else math.inf
     if layout.bounds.height > 72 * max_height - 2 * pad:
         space = space._replace(height=72 * max_height - 2 * pad)
         layout = _fit(spec, style, space)
-    if layout.lost or is_unusable(space, layout):
-        _report_lack_of_room(spec, style, size, pad, layout, is_unusable(space, layout))
+    if size.width and (layout.lost or is_unusable(space, layout)):
+        is_hopeless = is_unusable(space, layout) or "names" in layout.choices.omitted
+        message = _describe_lack_of_room(spec, style, size, () if is_hopeless else layout.lost)
+        # As with imshow, the user's own figure and font size are obeyed however badly they fit.
+        is_users_size = figure is not None and size[:2] == tuple(figure.get_size_inches())
+        if is_hopeless and not (is_users_size or style.fixed_size):
+            raise ValueError(message)
+        advice.warn(message)
     width = size.width or _round_up_to_inches(layout.bounds.width + 2 * pad)
     height = size.height or min(
         max(_round_up_to_inches(layout.bounds.height + 2 * pad), 1), max_height
@@ -130,6 +135,11 @@ def _fit(spec: FigureSpec, style: Style, space: Space) -> Layout:
     return fit_figure(spec, style, make_no_edits(spec, style.title_pad), space)
 
 
+def _choose_pad(spec: FigureSpec, size: FigureSize) -> float:
+    is_for_paper = size.width and 72 * size.width <= PAGE_WIDTH and not spec.is_report
+    return _PAPER_PAD if is_for_paper else _DEFAULT_PAD
+
+
 def _make_space(size: FigureSize, pad: float) -> Space:
     """Return the space inside a border of `pad` points."""
     width, height = (
@@ -143,23 +153,18 @@ def _round_up_to_inches(points: float) -> float:
     return math.ceil(points / _SIZE_STEP) * _SIZE_STEP / 72
 
 
-def _report_lack_of_room(
-    spec: FigureSpec, style: Style, size: FigureSize, pad: float, layout: Layout, overflows: bool
-) -> None:
-    """Warn about the parts that do not fit, or raise ValueError if the matrix itself does not."""
-    if size.width is None:
-        return
+def _describe_lack_of_room(
+    spec: FigureSpec, style: Style, size: FigureSize, lost: tuple[str, ...]
+) -> str:
+    """Return a message that names the `lost` parts, and a size that would hold them."""
 
     def fits(trial: advice.Size) -> bool:
-        space = _make_space(FigureSize(*trial), pad)
+        space = _make_space(FigureSize(*trial), _choose_pad(spec, FigureSize(*trial)))
         return fits_everything(spec, style, make_no_edits(spec, style.title_pad), space)
 
-    given, is_hopeless = (size.width, size.height), overflows or "names" in layout.choices.omitted
-    enough = advice.find_sufficient_size(given, fits)
-    message = advice.format_advice(() if is_hopeless else layout.lost, given, enough, can_pass=True)
-    if is_hopeless and not style.fixed_size:
-        raise ValueError(message)
-    advice.warn(message)
+    assert size.width is not None
+    given = size.width, size.height
+    return advice.format_advice(lost, given, advice.find_sufficient_size(given, fits), True)
 
 
 def _check_shared_axes(spec: FigureSpec, ax: Axes) -> None:

@@ -26,7 +26,7 @@ sensitivity = is_flagged[:, tumours["actual"] == 1].mean(axis=1)
 specificity = 1 - is_flagged[:, tumours["actual"] == 0].mean(axis=1)
 
 with plt.rc_context({"font.size": 7, "axes.titlesize": 7}):
-    figure, axes = plt.subplots(2, 3, figsize=(183 / 25.4, 135 / 25.4), layout="constrained")
+    figure, axes = plt.subplots(2, 3, figsize=(183 / 25.4, 120 / 25.4), layout="constrained")
     a, b, c, d, e, f = axes.flat
     a.plot(1 - specificity, sensitivity)
     a.set(title="Tumours: ROC curve", xlabel="False positive rate", ylabel="Sensitivity")
@@ -34,10 +34,11 @@ with plt.rc_context({"font.size": 7, "axes.titlesize": 7}):
     b.plot(thresholds, specificity, label="Specificity")
     b.set(title="Tumours: choice of threshold", xlabel="Threshold", ylabel="Rate")
     b.legend(frameon=False)
-    plot_outcomes(screening, "malignant", title="Tumours: threshold 0.5", ax=c)
-    plot_confusion_matrix(reading, title="Digits", ax=d)
-    plot_confusion_matrix(by_shape, title="Digits, grouped by shape", ax=e)
-    plot = plot_top_confusions(reading, 10, title="Digits: most frequent errors", ax=f)
+    # The caption of a paper says what the footnotes would.
+    plot_outcomes(screening, "malignant", title="Tumours: threshold 0.5", notes=False, ax=c)
+    plot_confusion_matrix(reading, title="Digits", notes=False, ax=d)
+    plot_confusion_matrix(by_shape, title="Digits, grouped by shape", notes=False, ax=e)
+    plot = plot_top_confusions(reading, 10, title="Digits: most frequent errors", notes=False, ax=f)
     for ax, letter in zip(axes.flat, "abcdef", strict=True):
         ax.set_title(letter, loc="left", fontsize=8, fontweight="bold")
     plot.save("panels.png")

@@ -148,10 +148,11 @@ def _add_extras(context: Context, best: Layout) -> Layout:
 def _is_acceptable(space: Space, trial: Layout, best: Layout, min_side: float) -> bool:
     """Return True if `trial` shows all that `best` shows, with a matrix of at least `min_side`."""
     new, old = get_cells(trial), get_cells(best)
+    safe_size = 0 if space.kind == "figure" else min(0.97 * old.largest_size, _SAFE_FONT_SIZE)
     return (
         score_layout(space, trial) <= score_layout(space, best)
         and (new.format or 0) <= (old.format or 0)
-        and (space.kind == "figure" or new.largest_size >= min(old.largest_size, _SAFE_FONT_SIZE))
+        and new.largest_size >= safe_size
         and trial.side >= min_side - TOLERANCE
     )
 

@@ -34,12 +34,13 @@ def find_full_size(spec: FigureSpec, style: Style, space: Space) -> float:
 def iter_font_sizes(context: Context, layout: Layout | None = None) -> Iterator[float]:
     """Yield font sizes from that of `context` down to the minimum.
 
-    A narrow figure starts lower, so that its labels do not dwarf the numbers of `layout`.
+    A narrow figure starts lower, so that its labels do not dwarf the cells of `layout`.
     """
     style, size, detail_size = context.style, context.choices.size, math.inf
     if layout and layout.matrices:
-        row_height = layout.main.height / context.edits.rows.view.span
-        detail_size = min(layout.matrices.cells.largest_size, row_height)
+        detail_size = layout.main.height / context.edits.rows.view.span
+        if not context.in_axes:
+            detail_size = min(detail_size, layout.matrices.cells.largest_size)
     if style.is_default_size and style.max_size == math.inf and not context.in_axes:
         detail_size = min(detail_size, COLUMN_FONT_SIZE)
     narrow = _NARROW_AXES_WIDTH if context.in_axes else _NARROW_WIDTH
