@@ -74,7 +74,7 @@ def test_the_comparison_fails_if_two_labels_swap():
 
     def difference():
         cm = ConfusionMatrix(counts, names)
-        plot = plot_confusion_matrix(cm, normalize=True, metrics=True, title="Handwritten digits")
+        plot = plot_confusion_matrix(cm, metrics=True, title="Handwritten digits")
         return difference_from("digits.png", plot)
 
     assert difference() is None

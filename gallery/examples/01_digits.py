@@ -1,6 +1,6 @@
 """Which classes does my model confuse?
 
-Shares of each actual class, with recall beside the rows and precision above the columns.
+Correct cells are blue and errors orange, deeper for a larger share of the actual class.
 """
 
 from pathlib import Path
@@ -10,5 +10,5 @@ from cmplot import plot_confusion_matrix, read
 DATA = Path(__file__).parents[1] / "data"
 
 cm = read(DATA / "digits.csv", classes=(DATA / "digit_names.txt").read_text().split())
-plot = plot_confusion_matrix(cm, normalize=True, metrics=True, title="Handwritten digits")
+plot = plot_confusion_matrix(cm, metrics=True, title="Handwritten digits")
 plot.save("digits.png")

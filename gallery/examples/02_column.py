@@ -10,5 +10,5 @@ from cmplot import plot_confusion_matrix, read
 DATA = Path(__file__).parents[1] / "data"
 
 cm = read(DATA / "digits.csv", classes=(DATA / "digit_names.txt").read_text().split())
-plot = plot_confusion_matrix(cm, metrics=True, width="ieee", title=None)
+plot = plot_confusion_matrix(cm, normalize=True, metrics=True, width="ieee", title=None)
 plot.save("column.png")

@@ -1,6 +1,6 @@
 """How sure are these numbers?
 
-Scores cut at a threshold, counts with their shares, and an interval on every metric.
+Scores with a threshold, counts with their shares, and an interval on every metric.
 """
 
 from pathlib import Path

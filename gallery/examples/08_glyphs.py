@@ -1,6 +1,6 @@
 """What can I see among hundreds of classes?
 
-Errors get their own colours, groups become blocks, and the worst confusions are named.
+Every error stays visible, groups become blocks, and the worst confusions are named.
 """
 
 from pathlib import Path

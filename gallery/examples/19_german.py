@@ -17,6 +17,8 @@ GERMAN = {
     "Precision": "Präzision",
     "Accuracy": "Genauigkeit",
     "Cohen's κ": "Cohens κ",
+    "Correct": "Richtig",
+    "Errors": "Falsch",
     "Share of actual class": "Anteil am Befund",
 }
 

@@ -1,6 +1,6 @@
 """Is the difference between two models real?
 
-Counted on the same items, it has an interval and an exact McNemar test.
+Counted on the same items, it has an interval and McNemar's test.
 """
 
 from pathlib import Path
