@@ -1,4 +1,4 @@
-"""From a matrix to the bytes of a file."""
+"""Time drawing, from a matrix to the bytes of a file."""
 
 import gc
 import io
@@ -38,7 +38,7 @@ def saved(draw: Callable[[], cmplot.Plot], kind: str = "png", dpi: int = 100) ->
 
 
 def drawers(k: int) -> dict[str, Callable[..., object]]:
-    """Each tool's call that draws a colour bar and, up to 100 classes, every cell's number."""
+    """Return each tool's call that draws a colorbar and, up to 100 classes, every number."""
     counts, numbers = matrix(k).counts.copy(), k <= 100
     display = ConfusionMatrixDisplay(counts)
     calls = {
@@ -59,14 +59,17 @@ def drawers(k: int) -> dict[str, Callable[..., object]]:
     return calls
 
 
-def alone(k: int, kind: str, dpi: int = 100, side: float | None = None) -> dict[str, Work]:
+def alone(
+    k: int, kind: str, dpi: int = 100, side: float | None = None, peer_rc: Any = REAL_TEXT
+) -> dict[str, Work]:
+    """Return each tool's way to save one figure. The peers use the rcParams `peer_rc`."""
     size = (side or SIDES[k],) * 2
 
     def save(name: str, draw: Callable[..., Any]) -> None:
         if name == "cmplot":
             saved(partial(draw, figsize=size), kind, dpi)
             return
-        with plt.rc_context({"figure.figsize": size, **REAL_TEXT}):
+        with plt.rc_context({"figure.figsize": size, **peer_rc}):
             draw(figsize=size) if name == "mlxtend" else draw()
             plt.tight_layout()
             plt.gcf().savefig(io.BytesIO(), format=kind, dpi=dpi)
@@ -76,7 +79,7 @@ def alone(k: int, kind: str, dpi: int = 100, side: float | None = None) -> dict[
 
 
 def inline(k: int) -> dict[str, Work]:
-    """As a notebook shows a figure: at the tool's own size, and cropped."""
+    """Return each tool's way to draw as a notebook does: at its own size, and cropped."""
 
     def show(draw: Callable[..., Any]) -> None:
         draw()
@@ -87,7 +90,7 @@ def inline(k: int) -> dict[str, Work]:
 
 
 def six(k: int, layout: str | None = "constrained") -> dict[str, Work]:
-    """Of the peers, these two draw into an Axes that they are given."""
+    """Return each tool's way to fill six subplots. Only two of the peers accept an Axes."""
 
     def fill(draw: Callable[..., Any]) -> None:
         figure, axes = plt.subplots(2, 3, figsize=(14, 8), layout=layout)
@@ -105,17 +108,24 @@ def beside_peers() -> Iterator[str]:
     for kind in ("png", "svg", "pdf"):
         for k in SIDES:
             yield compare(f"{kind.upper()}, {k:,} classes", alone(k, kind))
+    # This is the PDF that scikit-learn's users get. It skips the slow subsetting of a font.
+    for k in (2, 10, 20, 30):
+        yield compare(f"PDF against Type 3 fonts, {k} classes", alone(k, "pdf", peer_rc={}))
     yield compare("PNG at 300 dpi, 10 classes", alone(10, "png", 300))
     yield compare("PNG at 150 dpi, 17 classes", alone(17, "png", 150, 7))
-    for k in (2, 5, 10):
-        yield compare(f"six in constrained subplots, {k} classes", six(k))
-    yield compare("six with no layout engine, 5 classes", six(5, None))
     for k in (2, 5, 10):
         yield compare(f"inline in a notebook, {k} classes", inline(k))
 
 
+def subplots() -> Iterator[str]:
+    yield from head("Six subplots to PNG", *COMPARISON)
+    for layout in ("constrained", "tight", None):
+        for k in (2, 5, 10):
+            yield compare(f"{layout or 'no'} layout, {k} classes", six(k, layout))
+
+
 def other_figures() -> Iterator[str]:
-    """At natural size, and as a multiple of the plain figure. Matrices are made afresh."""
+    """Time each figure at its natural size, relative to the plain one, on new matrices."""
     classes = (2, 10, 100, 1000)
     figures: dict[str, Callable[[list[cmplot.ConfusionMatrix]], cmplot.Plot]] = {
         "plain": lambda cms: cmplot.plot_confusion_matrix(cms[0]),
@@ -126,6 +136,7 @@ def other_figures() -> Iterator[str]:
         "`plot_grid` of 4": lambda cms: cmplot.plot_grid(dict(enumerate(cms[:4]))),
         "`plot_difference`": lambda cms: cmplot.plot_difference(*cms[:2]),
         "`plot_folds` of 5": cmplot.plot_folds,
+        "`plot_metrics` of 5": lambda cms: cmplot.plot_metrics(dict(enumerate(cms)), ["accuracy"]),
         "`plot_report`": lambda cms: cmplot.plot_report(cms[0]),
         "with `ci=None`": lambda cms: cmplot.plot_report(cms[0], ci=None),
     }
@@ -156,7 +167,7 @@ def leaks() -> Iterator[str]:
 
 
 def outliers() -> Iterator[str]:
-    """The legibility test's generated figures, each made and saved, by their number of cells."""
+    """Time the legibility test's random figures, grouped by their number of cells."""
     times: dict[str, list[float]] = {}
     for seed in range(600):
         with plt.rc_context(), warnings.catch_warnings():

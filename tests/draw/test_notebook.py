@@ -2,6 +2,8 @@
 
 import base64
 import io
+import re
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -107,3 +109,18 @@ def test_ipympl_shows_each_figure_once_as_a_widget():
     assert {cell: len(shown[cell]) for cell in widgets} == widgets
     assert all(WIDGET in output.data for cell in widgets for output in shown[cell])
     assert [WIDGET in output.data for output in shown[closed]] == [False]
+
+
+def test_the_recipes_in_the_manual_run_in_a_kernel():
+    pytest.importorskip("ipympl")
+    page = (Path(__file__).parents[2] / "docs" / "notebooks.md").read_text("utf-8")
+    recipes = re.findall(r"^```i?python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    click = """
+from matplotlib.backend_bases import MouseEvent
+event = MouseEvent("button_press_event", plot.figure.canvas, *plot.ax.transData.transform((0, 2)))
+plot.figure.canvas.callbacks.process(event.name, event)
+assert plot.ax.get_title() == "C predicted as A"
+"""
+    shown = run([*recipes, click])
+    # The slider's picture is inside a widget, where this does not count it.
+    assert [len(shown[cell]) for cell in recipes] == [1, 1, 0, 0, 0, 1]
