@@ -89,7 +89,7 @@ def _choose_backend(figure: Figure, file_format: str) -> str | None:
     if not any("cairo" in each.__module__ for each in type(figure.canvas).__mro__):
         return None
     canvas_class = get_registered_canvas_class(file_format)
-    return canvas_class and f"module://{canvas_class.__module__}"
+    return f"module://{canvas_class.__module__}" if canvas_class else None
 
 
 def _choose_rc(file_format: str, style: Style) -> dict[str, Any]:

@@ -117,7 +117,8 @@ def test_the_recipes_in_the_manual_run_in_a_kernel():
     recipes = re.findall(r"^```i?python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     click = """
 from matplotlib.backend_bases import MouseEvent
-event = MouseEvent("button_press_event", plot.figure.canvas, *plot.ax.transData.transform((0, 2)))
+x, y = plot.ax.transData.transform((0, 2))
+event = MouseEvent("button_press_event", plot.figure.canvas, x, y, 1)
 plot.figure.canvas.callbacks.process(event.name, event)
 assert plot.ax.get_title() == "C predicted as A"
 """

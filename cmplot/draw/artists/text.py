@@ -170,14 +170,15 @@ class FastText(RecordingText):
         mtext = None if "\n" in self.get_text() else self
         for line, is_minor, to_pixels in self._lay_out(renderer.points_to_pixels(1))[0]:
             if is_minor and self.minor_lines and self.measured_font:
-                font = self.measured_font.properties(self.minor_lines.scale * self.get_fontsize())
+                size = self.minor_lines.scale * float(self.get_fontsize())
+                font = self.measured_font.properties(size)
             gc.set_foreground(self._get_line_color(is_minor), isRGBA=True)
             x, y = (origin + to_pixels.get_matrix()[:2, 2]).tolist()
             y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
             renderer.draw_text(gc, x, y, line, font, angle, mtext=mtext)
         gc.restore()
 
-    def _draw_two_texts(self, renderer: RendererBase, minor_scale: float) -> None:
+    def _draw_two_texts(self, renderer: Any, minor_scale: float) -> None:
         """Let matplotlib draw the first line and the minor lines, which one Text cannot hold."""
         size = float(self.get_fontsize())
         first, rest = self.get_text().split("\n", 1)

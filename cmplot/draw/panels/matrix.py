@@ -127,6 +127,6 @@ class MatrixPanel:
 def _require_linear_scale(value: Any, **kwargs: Any) -> None:
     if getattr(value, "name", value) != "linear":
         raise ValueError(
-            f"The axes of a confusion matrix count its classes, so they cannot have the scale"
-            f' {value!r}. For logarithmic colors, pass scale="log" to the figure function.'
+            "The axes of a confusion matrix count its classes, so they cannot have the scale"
+            f' {value!r}. For logarithmic colours, pass scale="log" to the figure function.'
         )

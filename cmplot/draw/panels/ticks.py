@@ -106,7 +106,7 @@ def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
     del pool[1:]
     first = pool[0]
     color = make_readable(to_rgb(first.label1.get_color()), style.background)
-    defaults = {
+    defaults: dict[str, Any] = {
         "direction": "out",
         "gridOn": False,
         "color": style.tint(0.55),
@@ -170,11 +170,11 @@ class AxisPanel:
     def read_edits(self) -> AxisEdits:
         """Return what the user has set on this axis."""
         axis = self.axis
-        start, end = axis.get_view_interval().tolist()[:: -1 if self._is_rows else 1]
+        start, end = map(float, axis.get_view_interval()[:: -1 if self._is_rows else 1])
         self._reclaim_ticks()
         positions = axis.get_majorticklocs().tolist()
         ticks = get_ticks(axis, len(positions) or 1)
-        first = ticks[0]
+        first: Any = ticks[0]  # the stub of get_pad has no return type
         is_visible = axis.get_visible() and axis.axes.axison
         label1, label2 = first.label1.get_visible(), first.label2.get_visible()
         labels = [tick.label1 if label1 else tick.label2 for tick in ticks]

@@ -60,7 +60,8 @@ def _find_fallbacks(characters: frozenset[str], n_installed: int) -> tuple[str, 
             supported[font.name] = _find_supported(font.fname, characters)
             if supported[font.name] == characters:
                 break
-    missing, chosen = set(characters), []
+    missing = set(characters)
+    chosen: list[str] = []
     while True:
         best = max(supported, key=lambda name: len(supported[name] & missing))
         if not supported[best] & missing:
