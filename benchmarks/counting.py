@@ -61,10 +61,6 @@ def beside_peers() -> Iterator[str]:
     yield compare("uint8, 37 classes", counters(*(each.astype(np.uint8) for each in ids), 37))
     yield compare("floats, 37 classes", counters(*(each.astype(float) for each in ids), 37))
     yield compare("list of integers, 37 classes", counters(*(each.tolist() for each in ids), 37))
-    for k in (2, 10, 100, 1000):
-        yield compare(f"200 batches of 256, added up, {k:,} classes", batches(k))
-    yield compare("the same as lists, 10 classes", batches(10, np.ndarray.tolist))
-    yield compare("the same as strings, 10 classes", batches(10, lambda x: [f"c{i}" for i in x]))
     for k in (10, 1000):
         yield compare(f"two models with McNemar's test, {k:,} classes", two_models(10**6, k))
     yield compare("every metric, 1,000 classes", reports(*labels(10**6, 1000)))
@@ -74,29 +70,56 @@ def beside_peers() -> Iterator[str]:
         "scikit-learn": partial(metrics.multilabel_confusion_matrix, truth, guess),
     }
     yield compare("multilabel, 12,500 items of 80", multilabel)
+    yield compare("multilabel, 20,000 items of 500, tabulated", many_labels())
     yield compare("multilabel, 100,000 sets of 3 of 20,000", sparse_labels())
     yield ""
     yield from beside_bincount()
 
 
+def small_batches() -> Iterator[str]:
+    """Count 200 batches of 256 and add them up. Every peer adds up too."""
+    yield from head("200 batches of 256", *COMPARISON)
+    for k in (2, 10, 100, 1000):
+        yield compare(f"integers, {k:,} classes", batches(k))
+    yield compare("lists of integers, 10 classes", batches(10, np.ndarray.tolist))
+    for k in (2, 10):
+        yield compare(f"lists of strings, {k} classes", batches(k, lambda x: [f"c{i}" for i in x]))
+
+
 def batches(k: int, convert: Callable[[Any], Any] = np.asarray) -> dict[str, Work]:
-    """Peers that cannot align batches by class are timed on counting alone."""
     pairs = [tuple(map(convert, labels(256, k, seed))) for seed in range(200)]
     every = convert(np.arange(k))
-
-    def ours() -> Any:
-        return sum(cmplot.confusion_matrix(*pair) for pair in pairs).counts
-
-    def theirs() -> Any:
-        return sum(metrics.confusion_matrix(*pair, labels=every) for pair in pairs)
-
-    assert np.array_equal(ours(), theirs())
-    works: dict[str, Work] = {"cmplot": ours, "scikit-learn": theirs}
-    if k <= 100:  # beyond that, the time of these two grows with k squared
-        works["PyCM"] = lambda: [pycm.ConfusionMatrix(*pair, metrics_off=True) for pair in pairs]
+    counters: dict[str, Callable[..., Any]] = {
+        "cmplot": cmplot.confusion_matrix,
+        "scikit-learn": partial(metrics.confusion_matrix, labels=every),
+    }
+    # These two add by position, which is right only while every batch has every class.
     if k <= 10:
-        works["mlxtend"] = lambda: [mlxtend.evaluate.confusion_matrix(*pair) for pair in pairs]
+        counters["PyCM"] = lambda *pair: pycm.ConfusionMatrix(*pair, metrics_off=True).to_array()
+        counters["mlxtend"] = mlxtend.evaluate.confusion_matrix
+    works: dict[str, Work] = {
+        name: lambda count=count: np.asarray(sum(count(*pair) for pair in pairs))
+        for name, count in counters.items()
+    }
+    expected = works["scikit-learn"]()
+    assert all(np.array_equal(work(), expected) for work in works.values())
     return works
+
+
+def many_labels() -> dict[str, Work]:
+    """Count and tabulate precision, recall, F1 and support for each of 500 labels."""
+    rng = np.random.default_rng(0)
+    truth = (rng.random((20_000, 500)) < 0.05).astype(np.int64)
+    predicted = truth ^ (rng.random(truth.shape) < 0.02)
+
+    def ours() -> object:
+        found = cmplot.multilabel_confusion_matrices(truth, predicted)
+        return cmplot.metrics_table(found, ["precision", "recall", "f1", "support"])
+
+    return {
+        "cmplot": ours,
+        "scikit-learn": partial(metrics.classification_report, truth, predicted),
+    }
 
 
 def sparse_labels() -> dict[str, Work]:
@@ -170,6 +193,7 @@ def other_functions() -> Iterator[str]:
         '`reorder("cluster")`': lambda cm: cm.reorder("cluster"),
         "`merge`": lambda cm: cm.merge({label: label % 5 for label in cm.classes}),
         "`focus(6)`": lambda cm: cm.focus(6),
+        "`match`": lambda cm: cm.match(),
         "`top_confusions`": lambda cm: cm.top_confusions(),
     }
     tables = [cmplot.confusion_matrix(*labels(50 * k, k)).counts for k in (10, 1000)]
@@ -178,11 +202,6 @@ def other_functions() -> Iterator[str]:
             str(len(t)): lambda t=t, task=task: task(cmplot.ConfusionMatrix(t)) for t in tables
         }
         yield row(name, *map(duration, seconds(works).values()), peak(works["1000"]))
-    frames = [pl.DataFrame(dict(zip("tp", labels(10**6, k), strict=True))) for k in (10, 1000)]
-    works = {str(i): partial(cmplot.from_frame, frame, "t", "p") for i, frame in enumerate(frames)}
-    yield row(
-        "`from_frame`, 10⁶ polars rows", *map(duration, seconds(works).values()), peak(works["1"])
-    )
 
 
 def scaling() -> Iterator[str]:

@@ -88,15 +88,15 @@ def _find_labels(values: Any) -> tuple[Any, LabelSet] | None:
 
 @lru_cache(maxsize=32)
 def _make_plan(actual: LabelSet, predicted: LabelSet, classes: Any) -> _Plan | None:
-    if type(actual) is not type(predicted):
-        return None
-    if isinstance(actual, bytes):
-        sides = [np.frombuffer(side, bool).nonzero()[0].tolist() for side in (actual, predicted)]
-    else:
-        sides = [list(actual), list(predicted)]
-        texts = [*sides[0], *sides[1]]
+    sides: list[list[Any]]
+    if isinstance(actual, bytes) and isinstance(predicted, bytes):
+        sides = [np.frombuffer(ids, np.bool_).nonzero()[0].tolist() for ids in (actual, predicted)]
+    elif isinstance(actual, frozenset) and isinstance(predicted, frozenset):
+        sides, texts = [list(actual), list(predicted)], [*actual, *predicted]
         if not are_plain(texts) or not all(map(str.strip, texts)):  # blank text is missing
             return None
+    else:
+        return None
     columns = (
         ColumnInfo(name, tuple(sorted(side)), type(side[0]))
         for name, side in zip(("y_true", "y_pred"), sides, strict=True)

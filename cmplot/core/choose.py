@@ -74,7 +74,7 @@ def _choose(
     if options.abstain is not None:
         labelled, invalid = _remove_invalid(labelled, listed, options)
     if unused:
-        check_ignored(unused, _list_used(labelled), listed)
+        check_ignored(unused, actual.labels, listed)
 
     shape = TableShape()
     if listed is not None:

@@ -62,7 +62,8 @@ class ClassList:
                 for name, label in zip(names, labels, strict=True)
             ]
         classes = tuple(labels if names is None else names)
-        return cls(tuple(labels), classes, ("class",) * len(classes), ordered=ordered)
+        role: Role = "class"
+        return cls(tuple(labels), classes, (role,) * len(classes), ordered=ordered)
 
     def __len__(self) -> int:
         return len(self.classes)

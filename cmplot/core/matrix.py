@@ -398,13 +398,16 @@ class ConfusionMatrix(MetricsMixin):
         if other._schema is not schema and other._schema != schema:  # most batches share one
             schema = join_schemas([schema, other._schema])
             first, second = self._aligned(schema), other._aligned(schema)
+        subjects = None
+        if first._subjects is not None and second._subjects is not None:
+            subjects = first._subjects + second._subjects
         return self._of(
             add_cells(first._cells, second._cells),
             schema,
             weighted=self.weighted or other.weighted,
             dependent=self.dependent or other.dependent,
             _negatives_counted=self._negatives_counted or other._negatives_counted,
-            _subjects=None if first._subjects is None else first._subjects + second._subjects,
+            _subjects=subjects,
         )
 
     def _require_addable(self) -> None:

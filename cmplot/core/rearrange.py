@@ -193,7 +193,7 @@ def match(schema: Schema, counts: Array) -> Rearrangement:
     from scipy.optimize import linear_sum_assignment
 
     old = schema.classes
-    has_items, is_predicted = counts.any(axis=1), counts.any(axis=0)
+    has_items, is_predicted = counts.sum(axis=1) > 0, counts.sum(axis=0) > 0
     # Numbered clusters share positions with numbered classes, so each side is found by its items.
     n_rows = schema.shape.n_row_classes or len(old)
     real = old.having("class")
