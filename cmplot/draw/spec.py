@@ -55,6 +55,8 @@ class CellFormat:
     # The widest texts that any model could give on the same items. A figure that chooses its own
     # size leaves room for them, so that it has the same size at every epoch.
     samples: tuple[str, ...] = ()
+    # It is used only if its text would also fit at this many times the least size.
+    min_scale: float = 1.0
     _cache: dict[Window, list[list[str]]] = field(default_factory=dict, init=False)
 
     def format_cells(self, window: Window) -> list[list[str]]:

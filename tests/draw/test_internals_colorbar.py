@@ -16,7 +16,7 @@ def make(kind, orientation="vertical"):
 
 
 def test_the_overridden_methods_exist():
-    assert {"_add_solids", "_short_axis"} <= set(vars(Colorbar))
+    assert {"_add_solids", "_short_axis", "_set_scale"} <= set(vars(Colorbar))
 
 
 def test_the_mesh_is_made_only_on_demand():
@@ -36,3 +36,10 @@ def test_its_axes_are_set_up_like_those_of_an_ordinary_colorbar(orientation):
         ], [len(axis.get_ticklocs()) for axis in (bar.ax.xaxis, bar.ax.yaxis)]
 
     assert describe(make(QuickColorbar, orientation)) == describe(make(Colorbar, orientation))
+
+
+def test_its_axis_places_values_as_the_norm_does():
+    bar, values = make(QuickColorbar), [-1.0, 0.0, 0.3, 4.0, 9.0]
+    scale = bar.long_axis.get_transform()
+    assert scale.transform(values) == pytest.approx(bar.norm(values).data)
+    assert scale.inverted().transform(scale.transform(values)) == pytest.approx(values)

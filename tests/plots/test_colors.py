@@ -161,7 +161,7 @@ def test_the_classic_figure_is_one_call_away(counts, look):
         ({"vmax": 300}, 250, 300, 2),
         ({"normalize": True}, 250 / 436, 1, 2),
         ({"normalize": "pred"}, 250 / 19774, 1, 2),
-        ({"normalize": "all"}, 250 / 20000, 0.98, 2),
+        ({"normalize": "all"}, 250 / 20000, 1, 2),
         ({"cmap": "Greens"}, 250 / 436, 1, 1),
         ({"split": False}, 250 / 436, 1, 1),
         ({"cmap": ("Greens", "Reds")}, 250 / 436, 1, 2),
@@ -188,7 +188,7 @@ def test_the_scale_can_be_linear():
     [
         ({"vmax": (20000, 300)}, [(0, 20000), (0, 300)]),
         ({"vmax": np.array([1, 0.6])}, [(0, 1), (0, 0.6)]),
-        ({"cmap": "Greys", "split": True}, [(0, 1), (0, 0.58)]),
+        ({"cmap": "Greys", "split": True}, [(0, 1), (0, 0.6)]),
     ],
 )
 def test_errors_can_have_a_scale_and_a_bar_of_their_own(look, limits):
@@ -252,7 +252,7 @@ def test_false_alarms_are_coloured_as_a_share_of_the_detections(true_negatives, 
     reading = read(cm, normalize=normalize)
     assert reading.colour(2, 0) == pytest.approx(reading.colour(0, 2))  # each is 20 of 100
     assert 3 < delta_e(reading.colour(2, 1), WHITE) < delta_e(reading.colour(2, 0), WHITE) / 3
-    assert "nothing: this row is coloured by share of each column" in reading.prose
+    assert "Colours: share of predicted class in the “nothing” row" in reading.prose
 
 
 @pytest.mark.parametrize("transpose", [False, True])
@@ -262,7 +262,7 @@ def test_the_other_row_of_a_focused_matrix_stays_visible(transpose):
     reading = read(ConfusionMatrix(counts).focus([0, 1]), transpose=transpose)
     color = reading.colour(*(2, 1)[:: -1 if transpose else 1])
     assert (hue(color), delta_e(color, WHITE) > 18) == ("orange", True)
-    assert f"other: this {'column' if transpose else 'row'} is" in reading.prose
+    assert f"predicted class in the “other” {'column' if transpose else 'row'}" in reading.prose
 
 
 @pytest.mark.parametrize("style", ["default", "dark_background"])

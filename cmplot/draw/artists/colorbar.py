@@ -52,8 +52,9 @@ class ColorBands(Group):
         ax, images = self._colorbar.ax, self._list_images()
         is_vertical = self._colorbar.orientation == "vertical"
         fractions = (np.arange(_STEPS) + 0.5) / _STEPS
-        points = (ax.transAxes - ax.transData).transform(np.column_stack([fractions, fractions]))
-        values = points[:, int(is_vertical)]
+        axis = self._colorbar.long_axis
+        start, end = axis.get_transform().transform(axis.get_view_interval())
+        values = axis.get_transform().inverted().transform(start + fractions * (end - start))
 
         gc = renderer.new_gc()
         renderer.open_group("colorbar", self.get_gid())

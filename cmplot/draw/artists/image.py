@@ -201,7 +201,7 @@ class CellImage(MatrixImage):
                 limits += [array.min(), array.max()]
                 # A log norm needs the smallest positive value, which pooling may have hidden.
                 limits += [image.values.extent.smallest] if array.max() > 0 else []
-        return np.array(limits or [0.0, 1.0], dtype=float)
+        return np.array(limits if any(limits) else [0, 1], dtype=float)
 
     def paint(self, window: Window, shape: tuple[int, int] | None = None) -> Pixels:
         """Return the RGBA colour of each cell in `window`, pooled into `shape` if given."""

@@ -5,10 +5,13 @@ mesh, which cmplot covers with its own bands, and into ticks that are never show
 here only skip work, so if matplotlib renames a method the colour bar is slower but still right.
 """
 
+from functools import partial
 from typing import Any
 
+import numpy as np
 from matplotlib.collections import QuadMesh
 from matplotlib.colorbar import Colorbar
+from matplotlib.colors import PowerNorm
 from matplotlib.ticker import NullLocator
 
 
@@ -57,6 +60,12 @@ class QuickColorbar(Colorbar):
         axis = super()._short_axis()  # type: ignore[misc]
         return _AxisStandIn(axis) if self._is_new else axis
 
+    def _set_scale(self, scale: Any, **kwargs: Any) -> None:
+        # The axis would call the norm several times for each tick, and its masked arrays are slow.
+        if type(self.norm) is PowerNorm:
+            kwargs["functions"] = partial(_to_depth, self.norm), partial(_from_depth, self.norm)
+        super()._set_scale(scale, **kwargs)  # type: ignore[misc]
+
     def _add_solids(self, x: Any, y: Any, values: Any) -> None:
         self._mesh_arrays = x, y, values
         self.ax.update_datalim([(x.min(), y.min()), (x.max(), y.max())])  # some locators read it
@@ -73,3 +82,14 @@ class QuickColorbar(Colorbar):
     @solids.setter
     def solids(self, mesh: QuadMesh | None) -> None:
         self._solids = mesh
+
+
+def _to_depth(norm: Any, values: Any) -> Any:
+    """Return ``norm(values)`` for a PowerNorm, as a plain array."""
+    linear = (values - norm.vmin) / ((norm.vmax - norm.vmin) or 1)
+    return np.where(linear > 0, np.abs(linear) ** norm.gamma, linear)
+
+
+def _from_depth(norm: Any, depths: Any) -> Any:
+    linear = np.where(depths > 0, np.abs(depths) ** (1 / norm.gamma), depths)
+    return norm.vmin + linear * (norm.vmax - norm.vmin)

@@ -19,13 +19,10 @@ from cmplot.draw.text.wrapping import wrap_evenly
 # Lengths in ems.
 TICK_MARK, TICK_PAD = 0.25, 0.2
 _GAP, _STACK_GAP, _LABEL_GAP = 1.1, 2.0, 0.3
-_THICKNESS, _TWO_HUE_THICKNESS = 0.9, 1.3
-_HORIZONTAL_LENGTH, _TICK_SPACING = 6.0, 2.6
-# A vertical bar is as tall as the matrix up to the first length. Beside a taller one it has the
-# second, which is short enough not to look like a failed attempt to line up.
-_MAX_FULL_LENGTH, _SHORT_LENGTH = 38.0, 24.0
+_THICKNESS, _TWO_HUE_THICKNESS = 0.9, 1.2
+_MAX_LENGTH, _HORIZONTAL_LENGTH, _TICK_SPACING = 70.0, 6.0, 2.6
 _MIN_LABEL_WIDTH, _MAX_LABEL_WIDTH = 4.5, 32.0
-_SWATCH, _KEY_GAP = _TWO_HUE_THICKNESS / 2, 0.95
+_SWATCH, _KEY_GAP = 0.65, 0.95
 _MAX_LABEL_LINES = 2  # beside a bar
 _MAX_INTERVALS = 4  # between ticks
 
@@ -67,8 +64,7 @@ def lay_out_vertical_colorbars(
     """Stack a bar for each scale to the right of `beside`. Return none if they do not fit."""
     gap = _STACK_GAP * context.small
     height = (beside.height - gap * (len(scales) - 1)) / len(scales)
-    if height > _MAX_FULL_LENGTH * context.small:
-        height = _SHORT_LENGTH * context.small
+    height = min(height, _MAX_LENGTH * context.small)
     bars = []
     for index, scale in enumerate(scales):
         bar = _lay_out_vertical(context, scale, _get_edits(context, index, scale), height)

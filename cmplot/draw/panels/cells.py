@@ -32,7 +32,10 @@ class CellPanel:
         self.image = CellImage(ax, matrix.values, colorizers, style.background, style.tint(0.11))
         for image in filter(None, (self.image, self.image.errors)):
             ax.add_image(image)
-        self.image.set_extent(self.image.get_extent())  # this updates the data limits
+        # As with imshow, autoscaling then returns to the whole matrix, with no margin.
+        self.image.sticky_edges.x[:] = x = [-0.5, columns - 0.5]
+        self.image.sticky_edges.y[:] = y = [-0.5, rows - 0.5]
+        ax.update_datalim(np.column_stack([x, y]))
         ax.set_xlim(-0.5, columns - 0.5)
         ax.set_ylim(rows - 0.5, -0.5)
         ax.format_coord = self._describe  # type: ignore[method-assign]

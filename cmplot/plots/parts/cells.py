@@ -20,6 +20,7 @@ from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
 
 _MAX_CLASSES_WITH_ZEROS = 10
+_ROOM_FOR_SIGN = 1.15  # a % sign that would crowd the cells is better left to a note
 _FEW_ITEMS = 100  # a percentage of no more items than this needs no decimal
 _MAX_CLASSES_WITH_NUMBERS = 200  # more than any figure has room to print
 
@@ -160,7 +161,10 @@ def _make_share_formats(
         if by != color_by:
             note = words("Numbers: {quantity}", quantity=note or name)
         samples = formatter(largest), formatter(0.888 * largest)  # "100%" has no decimal
-        formats.append(CellFormat(((values, formatter),), note=note, samples=samples))
+        scale = _ROOM_FOR_SIGN if request.numbers.percent and not omits_sign else 1.0
+        formats.append(
+            CellFormat(((values, formatter),), note=note, samples=samples, min_scale=scale)
+        )
     return formats
 
 

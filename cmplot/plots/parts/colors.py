@@ -68,7 +68,7 @@ def make_coloring(
     # One hue over counts is the classic heat map, which is linear and has no minimum of ink.
     is_classic = not is_split and quantity.by is None
     kind = look.get("scale") or ("linear" if is_classic else "sqrt")
-    min_depth = 0.0 if is_classic else _find_min_depth(max(map(len, values[0].full_window)))
+    min_depth = 0.0 if is_classic else _find_min_depth(values[0])
 
     # A named palette for both kinds of cell cannot tell them apart, so they then get two scales.
     has_two_scales = np.size(vmax) == 2 or (is_split and cmap is not None and not _is_pair(cmap))
@@ -114,7 +114,8 @@ def make_change_coloring(
     if cmap is None or _is_pair(cmap):
         better, worse = _choose_hues(request)
         page = (*request.style.background, 1.0)
-        losses, gains = (np.linspace(_MIN_CHANGE_DEPTH, end, 128) for end in (1, _BETTER_DEPTH))
+        start = max(_MIN_CHANGE_DEPTH, _find_min_depth(values))
+        losses, gains = (np.linspace(start, end, 128) for end in (1, _BETTER_DEPTH))
         colormap: Colormap = ListedColormap([*worse(losses[::-1]), page, *better(gains)])
     else:
         colormap = find_colormap(cmap)
@@ -189,7 +190,8 @@ def _read_vmax(request: Request, quantity: Quantity) -> Any:
     return vmax
 
 
-def _find_min_depth(classes: int) -> float:
+def _find_min_depth(values: Values) -> float:
+    classes = max(map(len, values.full_window))
     counts, depths = zip(*_MIN_DEPTH_BY_CLASSES.items(), strict=True)
     return float(np.interp(math.log(classes), np.log(counts), depths))
 
@@ -207,11 +209,12 @@ def _note_scale(request: Request) -> tuple[str, ...]:
 
 
 def _round_up(value: float) -> float:
-    """Round up to two significant digits, which a tick can print exactly."""
+    """Return the next round number, such as 0.25 or 60, to end a scale with."""
     if value <= 0:
         return 1.0
-    unit = 10.0 ** (math.floor(math.log10(value)) - 1)
-    return float(f"{math.ceil(value / unit - 1e-9) * unit:.2g}")
+    power = math.floor(math.log10(value))
+    ends = (float(f"{digits}e{power}") for digits in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10))
+    return next(end for end in ends if end >= value * (1 - 1e-9))
 
 
 def _make_scale(

@@ -132,11 +132,14 @@ def note_colors(request: Request, view: MatrixView, by: By | None) -> tuple[str,
     """Return the footnotes for the exceptions that `MatrixView.color_values` makes."""
     if not view.crosses_pooled_shares(by):
         return note_off_scale(request, view, by)
-    phrase = "{name}: this row is coloured by share of each column"
-    if (by == "pred") != view.is_transposed:
-        phrase = "{name}: this column is coloured by share of each row"
-    names = ", ".join(isolate(view.names[at]) for at in view.pooled)
-    return (request.words(phrase, name=names), *note_off_scale(request, view, None))
+    words, is_row = request.words, (by == "true") != view.is_transposed
+    quantity = name_quantity(words, "pred" if by == "true" else "true", view.cm)
+    note = words(
+        "{colours} in the “{name}” row" if is_row else "{colours} in the “{name}” column",
+        colours=words("Colours: {quantity}", quantity=quantity),
+        name=", ".join(isolate(view.names[at]) for at in view.pooled),
+    )
+    return (note, *note_off_scale(request, view, None))
 
 
 def note_off_scale(request: Request, view: MatrixView, by: By | None) -> tuple[str, ...]:
