@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from functools import partial
 
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
@@ -32,6 +31,18 @@ def is_phrase(text: object) -> bool:
 def to_one_line(name: object) -> str:
     """Return a user's name for something as one line of printable text."""
     return " ".join(escape_controls(str(name)).split())
+
+
+def format_ends(low: float, high: float, formatters: Iterable[NumberFormatter]) -> tuple[str, str]:
+    """Format the ends of an interval with the first of `formatters` that tells them apart.
+
+    With very many items, the usual decimals would make an interval look like a point.
+    """
+    for formatter in formatters:
+        start, end = formatter(low), formatter(high)
+        if start != end or low == high:
+            break
+    return start, end
 
 
 class Words:
@@ -71,11 +82,6 @@ class Words:
         """Convert a formatted number to the chosen decimal mark."""
         return numerals.with_decimal_comma(number) if self.decimal == "," else number
 
-    def localize_formatter(self, formatter: NumberFormatter) -> NumberFormatter:
-        """Wrap `formatter` so that it uses the chosen decimal mark."""
-        # A partial, unlike a closure, can be pickled with the figure.
-        return partial(self._format, formatter) if self.decimal == "," else formatter
-
     def count(self, count: int) -> str:
         """Format an integer."""
         return self.localize(numerals.number(count))
@@ -95,23 +101,13 @@ class Words:
     def interval(
         self, low: float, high: float, formatters: NumberFormatter | Iterable[NumberFormatter]
     ) -> str:
-        """Format an interval, such as "92.4–93.4", or return "" if an end is NaN.
-
-        With very many items, the usual decimals would make an interval look like a point. So
-        `formatters` may list several, and the first that tells the two ends apart is used.
-        """
+        """Format an interval, such as "92.4–93.4", or return "" if an end is NaN."""
         if math.isnan(low) or math.isnan(high):
             return ""
-        for formatter in [formatters] if callable(formatters) else formatters:
-            start, end = formatter(low), formatter(high)
-            if start != end:
-                break
+        start, end = format_ends(low, high, [formatters] if callable(formatters) else formatters)
         if start[0] in "+−" or end[0] in "+−<>":  # a dash next to a sign would be misread
             return self("{low} to {high}", low=start, high=end)
         return f"{start}–{end}"
-
-    def _format(self, formatter: NumberFormatter, value: float) -> str:
-        return self.localize(formatter(value))
 
 
 def _check_replacement(phrase: str, replacement: object) -> None:

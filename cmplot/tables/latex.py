@@ -169,7 +169,7 @@ def _format_part(table: PrintedTable, start: int, layout: _Layout) -> str:
             if any(cell.value for cell in line.cells[columns])
         ]
         if rows and (group := ", ".join(block[0].titles[:-1])):
-            rows.insert(0, _format_group_title(group, layout))
+            rows.insert(0, _span_text(group, layout, r"\itshape "))
         blocks.append("".join(rows))
     body = "\\addlinespace\n".join(filter(None, blocks))
     return f"{''.join(reversed(heading_rows))}\\midrule\n{body}"
@@ -193,22 +193,18 @@ def _format_cell(cell: Cell) -> str:
     return rf"\oalign{{\hfil {value}\cr\hfil\scriptsize\strut {interval}\cr\noalign{{\kern2pt}}}}"
 
 
-def _format_group_title(title: str, layout: _Layout) -> str:
-    if _estimate_width(title) <= layout.width:
-        return _span(rf"\itshape {escape_tex(title)}", layout)
-    return _span(
-        _wrap(rf"\itshape {_allow_breaks(title, _MIN_PARAGRAPH_WIDTH)}\strut", layout), layout
-    )
-
-
 def _format_overall(line: Line, layout: _Layout) -> str:
     (cell,) = line.cells
-    text = f"{line.titles[0]}: {cell.value}"
-    interval = rf" {{\scriptsize({escape_tex(cell.interval)})}}" if cell.interval else ""
-    if _estimate_width(f"{text} ({cell.interval})") <= _MAX_WIDTH:
-        return _span(escape_tex(text) + interval, layout)
-    source = _allow_breaks(text, _MIN_PARAGRAPH_WIDTH) + interval
-    return _span(_wrap(rf"{source}\strut", layout), layout)
+    interval = f" ({cell.interval})" if cell.interval else ""
+    return _span_text(f"{line.titles[0]}: {cell.value}{interval}", layout)
+
+
+def _span_text(text: str, layout: _Layout, font: str = "") -> str:
+    """Return a row of text across all the columns, wrapped if it is too long for one line."""
+    if _estimate_width(text) <= _MAX_WIDTH:
+        return _span(font + escape_tex(text), layout)
+    source = _allow_breaks(text, _MIN_PARAGRAPH_WIDTH)
+    return _span(_wrap(rf"{font}{source}\strut", layout), layout)
 
 
 def _span(source: str, layout: _Layout) -> str:

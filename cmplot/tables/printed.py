@@ -3,13 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting import numerals
-from cmplot.formatting.numerals import NumberFormatter
-from cmplot.formatting.words import Words, is_phrase, to_one_line
+from cmplot.formatting.words import Words, format_ends, is_phrase, to_one_line
 from cmplot.tables.changes import Change, Changes
 from cmplot.tables.metrics import Estimate, MetricSpec
 from cmplot.tables.notes import collect_notes
@@ -17,7 +17,7 @@ from cmplot.tables.results import Results, Row, name_class
 from cmplot.utils.messages import check_choice
 
 _MAX_DECIMALS = 12
-_MAX_EXTRA_DECIMALS = 3  # to tell the two ends of a very short interval apart
+_EXTRA_DECIMALS = range(4)  # to tell the two ends of a very short interval apart
 
 
 class Cell(NamedTuple):
@@ -85,28 +85,22 @@ class TableFormat:
             decimals = 0
         elif metric.default_decimals > 3:  # the user's own values, if they are tiny
             decimals = max(decimals, metric.default_decimals)
-        text = self._make_formatter(metric, decimals, signed, plain=False)(value)
+
+        def format_number(number: float, extra: int = 0, plain: bool = False) -> str:
+            if signed and number:
+                text = numerals.change(number, decimals + extra)
+            elif metric.unit == "share":
+                text = numerals.share(number, decimals + extra, "", 1, plain=plain)
+            else:
+                text = numerals.number(number, decimals + extra, plain=plain)
+            return self.words.localize(text)
+
         if math.isnan(low) or math.isnan(high):
-            return Cell(text)
-        for extra in range(_MAX_EXTRA_DECIMALS + 1):
-            # An end that rounds to 1.000 claims nothing, and ">0.999" would widen its column.
-            formatter = self._make_formatter(metric, decimals + extra, signed, plain=True)
-            if formatter(low) != formatter(high) or low == high:
-                break
-        ends = formatter(low), formatter(high)
-        return Cell(text, ends, self.words.interval(low, high, formatter))
-
-    def _make_formatter(
-        self, metric: MetricSpec, decimals: int, signed: bool, plain: bool
-    ) -> NumberFormatter:
-        def format_number(value: float) -> str:
-            if signed and value:
-                return numerals.change(value, decimals)
-            if metric.unit == "share":
-                return numerals.share(value, decimals, "", 1, plain=plain)
-            return numerals.number(value, decimals, plain=plain)
-
-        return self.words.localize_formatter(format_number)
+            return Cell(format_number(value))
+        # An end that rounds to 1.000 claims nothing, and ">0.999" would widen its column.
+        formatters = [partial(format_number, extra=n, plain=True) for n in _EXTRA_DECIMALS]
+        ends = format_ends(low, high, formatters)
+        return Cell(format_number(value), ends, self.words.interval(low, high, formatters))
 
 
 def format_table(

@@ -248,6 +248,42 @@ def test_bad_input(line, message):
     assert message in run(f"metrics {line}", 1).stderr
 
 
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        (f"compare {COLUMNS} --by site -o a.svg", 1, "groups of one model"),
+        (f"forest {COLUMNS} --by site --difference -o a.svg", 1, "one difference"),
+        ("plot old.csv -o figure", 1, "Add .png"),
+        ("metrics run.csv --predicted old --predicted old --name a --name b", 1, "twice"),
+        ("metrics old.csv --background a --no-background", 1, "contradict"),
+        ("metrics old.csv --reweight a=1,a=2", 2, "not of the form"),
+        ("metrics old.csv --ci high", 2, "not of the form"),
+    ],
+)
+def test_options_that_cannot_be_followed(line, status, message):
+    assert message in run(line, status).stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "message"),
+    [
+        ("--classes a.txt", "cat\n\ndog", "Line 2 is blank"),
+        ("--classes a.json", "3", "a list of names"),
+        ("--classes a.csv", "0,cat,x\n1,dog,y", "one of ids and one of names"),
+        ("--classes a.csv", "0,cat\n0,dog", "an id twice"),
+        ("--merge a.json", "[]", "It must hold"),
+        ("--merge a.csv", "a,x\nb", "same number of cells"),
+        ("--words a.json", '{"Recall": 3}', "phrases and texts"),
+    ],
+)
+def test_a_bad_option_file_is_named(option, text, message):
+    name = option.split()[1]
+    Path(name).write_text(text)
+    error = run(f"metrics old.csv -q {option}", 1).stderr
+    assert error.startswith(f"Error: {name}: ")
+    assert message in error
+
+
 @pytest.mark.parametrize("command", main.commands)
 def test_no_repeated_option_replaces_the_first(command):
     for option in main.commands[command].params:

@@ -75,6 +75,20 @@ def test_a_baseline_is_aligned_by_class():
     assert table.loc[("recall", "cat")].tolist() == pytest.approx([0.8, 0.85, 0.05])
 
 
+@pytest.mark.parametrize(
+    ("cm", "metrics"),
+    [
+        (ConfusionMatrix([[9, 1], [2, 0]], ["car", "background"]), "macro_precision"),
+        ([[0.9, 0.1], [0.3, 0.7]], "balanced_accuracy"),
+        ([[0.9, 0.3], [0.1, 0.7]], "macro_precision"),
+    ],
+)
+def test_the_default_metrics_are_ones_that_the_matrices_have(cm, metrics):
+    table = metrics_table(cm, baseline=cm)
+    assert table.index[0] == metrics
+    assert (table["change"] == 0).all()
+
+
 def test_a_weighted_comparison_has_no_intervals():
     both = compare([0, 0, 1, 1], [0, 1, 0, 0], [0, 0, 1, 1], sample_weight=[0.5, 1, 2, 1])
     table = metrics_table(both)

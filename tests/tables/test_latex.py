@@ -22,6 +22,8 @@ TABLES = {
     "odd names": (ConfusionMatrix(COUNTS, ODD), {}),
     "many metrics": (PETS, {"metrics": [*MANY, "quadratic_kappa"], "ci": 0.99}),
     "overall only": (ConfusionMatrix([[4, 5], [5, 4]]), {"metrics": ["mcc", "kappa"], "ci": True}),
+    "long headings": (PETS, {"metrics": {"Recall": "recall", "cost " * 20: 3}}),
+    "long group": ({"a long title " * 9: {"x": PETS}}, {}),
     "detector": (ConfusionMatrix([[90, 10], [10, 0]], ["car", "background"]), {"ci": True}),
 }
 
@@ -95,6 +97,10 @@ def test_changes_have_signs():
     source = latex_table(RETRAINED, ["recall", "fp"], baseline=PETS)
     assert r"\quad dog & 0.818 & 0.545 & \ensuremath{-}0.273" in source
     assert r"\quad cat & 30 & 61 & +31" in source
+
+
+def test_tiny_values_of_the_users_keep_their_digits():
+    assert "Loss & 0.00000030" in latex_table(PETS, {"Loss": 3e-7})
 
 
 def test_a_very_short_interval_gets_more_decimals():

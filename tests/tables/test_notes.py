@@ -45,6 +45,14 @@ def test_a_note_is_in_the_frame_and_in_latex(kind, note):
     assert note.replace("%", r"\%") in latex_table(**TABLES[kind])
 
 
+def test_many_shares_and_names_are_counted_and_not_listed():
+    cm = ConfusionMatrix(np.eye(6) * 9 + 1, list("abcdef"))
+    reweighted = cm.reweight(dict.fromkeys(cm.classes, 1), by="pred")
+    assert notes(reweighted) == "Reweighted to the population's shares of 6 predicted classes."
+    results = dict.fromkeys(range(5), reweighted) | {"sample": cm}
+    assert notes(results).startswith("5 results: Reweighted")
+
+
 def test_no_note_is_made_without_a_reason():
     assert notes(PETS) == ""
     assert "independent" not in notes(**TABLES["subjects"])

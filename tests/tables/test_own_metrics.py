@@ -94,6 +94,7 @@ def test_own_values_of_two_classes_are_both_printed():
         ({"AUC": lambda cm: "high"}, TypeError, "in place of a number"),
         ({"AUC": lambda cm: None}, TypeError, "in place of a number"),
         ({"AUC": "recal"}, ValueError, "Did you mean 'recall'"),
+        (3, TypeError, "is not True"),
         ({0: 0.9}, TypeError, "must be a heading"),
         (["recall", len], TypeError, "pass a dict"),
         ({"x": "recall", "x_low": 3}, ValueError, "another heading"),
@@ -111,6 +112,17 @@ def test_keys_that_are_both_classes_and_results_are_not_guessed():
         metrics_table(folds, {"AUC": {0: 0.3, 1: 0.5}})
     assert metrics_table(folds, {"AUC": {(0,): 0.3, (1,): 0.5}})["AUC"].tolist() == [0.3, 0.5]
     assert metrics_table(folds, {"AUC": lambda cm: {0: 0.3, 1: 0.5}})["AUC"].tolist() == [0.5, 0.5]
+
+
+def test_a_class_cannot_have_two_values():
+    cm = confusion_matrix([3, 7], [3, 7], {3: "cat", 7: "dog"})
+    with pytest.raises(ValueError, match="two values for 'cat'"):
+        metrics_table(cm, {"AUC": {3: 0.8, "cat": 0.9}})
+
+
+def test_a_function_must_return_the_same_kind_for_every_matrix():
+    with pytest.raises(ValueError, match="same kind"):
+        metrics_table(MODELS, {"x": lambda cm: 1 if cm is PETS else AUC})
 
 
 def test_a_misspelled_key_is_reported():
