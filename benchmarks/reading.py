@@ -80,7 +80,7 @@ FILES: dict[str, tuple[str, dict[str, Any], Count]] = {
     "JSON Lines, a tenth as long": ("items.jsonl", {}, pairs),
     "Parquet": ("items.parquet", {}, pairs),
 }
-READERS: dict[str, Callable[[str], pd.DataFrame]] = {
+READERS: dict[str, Callable[[str], Any]] = {
     "csv": pd.read_csv,
     "jsonl": partial(pd.read_json, lines=True),
     "parquet": partial(pd.read_parquet, columns=["actual", "predicted"]),
@@ -123,7 +123,7 @@ def data_frames() -> Iterator[str]:
         "DuckDB": duckdb.from_arrow(arrow),
     }
     yield from head(f"`from_frame`, {ROWS:,} rows", *engines, "pandas' own `groupby`")
-    cases = {
+    cases: dict[str, tuple[dict[str, Any], Count]] = {
         "labels": ({}, pairs),
         "`weight=`": (WEIGHT, weighted),
         "`threshold=`": (THRESHOLD, thresholded),

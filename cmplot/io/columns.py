@@ -110,8 +110,8 @@ def _are_distinct(values: Iterable[str]) -> bool:
 
 def _find(names: list[str], role: str, wanted: str | None, options: ReadOptions) -> list[int]:
     """Return the columns with the wanted name, or else with a usual name for the role."""
-    if wanted is not None and (exact := [j for j, n in enumerate(names) if n == str(wanted)]):
-        return exact
+    if wanted is not None and (n_exact := names.count(str(wanted))):
+        return [names.index(str(wanted))] * n_exact
     keys = list(map(name_key, names))
     if wanted is not None:
         wanted_key = name_key(str(wanted))
@@ -240,24 +240,28 @@ def _find_count_by_name(columns: ItemColumns) -> int | None:
 
 def _sample_columns(source: Source, columns: ItemColumns) -> list[list[str]]:
     rows = (row for _, row in islice(source.numbered_items(columns), _SAMPLE_ROWS))
-    return [list(map(clean_text, column)) for column in zip_longest(columns.names, *rows)]
+    return [list(map(clean_text, cells)) for _, *cells in zip_longest(columns.names, *rows)]
 
 
-def find_possible_counts(source: Source, columns: ItemColumns, labels: set[Label]) -> str | None:
-    """Return the name of a column that could hold counts, in a file in which no pair repeats.
+def check_no_count_column(source: Source, columns: ItemColumns, labels: set[Label]) -> None:
+    """Ask about any column that could hold counts, in a file in which no pair repeats.
 
     Such a file is either a grouped table, whatever its column of counts is called, or very short.
     """
-    if not (unused := _unused(columns)):
-        return None
-    sample, candidates = _sample_columns(source, columns), []
-    for name, *cells in map(sample.__getitem__, unused):
-        n_numbers = sum(map(is_numeral, cells))
-        if not n_numbers and len(cells) > 1 and all(cells) and _are_distinct(cells):
-            return None  # a name or a text for each row: the rows are items
-        if n_numbers == len(cells) and not _is_other_number(name, cells, labels):
-            candidates.append(name)
-    return next(iter(candidates), None)
+    sample = _sample_columns(source, columns)
+    others = {columns.names[j]: sample[j] for j in _unused(columns)}
+    if any(map(_are_item_names, others.values())):
+        return
+    for name, cells in others.items():
+        if all(map(is_numeral, cells)) and not _is_other_number(name, cells, labels):
+            raise ask_about_counts(name, "No pair of labels has more than one row")
+
+
+def _are_item_names(cells: list[str]) -> bool:
+    """Return True for a different text in each row, which a grouped table does not have."""
+    return (
+        len(cells) > 1 and all(cells) and _are_distinct(cells) and not any(map(is_numeral, cells))
+    )
 
 
 def _is_other_number(name: str, texts: list[str], labels: set[Label]) -> bool:
@@ -283,7 +287,7 @@ def check_no_better_column(source: Source, columns: ItemColumns, options: ReadOp
 
     A file may have `Label`, `label_numeric` and `prediction`, of which only the last two match.
     """
-    sample = [list(map(parse_label, cells[1:])) for cells in _sample_columns(source, columns)]
+    sample = [list(map(parse_label, cells)) for cells in _sample_columns(source, columns)]
     sides = {"actual": columns.actual, "predicted": columns.models[0][0]}
     for (role, chosen), opposite in zip(sides.items(), reversed(sides.values()), strict=True):
         for j in _unused(columns) if getattr(options, role) is None else ():

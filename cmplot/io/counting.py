@@ -80,6 +80,19 @@ def compare_models(rows: GroupedRows, options: ReadOptions) -> Any:
     return result
 
 
+def find_highest(scores: Array) -> tuple[Array, bool, bool]:
+    """Return the `values`, `sum_to_one` and `are_whole` of a `ModelColumn` for rows of scores."""
+    is_missing = np.isnan(scores).any(axis=1)
+    with np.errstate(invalid="ignore", over="ignore"):
+        sums = scores.sum(axis=1, dtype=np.float64)
+        # Percentages are probabilities too.
+        is_one = np.minimum(np.abs(sums - 1), np.abs(sums / 100 - 1)) <= SUM_TOLERANCE
+    highest = scores.max(axis=1)
+    is_whole = (highest == np.rint(highest)) & (sums == np.rint(sums))
+    flags = (bool((flag | is_missing).all()) for flag in (is_one, is_whole))
+    return np.where(is_missing, -1, scores.argmax(axis=1)), next(flags), next(flags)
+
+
 def check_group_count(n_groups: int, options: ReadOptions) -> None:
     """Raise ValueError if `by` has more values than the limit."""
     if n_groups > MAX_GROUPS:

@@ -26,6 +26,7 @@ _DELIMITERS = "\t;|, "
 _SPACE_PENALTY = 0.8  # titles and labels hold spaces too
 _SAMPLE = 1 << 16  # characters
 _BLOCK = 1 << 21  # characters
+_BLOCK_ROWS = 50_000
 _MAX_CELL_LINES = 1_000  # how far a block is extended to the end of a quoted cell
 _MAX_WIDTH = 128  # bytes of a cell that numpy compares; longer cells are left to Python
 _LARGE_FILE = 20_000_000  # bytes; a smaller file does not repay the time to import pandas
@@ -44,13 +45,19 @@ class CsvFile(Source):
 
     def batches(self, columns: ItemColumns) -> Iterator[Batch]:
         width, is_large = len(columns.names), self._file.path.stat().st_size > _LARGE_FILE
+        # With more rows in a block than this, their arrays would not fit the processor's cache.
+        size = min(_BLOCK, _BLOCK_ROWS * max(len(",".join(row)) + 1 for row in self.head[-2:]))
         with self._file.open() as (text, progress):
             lines = iter(partial(read_block, text), "")
             for _ in islice(self._split(lines, lines, 0), columns.start):
                 pass  # the header and what is above it
-            while block := read_block(text, _BLOCK):
+            split = partial(
+                _ByteBatch.split, delimiter=self.delimiter, columns=columns, is_large=is_large
+            )
+            while block := read_block(text, size):
                 block = _close_quotes(block, lines)
-                batch = _ByteBatch.split(block, self.delimiter, columns, is_large=is_large)
+                # On Windows, Python's csv writer often leaves a blank line after each row.
+                batch = split(block) or split(block.replace("\n\n", "\n").removeprefix("\n"))
                 if batch is not None:
                     batch.progress = progress()
                     yield batch
@@ -205,8 +212,8 @@ class _ByteBatch(Batch):
         except ValueError:
             return None
 
-    def row(self, item: int) -> Row:
-        return self._decode(*self._unquote(self._starts[item], self._ends[item]))
+    def take(self, column: int, items: Array) -> list[Any]:
+        return self._decode(*self._unquote(self._starts[items, column], self._ends[items, column]))
 
     def _unquote(self, starts: Array, ends: Array) -> tuple[Array, Array]:
         if not self._has_quotes:
@@ -256,17 +263,19 @@ def _factorize(words: Array, is_truncated: Array, seed: int) -> tuple[Array, Arr
     its representative gets a code of its own, so a collision costs time but is never wrong.
     """
     multiplier = np.uint64(0x9E3779B97F4A7C15 + (seed << 33))  # so that no collision persists
-    hashes = np.zeros(len(words), np.uint64)
-    for word in words.T:
+    hashes = words[:, 0] * multiplier
+    for word in words.T[1:]:
         hashes = (hashes ^ (hashes >> np.uint64(32)) ^ word) * multiplier
     n_bits = (4 * len(words)).bit_length()
     slots = (hashes >> np.uint64(64 - n_bits)).view(np.int64)
     positions, table = np.arange(len(words)), np.empty(1 << n_bits, np.intp)
     table[slots] = positions
     representatives = table[slots]
-    differs = is_truncated | is_truncated[representatives]
+    differs = np.zeros(len(words), bool)
     for word in words.T:
         differs |= word != word[representatives]
+    if is_truncated.any():
+        differs |= is_truncated | is_truncated[representatives]
     representatives[differs] = positions[differs]
     examples = np.flatnonzero(representatives == positions)
     table[examples] = np.arange(len(examples))
@@ -287,4 +296,4 @@ def _parse_with_pandas(cells: Array) -> Array:
     ).to_numpy()
     if values.dtype.kind not in "iuf" or values.shape != (len(cells), 1):
         raise ValueError("Some cells are not numbers.")
-    return values.astype(np.float64)
+    return np.asarray(values, np.float64)

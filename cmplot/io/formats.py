@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,8 @@ import numpy as np
 from cmplot.io.cells import clean_text
 from cmplot.io.columns import find_header
 from cmplot.io.csv import CsvFile
+from cmplot.io.matrix import is_printed, split_printed
 from cmplot.io.options import ReadOptions
-from cmplot.io.printed import is_printed, split_printed
 from cmplot.io.records import open_json, open_json_lines, parse_json
 from cmplot.io.source import HEAD_ROWS, Batch, ItemColumns, Row, Source, nested_cell
 from cmplot.io.text import TextFile
@@ -189,7 +190,7 @@ class _ParquetFile(Source):
             from pyarrow.parquet import ParquetFile
         except ImportError:
             raise ImportError("Reading Parquet needs pyarrow: pip install pyarrow") from None
-        self._open = lambda **options: ParquetFile(path, **options)
+        self._open = partial(ParquetFile, path)
         with _reading_as("Parquet"), self._open() as file:
             schema, self._n_rows = file.schema_arrow, file.metadata.num_rows
             # pandas stores a frame's index last, and it belongs first.

@@ -1,7 +1,7 @@
 """Count the predictions in a data frame, grouping its rows in the frame's own engine."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from numbers import Number
 from typing import Any, Literal, overload
@@ -21,6 +21,7 @@ from cmplot.io.counting import (
     ModelColumn,
     check_group_count,
     count_models,
+    find_highest,
 )
 from cmplot.io.options import ReadOptions
 from cmplot.utils.blocks import Array
@@ -101,19 +102,8 @@ def from_frame(  # type: ignore[misc]
             f"from_frame takes a data frame, not a {type(frame).__name__}. For a file use "
             "read(path), and for arrays confusion_matrix(y_true, y_pred)."
         )
-    if not isinstance(predicted, str | int | list | tuple) and not hasattr(predicted, "is_unique"):
-        raise _not_a_name(predicted)
-    if not isinstance(actual, str | int):
-        raise _not_a_name(actual)
     options = ReadOptions(**arguments)
     return count_models(_group_rows(table, options), options)[0]
-
-
-def _not_a_name(value: object) -> TypeError:
-    return TypeError(
-        f"from_frame takes the names of columns, not a {type(value).__name__}. "
-        "For the columns themselves, use confusion_matrix(y_true, y_pred)."
-    )
 
 
 def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
@@ -127,20 +117,20 @@ def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
     table = _select(frame, names)
     keys = [role for role in ("actual", "predicted", "by", "subject") if role in names]
 
-    # Each of these columns is summed over the rows of a group.
-    summed: dict[str, nw.Expr] = {}
+    summed = []
     if len(predicted) > 1:
-        table = _to_floats(table, scores, "probabilities")
-        table, summed = _take_highest(table, list(scores))
+        is_lazy = isinstance(table, nw.LazyFrame)
+        take_highest = _take_highest_lazily if is_lazy else _take_highest_in_memory
+        table = take_highest(_to_floats(table, scores, "probabilities"), list(scores))
+        summed += ["not_one", "not_whole"]
     elif options.threshold is not None:
         threshold = round_threshold(options.threshold, table.collect_schema()["predicted"])
         table = _apply_threshold(_to_floats(table, scores, "scores for a threshold"), threshold)
     if amount is not None:
         table = _prepare_amounts(table, amount, is_count=options.weight is None)
-        summed |= {name: nw.col(name) for name in ("amount", "exact", "invalid")}
-    sums = [nw.col(name).sum() for name in summed]
-    grouped = table.with_columns(**summed) if summed else table
-    rows = grouped.group_by(keys).agg(*sums, n=nw.len()).head(MAX_FETCHED_ROWS + 1).lazy().collect()
+        summed += ["amount", "exact", "invalid"]
+    groups = table.group_by(keys).agg(*(nw.col(name).sum() for name in summed), n=nw.len())
+    rows = groups.head(MAX_FETCHED_ROWS + 1).lazy().collect()
     _check_rows(rows, options)
 
     if amount is None and options.count is None and rows["n"].max() == 1:
@@ -198,15 +188,18 @@ def _to_floats(table: Any, names: Mapping[str, Any], purpose: str) -> Any:
             # Arrow refuses to round an integer above 2^53 unless it is told to.
             floats = table[role].to_native().cast("float64", safe=False)
             table = table.with_columns(nw.from_native(floats, series_only=True).alias(role))
-        # Arrow casts the decimal 0.3 to 0.30000000000000004, but reads the text "0.3" exactly.
-        columns.append((column.cast(nw.String) if dtype == nw.Decimal else column).cast(nw.Float64))
-    return table.with_columns(columns)
+        elif dtype == nw.Decimal:
+            # Arrow casts the decimal 0.3 to 0.30000000000000004, but reads the text exactly.
+            columns.append(column.cast(nw.String).cast(nw.Float64))
+        elif dtype != nw.Float64:
+            columns.append(column.cast(nw.Float64))
+    return table.with_columns(columns) if columns else table
 
 
 def _is_missing(value: nw.Expr, table: Any) -> nw.Expr:
     """Return whether a float is null or NaN. Engines disagree on how NaN compares."""
     if table.implementation.is_duckdb():
-        # DuckDB takes isnan to be false from a Parquet file's statistics (duckdb/duckdb#25521).
+        # DuckDB takes isnan(x) to be false from a Parquet file's statistics (duckdb/duckdb#25521).
         return value.is_null() | value.cast(nw.String).str.ends_with("nan")
     return value.is_null() | value.is_nan()
 
@@ -220,28 +213,42 @@ def _apply_threshold(table: Any, threshold: float) -> Any:
     )
 
 
-def _take_highest(table: Any, columns: list[str]) -> tuple[Any, dict[str, nw.Expr]]:
-    """Put the position of the first highest column in "predicted", or -1 if any is missing.
+def _take_highest_in_memory(table: Any, columns: list[str]) -> Any:
+    """Add "predicted", "not_one" and "not_whole", as `find_highest` gives them."""
+    positions, sum_to_one, are_whole = find_highest(table.select(columns).to_numpy())
+    predicted = nw.new_series("predicted", positions, backend=table.implementation)
+    flags = {"not_one": nw.lit(int(not sum_to_one)), "not_whole": nw.lit(int(not are_whole))}
+    return nw.maybe_reset_index(table.drop(columns)).with_columns(predicted, **flags)
 
-    Also return flags for the rows that do not sum to 1, and that are not all whole numbers.
-    """
-    scores = list(map(nw.col, columns))
-    table = table.with_columns(highest=nw.max_horizontal(scores), total=nw.sum_horizontal(scores))
-    highest, total = nw.col("highest"), nw.col("total")
-    has_null = nw.any_horizontal((score.is_null() for score in scores), ignore_nulls=True)
-    table = table.with_columns(missing=(has_null | _is_missing(total, table)).fill_null(True))
-    n = len(scores)
-    positions = (
-        (s != highest).fill_null(True).cast(nw.Int32) * n + i for i, s in enumerate(scores)
+
+def _take_highest_lazily(table: Any, columns: list[str]) -> Any:
+    """Do what `_take_highest_in_memory` does, in expressions that the engine runs."""
+    scores, n = list(map(nw.col, columns)), len(columns)
+    table = table.with_columns(
+        highest=_combine(nw.max_horizontal, scores),
+        total=_combine(nw.sum_horizontal, scores),
+        has_null=_combine(nw.max_horizontal, [score.is_null().cast(nw.Int8) for score in scores]),
     )
-    position = nw.when("missing").then(-1).otherwise(nw.min_horizontal(positions)).cast(nw.Int32)
+    highest, total = nw.col("highest"), nw.col("total")
+    # A column that is not the highest gets a position past the end.
+    positions = [(s != highest).cast(nw.Int32) * n + i for i, s in enumerate(scores)]
     not_one = ((total - 1).abs() > SUM_TOLERANCE) & ((total / 100 - 1).abs() > SUM_TOLERANCE)
     not_whole = (highest != highest.round()) | (total != total.round())
-    flags = {"not_one": not_one, "not_whole": not_whole}
-    return table.with_columns(predicted=position), {
-        name: (flag & ~nw.col("missing")).fill_null(False).cast(nw.Int64)
-        for name, flag in flags.items()
-    }
+    table = table.with_columns(
+        missing=(nw.col("has_null") > 0) | _is_missing(total, table),
+        position=_combine(nw.min_horizontal, positions),
+    )
+    return table.with_columns(
+        predicted=nw.when("missing").then(-1).otherwise("position").cast(nw.Int32),
+        not_one=(not_one & ~nw.col("missing")).cast(nw.Int64),
+        not_whole=(not_whole & ~nw.col("missing")).cast(nw.Int64),
+    )
+
+
+def _combine(function: Callable[..., nw.Expr], terms: list[nw.Expr]) -> nw.Expr:
+    """Apply a function across many columns, in two levels, since SQL engines limit nesting."""
+    size = math.isqrt(len(terms)) + 1
+    return function(function(terms[i : i + size]) for i in range(0, len(terms), size))
 
 
 def _prepare_amounts(table: Any, name: str, *, is_count: bool) -> Any:

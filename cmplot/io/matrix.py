@@ -15,12 +15,18 @@ import numpy as np
 
 from cmplot.core.crosstab.labelled import LabelledTable
 from cmplot.core.crosstab.margins import is_margin_name
-from cmplot.core.crosstab.names import find_axis, is_numbering, is_total, match_key, parse_label
+from cmplot.core.crosstab.names import (
+    find_axis,
+    is_numbering,
+    is_total,
+    match_key,
+    name_key,
+    parse_label,
+)
 from cmplot.core.crosstab.orientation import AXIS_WORD, strip_affixes
 from cmplot.core.labels import MAX_CLASSES
 from cmplot.io.cells import MISSING_NUMBER, NumberParser, clean_text, is_numeral
 from cmplot.io.options import ReadOptions
-from cmplot.io.printed import expand_orfeo, expand_outcomes
 from cmplot.io.source import HEAD_ROWS, Source, is_rule
 
 Grid: TypeAlias = list[list[str]]
@@ -28,6 +34,15 @@ Grid: TypeAlias = list[list[str]]
 _SPARE_ROWS = 1000  # a table this much longer than twice its width is not a matrix
 _TITLE_GAP = 2  # rows from the titles of the two sides down to the header
 _FEW_ROWS = 3  # counts in a line this short often increase by chance
+
+# After a quote or a delimiter, an array is one cell of a table, not the table itself.
+_ARRAY_START = re.compile(r"""(?<![,;\t|"'])\[\s*\[(?=\s*[-+.\dn])""")
+_ARRAY_END = re.compile(r"\][\s,]*\]")
+_MAX_NOTES = 3  # lines above an array that may say what its rows are
+_WEKA_HEADER = "<-- classified as"
+_WEKA_ROW = re.compile(r"([\d. ]+)\| +[a-z]+ = (.*)")
+_ORFEO_LABELS = re.compile(r"#.*\((rows|columns)\): ?(.*)")
+_OUTCOMES = ("tn", "fp", "fn", "tp")
 
 
 @dataclass(frozen=True)
@@ -73,7 +88,7 @@ def _read_grid(source: Source) -> tuple[Grid, str]:
     rows = [[clean(c) if isinstance(c, str) else clean_text(c) for c in row] for row in raw]
     rows = [[] if is_rule(row) else row for row in rows]
     filled = [row for row in rows if any(row)]
-    rows, side_title = _trim(expand_outcomes(filled) or expand_orfeo(filled) or rows)
+    rows, side_title = _trim(_expand_outcomes(filled) or _expand_orfeo(filled) or rows)
     return list(map(_join_name, rows)) if source.delimiter == " " else rows, side_title
 
 
@@ -84,8 +99,6 @@ def _trim(rows: Grid) -> tuple[Grid, str]:
     leftmost, side_title = {row[used[0]] for row in table} - {""}, ""
     if len(leftmost) == 1 and min(len(used), len(table)) > 2 and find_axis(min(leftmost)):
         used, side_title = used[1:], leftmost.pop()
-    if len(table) > 1 and _has_names_on_the_right(table, used[-1]):
-        used = [used[-1], *used[:-1]]
     trimmed = []
     for row in rows:
         cells = [row[j] if j < len(row) else "" for j in used]
@@ -94,13 +107,6 @@ def _trim(rows: Grid) -> tuple[Grid, str]:
             cells.pop()
         trimmed.append(cells)
     return trimmed, side_title
-
-
-def _has_names_on_the_right(table: Grid, last: int) -> bool:
-    """Return True if the last column has a different name in each row, some also in the header."""
-    names = {row[last] for row in table[1:] if len(row) > last}
-    are_names = len(names) == len(table) - 1 and not any(map(is_numeral, names))
-    return are_names and not names.isdisjoint(table[0][:last])
 
 
 def _join_name(row: list[str]) -> list[str]:
@@ -135,6 +141,8 @@ def _find_by_names(rows: Grid, candidates: range, is_spaced: bool) -> _Block | N
             n_shared = _count_shared_names([each[0] for each in below], header)
             if n_shared > most:
                 best, most = _Block(rows[:i], rows[i + 1 :], True, header, corner), n_shared
+        if most >= len(below):
+            break  # a later row has fewer rows below it
     if best is None:
         return None
     first = best.body[0]
@@ -152,8 +160,11 @@ def _count_shared_names(index: list[str], header: list[str]) -> int:
     n_shared = len(down & across)
     are_most_shared = 2 * n_shared >= min(len(down), len(across))
     rows_repeat = 3 * len(down) <= len(index)  # as the labels of items do
-    heads_items = any(find_axis(n) and repr(match_key(n)) not in {*down, "True"} for n in header)
-    return n_shared if are_most_shared and not (rows_repeat or heads_items) else 0
+    if rows_repeat or not are_most_shared:
+        return 0
+    down.add("True")  # this is a class, although it is also a name for the actual column
+    heads_items = any(repr(match_key(name)) not in down and find_axis(name) for name in header)
+    return 0 if heads_items else n_shared
 
 
 def _split_corner(row: list[str], body: Grid, is_spaced: bool) -> tuple[str, list[str]]:
@@ -313,3 +324,59 @@ def _to_table(block: _Block, parser: NumberParser, blank: float | None) -> Label
     index = [row[0] for row in block.body] if block.has_index else []
     notes = tuple(" ".join(row) for row in block.above if row)
     return LabelledTable(cells, index, block.header, block.corner, block.top, notes, from_text=True)
+
+
+# Layouts in which particular tools print a matrix, rewritten as ordinary rows.
+
+
+def is_printed(start: str) -> bool:
+    """Return True if the start of a text holds a matrix as numpy, PyTorch or Weka prints it."""
+    return _WEKA_HEADER in start or bool(_ARRAY_START.search(start))
+
+
+def split_printed(text: str) -> Grid:
+    """Return the rows of the one printed matrix in a text, which may be a log."""
+    starts = list(_ARRAY_START.finditer(text))
+    if (n_found := text.count(_WEKA_HEADER) or len(starts)) > 1:
+        raise ValueError(f"It holds {n_found} printed matrices. Save the one you want on its own.")
+    if _WEKA_HEADER in text:
+        lines = text.partition(_WEKA_HEADER)[2].split("\n")
+        rows = [[row[2], *row[1].split()] for row in map(_WEKA_ROW.match, lines) if row]
+        return [["", *(row[0] for row in rows)], *rows]
+    if not (end := _ARRAY_END.search(text, starts[0].end())):
+        raise ValueError("Its printed array is cut short: the last bracket is missing.")
+    array = text[starts[0].start() : end.end()]
+    if "..." in array:
+        raise ValueError(
+            "Its array was printed with '...' in place of the middle rows and columns, which are "
+            "lost. Save it with np.savetxt or np.save."
+        )
+    rows = [row.replace(",", " ").split() for row in re.findall(r"\[([^\[\]]*)\]", array)]
+    if len(set(map(len, rows))) > 1:
+        raise ValueError("The rows of its printed array differ in length. Copy it again, whole.")
+    notes = text[: starts[0].start()].splitlines()[-_MAX_NOTES:]
+    return [*([line] for line in notes), *rows]
+
+
+def _expand_outcomes(rows: Grid) -> Grid | None:
+    """Return the 2 x 2 table for one record of TN, FP, FN and TP, or None for other rows."""
+    if len(rows) != 2:
+        return None
+    record = dict(zip(map(name_key, rows[0]), rows[1], strict=False))
+    if not record.keys() >= set(_OUTCOMES):
+        return None
+    tn, fp, fn, tp = (record[name] for name in _OUTCOMES)
+    return [["", "0", "1"], ["0", tn, fp], ["1", fn, tp]]
+
+
+def _expand_orfeo(rows: Grid) -> Grid | None:
+    """Return the table for Orfeo ToolBox's two comments of labels, or None for other rows."""
+    comments, body = rows[:2], rows[2:]
+    matches = [(_ORFEO_LABELS.fullmatch(row[0]), row) for row in comments]
+    labels = {match[1]: [match[2], *row[1:]] for match, row in matches if match}
+    if len(labels) < 2:
+        return None
+    if len(labels["rows"]) != len(body):
+        raise ValueError(f"It names {len(labels['rows'])} rows, but has {len(body)}.")
+    named = [[name, *row] for name, row in zip(labels["rows"], body, strict=True)]
+    return [*([row[0]] for row in comments), ["", *labels["columns"]], *named]

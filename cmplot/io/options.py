@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+import numpy as np
+
 from cmplot.core.labels import Label
 from cmplot.core.thresholds import check_threshold
 from cmplot.stats.normalization import ValueKind
@@ -44,8 +46,8 @@ class ReadOptions:
             if not isinstance(value := getattr(self, name), str | int | None):
                 raise TypeError(
                     f"{name}= takes the name of one column, not a {type(value).__name__}. To "
-                    "combine several, join them into one column first. For the values "
-                    "themselves, use confusion_matrix(y_true, y_pred)."
+                    "combine several, join them into one column first. If you have values rather "
+                    "than names of columns, use confusion_matrix(y_true, y_pred)."
                 )
         if self.threshold is not None:
             check_threshold(self.threshold)
@@ -70,8 +72,10 @@ class ReadOptions:
 
     def model_columns(self, predicted: Any) -> tuple[Any, ...]:
         """Return the names in one value of `predicted`: one column, or one for each class."""
-        is_list = isinstance(predicted, list | tuple) or type(predicted).__name__.endswith("Index")
-        names = tuple(predicted) if is_list else (predicted,)
+        # frame.columns[1:] and model.classes_ are lists of names too. A Series is a column.
+        is_array = isinstance(predicted, np.ndarray) or type(predicted).__name__.endswith("Index")
+        names = predicted.tolist() if is_array else predicted
+        names = tuple(names) if isinstance(names, list | tuple | range) else (names,)
         if not names or not all(isinstance(name, str | int | None) for name in names):
             raise TypeError(
                 "predicted= takes the name of a column, or a list with the name of one column of "
@@ -79,7 +83,10 @@ class ReadOptions:
                 "confusion_matrix(y_true, y_pred)."
             )
         if len(set(names)) < len(names):
-            raise ValueError("predicted= names a column twice. Name one column for each class.")
+            raise ValueError(
+                "predicted= names a column twice. Name one column for each class. If these are "
+                "the labels themselves, use confusion_matrix(y_true, y_pred)."
+            )
         if len(names) > 1 and self.threshold is not None:
             raise ValueError(
                 "threshold= applies to one column of scores, but predicted= names several, of "

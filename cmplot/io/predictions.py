@@ -1,4 +1,8 @@
-"""Turn a file with one item in each row into the distinct rows that the core counts."""
+"""Turn a file with one item in each row into the distinct rows that the core counts.
+
+The rows are added up first, as raw cells. Labels are parsed and checked afterwards, when there is
+only one of each. The file is read a second time only to find the row number for an error.
+"""
 
 import math
 from typing import Any
@@ -7,16 +11,28 @@ import numpy as np
 
 from cmplot.core.crosstab.names import find_axis, fold_case, is_total, name_key, parse_label
 from cmplot.core.labels import Label, read_ignore, to_label
-from cmplot.io import labels as text_labels
-from cmplot.io.cells import clean_text, is_numeral, parse_score
+from cmplot.io.cells import (
+    LIST_THE_CLASSES,
+    InvalidCellError,
+    LabelMap,
+    clean_text,
+    find_ignored,
+    is_numeral,
+    named_labels,
+    parse_arguments,
+    parse_groups,
+    parse_ignore,
+    parse_label_columns,
+    parse_score,
+    parse_subjects,
+)
 from cmplot.io.columns import (
     DOUBTFUL_COUNT_NAMES,
     ask_about_counts,
     check_no_better_column,
-    find_possible_counts,
+    check_no_count_column,
 )
 from cmplot.io.counting import SCORE_OF_CODE, GroupedRows, ModelColumn
-from cmplot.io.labels import LIST_THE_CLASSES, InvalidCellError, LabelMap
 from cmplot.io.options import ReadOptions
 from cmplot.io.source import ItemColumns, Source
 from cmplot.io.tally import Progress, RowTally
@@ -48,7 +64,11 @@ class PredictionsFile:
         except InvalidCellError as error:
             where = self._source.locate(columns, error.column, error.texts.__contains__)
             raise ValueError(f"{where}, {error}") from None
-        self._check_amounts(labels)
+        if columns.amount is not None:
+            self._check_amounts(columns.amount)
+            self._check_no_margins(labels)
+        elif options.count is None:
+            self._check_no_count_column(labels)
         actual, *predicted = (set(labels[column].values()) for column in self._label_columns)
         if predicted and actual.isdisjoint(predicted[0] - {None}):
             check_no_better_column(self._source, columns, options)
@@ -95,22 +115,22 @@ class PredictionsFile:
             ignored = {cell for cell in labels[columns.actual] if to_label(cell) in ignore}
             return labels, options, ~self._rows_with(columns.actual, ignored)
 
-        ignored = text_labels.find_ignored(self._cells(columns.actual), options)
+        ignored = find_ignored(self._cells(columns.actual), options)
         is_kept = ~self._rows_with(columns.actual, ignored)
         cells = {column: self._cells(column, is_kept) for column in self._label_columns}
-        labels = text_labels.parse_label_columns(cells, options)
+        labels = parse_label_columns(cells, options)
         actual = list(labels[columns.actual].values())
-        options, ignored_labels = text_labels.parse_ignore(options, actual, ignored)
+        options, ignored_labels = parse_ignore(options, actual, ignored)
         labels[columns.actual] |= ignored_labels
         if columns.subject is not None:
-            labels[columns.subject] = text_labels.parse_subjects(self._cells(columns.subject))
+            labels[columns.subject] = parse_subjects(self._cells(columns.subject))
         if columns.by is not None:
-            labels[columns.by] = text_labels.parse_groups(self._cells(columns.by))
-        return labels, text_labels.parse_arguments(options, actual), is_kept
+            labels[columns.by] = parse_groups(self._cells(columns.by))
+        return labels, parse_arguments(options, actual), is_kept
 
     def _check_nothing_missing(self, labels: dict[int, LabelMap], is_kept: Array) -> None:
         """Report a missing value here, since only a file can say which row it is in."""
-        columns, named = self._columns, text_labels.named_labels(self._options) - {None}
+        columns, named = self._columns, named_labels(self._options) - {None}
         models = {model[0]: model for model in columns.models}
         for column, codes in self._tally.codes.items():
             if column in models and self._options.abstain is not None:
@@ -165,25 +185,27 @@ class PredictionsFile:
         actual = list(map(clean_text, tally.cells[columns.actual]))
         predicted = {clean_text(c) for j in self._label_columns[1:] for c in tally.cells[j]}
         sizes = np.bincount(tally.codes[columns.actual], tally.totals)
-        n_hashes = sum(clean_text(row[0]).startswith("#") for row in tally.examples.values())
+        n_hashes = sum(example.first.startswith("#") for example in tally.examples.values())
+        actual_texts = set(actual)
         words = {text for text in actual if isinstance(parse_label(text), str)}
-        headers = []
-        for code, example in tally.examples.items():
+        titles, headers = (columns.names[columns.actual], columns.names[columns.models[0][0]]), []
+        for code, (first, prediction) in tally.examples.items():
             label, is_unmatched = actual[code], actual[code] not in predicted
             if not is_unmatched and sizes[code] > 1:
                 continue
-            row = list(map(clean_text, example))
-            pair, first = (label, row[columns.models[0][0]]), next(filter(None, row), "")
-            is_header = is_unmatched and pair[1] not in actual
-            if is_header and all(row[j] == columns.names[j] for j in columns.used):
+            is_header = _are_headings((label, prediction), columns.names) and (
+                (is_unmatched and prediction not in actual_texts)
+                or (find_axis(label) and find_axis(prediction))
+            )
+            if is_header and (label, prediction) == titles:
                 headers.append(code)  # files that were joined end to end
             elif self._options.classes is not None:
                 continue
-            elif _are_headings(pair, columns.names) and (is_header or all(map(find_axis, pair))):
+            elif is_header:
                 raise self._not_an_item(label, "a second header, with other columns")
             elif first.startswith("#") and is_unmatched and 2 * n_hashes <= len(actual):
                 raise self._not_an_item(label, "a comment")
-            elif is_total(first) and label and (first != label or words == {label} != {*actual}):
+            elif is_total(first) and label and (first != label or words == {label} != actual_texts):
                 raise self._not_an_item(label, "a row of totals")
         tally.keep(~np.isin(tally.codes[columns.actual], headers))
 
@@ -194,41 +216,30 @@ class PredictionsFile:
             + LIST_THE_CLASSES
         )
 
-    def _check_amounts(self, labels: dict[int, LabelMap]) -> None:
-        """Raise ValueError for invalid weights or counts, and ask about a possible count column."""
-        tally, columns, options = self._tally, self._columns, self._options
-        is_stated = options.weight is not None or options.count is not None
-        rows_repeat = len(tally.totals) < tally.n_rows
-        if columns.amount is None:
-            if not (is_stated or rows_repeat) and self._may_be_grouped():
-                seen = {label for j in self._label_columns for label in labels[j].values()}
-                if name := find_possible_counts(self._source, columns, seen):
-                    raise ask_about_counts(name, "No pair of labels has more than one row")
-            return
-        name = columns.names[columns.amount]
-        if tally.codes[columns.amount].any():
-            where = self._source.locate(
-                columns, columns.amount, lambda text: tally.parse_amounts([text])[0] < 0
-            )
-            fault = (
-                f"{where}, which is not a {'whole ' * (options.weight is None)}number of at least 0"
-            )
-            raise (
-                ValueError(f"{fault}. Correct or remove that row.")
-                if is_stated
-                else ask_about_counts(name, fault)
-            )
-        if rows_repeat and not is_stated:
-            raise ask_about_counts(name, "Some pairs of labels have several rows")
-        if name_key(name) in DOUBTFUL_COUNT_NAMES and not is_stated:
-            raise ask_about_counts(name, "Other things have such a name too")
-        self._check_no_margins(labels)
-
-    def _may_be_grouped(self) -> bool:
-        """Return False if rows would be distinct even as items: by their scores or subjects."""
+    def _check_no_count_column(self, labels: dict[int, LabelMap]) -> None:
+        """Ask about a column that could hold counts, if the file looks like a grouped table."""
         tally, subject = self._tally, self._columns.subject
+        # Rows with scores, or with a subject each, are distinct even if they are items.
         has_scores = len(self._label_columns) <= len(self._columns.models)
-        return not has_scores and (subject is None or len(tally.cells[subject]) < tally.n_rows)
+        has_ids = subject is not None and len(tally.cells[subject]) == tally.n_rows
+        if len(tally.totals) == tally.n_rows and not (has_scores or has_ids):
+            seen = {label for j in self._label_columns for label in labels[j].values()}
+            check_no_count_column(self._source, self._columns, seen)
+
+    def _check_amounts(self, column: int) -> None:
+        """Raise ValueError for invalid amounts, or for doubtful counts that were found by name."""
+        tally, name, is_count = self._tally, self._columns.names[column], not self._options.weight
+        is_stated = bool(self._options.given("weight", "count"))
+        if tally.codes[column].any():
+            where = self._source.locate(self._columns, column, tally.is_invalid_amount)
+            fault = f"{where}, which is not a {'whole ' * is_count}number of at least 0"
+            if is_stated:
+                raise ValueError(f"{fault}. Correct or remove that row.")
+            raise ask_about_counts(name, fault)
+        if not is_stated and len(tally.totals) < tally.n_rows:
+            raise ask_about_counts(name, "Some pairs of labels have several rows")
+        if not is_stated and name_key(name) in DOUBTFUL_COUNT_NAMES:
+            raise ask_about_counts(name, "Other things have such a name too")
 
     def _check_no_margins(self, labels: dict[int, LabelMap]) -> None:
         """Raise ValueError for the totals of a melted crosstab, which hold half of all counts."""

@@ -11,10 +11,10 @@ from cmplot.core.crosstab.labelled import LabelledTable
 from cmplot.core.crosstab.orientation import find_orientation
 from cmplot.core.labels import Label
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.io.cells import parse_arguments
 from cmplot.io.columns import choose_columns, find_header
 from cmplot.io.counting import compare_models, count_models
 from cmplot.io.formats import naming_file, open_sources
-from cmplot.io.labels import parse_arguments
 from cmplot.io.matrix import find_matrix
 from cmplot.io.options import ReadOptions
 from cmplot.io.predictions import PredictionsFile
@@ -228,7 +228,7 @@ def _read_matrix(source: Source, header: int | None, options: ReadOptions) -> Re
     except NotAMatrixError:
         return None
     _check_not_given(options, _FOR_PREDICTIONS, "It holds a matrix", "predictions")
-    rows = options.rows or ""
+    rows: str | None = options.rows
     if not rows and isinstance(table, LabelledTable) and (found := find_orientation(table)):
         rows = f"{found.rows} (from {found.evidence!r})"
     if source.rows_question and not rows:

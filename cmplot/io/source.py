@@ -71,9 +71,10 @@ class Batch(ABC):
     def numbers(self, columns: Sequence[int], decimal: str = ".") -> Array | None:
         """Return columns as a 2-D array, or None unless all their cells are plain numbers."""
 
-    def row(self, item: int) -> Row:
-        """Return all the cells of one item. Only formats that people edit need to."""
-        return ()
+    def take(self, column: int, items: Array) -> list[Any]:
+        """Return the cells of some items in one column."""
+        codes, cells = self.encode(column)
+        return [cells[code] for code in codes[items]]
 
 
 class RowBatch(Batch):
@@ -97,9 +98,6 @@ class RowBatch(Batch):
             return np.array([[float(row[column]) for row in self._rows] for column in columns]).T
         except (TypeError, ValueError, OverflowError):
             return None
-
-    def row(self, item: int) -> Row:
-        return self._rows[item]
 
 
 class Source:

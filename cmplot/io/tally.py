@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,9 +10,9 @@ from cmplot.core.crosstab.names import parse_label
 from cmplot.core.labels import MAX_DISTINCT, check_label_count
 from cmplot.core.thresholds import apply_threshold
 from cmplot.io.cells import NumberParser, clean_text, parse_score
-from cmplot.io.counting import SUM_TOLERANCE, check_group_count
+from cmplot.io.counting import check_group_count, find_highest
 from cmplot.io.options import ReadOptions
-from cmplot.io.source import Batch, ItemColumns, Row, Source
+from cmplot.io.source import Batch, ItemColumns, Source
 from cmplot.utils.blocks import Array
 
 # Called with the number of rows so far, and their share of the file (0 if that is not known).
@@ -20,6 +20,13 @@ Progress: TypeAlias = Callable[[int, float], None]
 
 _PENDING_ROWS = 1 << 19  # how many are gathered before they are added up
 _MAX_INT = 2**62  # sums from here up could overflow an int64
+
+
+class Example(NamedTuple):
+    """The first cell and the predicted cell of one row."""
+
+    first: str
+    predicted: str
 
 
 class RowTally:
@@ -37,7 +44,7 @@ class RowTally:
     cells
         For each column of labels, groups or subjects, the code of each distinct cell.
     examples
-        For each actual code, one whole row of the file that has it.
+        For each actual code, a row that has it. Empty for formats that people do not edit.
     sum_to_one, are_whole
         For each first column of probabilities, whether that was true of every row.
     """
@@ -48,7 +55,7 @@ class RowTally:
         labelled = [m[0] for m in columns.models if len(m) == 1 and options.threshold is None]
         coded = [columns.actual, *labelled, columns.by, columns.subject]
         self.cells: dict[int, dict[Any, int]] = {j: {} for j in coded if j is not None}
-        self.examples: dict[int, Row] = {}
+        self.examples: dict[int, Example] = {}
         self.sum_to_one = {model[0]: True for model in columns.models}
         self.are_whole = dict(self.sum_to_one)
         self.codes: dict[int, Array] = {}
@@ -72,12 +79,16 @@ class RowTally:
         self._add(pending)
 
     def keep(self, is_kept: Array) -> None:
-        """Keep only some of the distinct rows. Each of the others counts rows, not amounts."""
+        """Drop distinct rows that are not items. Having no valid amount, each row counted as 1."""
         self.n_rows -= int(self.totals[~is_kept].sum())
         self.codes = {column: codes[is_kept] for column, codes in self.codes.items()}
         self.totals = self.totals[is_kept]
 
-    def parse_amounts(self, cells: Sequence[Any]) -> list[float]:
+    def is_invalid_amount(self, text: str) -> bool:
+        """Return True if a cell cannot be a weight, or a count."""
+        return self._parse_amounts([text])[0] < 0
+
+    def _parse_amounts(self, cells: Sequence[Any]) -> list[float]:
         """Return each cell as a weight or a count, with -1 for one that is not valid."""
         texts = list(map(clean_text, cells))
         values = self._parser.parse(texts)
@@ -119,9 +130,8 @@ class RowTally:
             items = np.zeros(len(cells), np.intp)
             items[codes] = np.arange(len(codes))
             is_new = file_codes >= n_known
-            self.examples |= zip(
-                file_codes[is_new].tolist(), map(batch.row, items[is_new]), strict=True
-            )
+            examples = self._take_examples(batch, items[is_new])
+            self.examples.update(zip(file_codes[is_new].tolist(), examples, strict=True))
         # Stop early at a column of ids or scores, which would otherwise fill the memory.
         if column == self._columns.by:
             check_group_count(len(set(map(clean_text, code_of)) - {""}), self._options)
@@ -130,15 +140,18 @@ class RowTally:
             check_label_count(labels, "y_true" if column == self._columns.actual else "y_pred")
         return file_codes[codes]
 
+    def _take_examples(self, batch: Batch, items: Array) -> list[Example]:
+        # The first column may be an empty margin, as in Markdown, or an index without a name.
+        first_named = next(j for j, name in enumerate(self._columns.names) if name)
+        columns = 0, first_named, self._columns.models[0][0]
+        cells = (map(clean_text, batch.take(column, items)) for column in columns)
+        return [Example(a or b, predicted) for a, b, predicted in zip(*cells, strict=True)]
+
     def _encode_probabilities(self, scores: Array, column: int) -> Array:
-        is_missing = np.isnan(scores).any(axis=1)
-        with np.errstate(invalid="ignore", over="ignore"):
-            sums = scores.sum(axis=1, dtype=np.float64)[~is_missing]
-        is_one = np.minimum(np.abs(sums - 1), np.abs(sums / 100 - 1)) <= SUM_TOLERANCE
-        self.sum_to_one[column] &= bool(is_one.all())
-        if self.are_whole[column]:
-            self.are_whole[column] = bool((scores == np.rint(scores))[~is_missing].all())
-        return np.where(is_missing, 0, scores.argmax(axis=1) + 1)
+        positions, sum_to_one, are_whole = find_highest(scores)
+        self.sum_to_one[column] &= sum_to_one
+        self.are_whole[column] &= are_whole
+        return positions + 1
 
     def _read_amounts(self, batch: Batch, column: int) -> Array:
         # Counts are parsed one by one, which keeps large integers exact.
@@ -146,7 +159,7 @@ class RowTally:
         if mark and (weights := batch.numbers([column], mark)) is not None:
             return weights[:, 0].astype(np.float64)
         codes, cells = batch.encode(column)
-        values = self.parse_amounts(cells)
+        values = self._parse_amounts(cells)
         is_exact = self._options.weight is None and max(values) < _MAX_INT
         amounts: Array = np.array(
             list(map(int, values)) if is_exact else values, np.int64 if is_exact else np.float64

@@ -41,7 +41,6 @@ def load(text, name="a.csv", **options):
 
 MATRICES = {
     "real against predicted": ("a.csv", "Real \\ Predicted" + BODY),
-    "spark": ("a.csv", "label_prediction" + BODY),
     "total points": ("a.csv", ",oak,pine,Total points\noak,8,1,9\npine,2,6,8\n"),
     "total points twice": (
         "a.csv",
@@ -214,7 +213,7 @@ def test_a_crosstab_that_looks_like_items_is_read_once_its_rows_are_named():
 
 
 @pytest.mark.parametrize(
-    "corner", ["Real - Predicted", "Real_Predicted", "Predicted (cols) (rows)"]
+    "corner", ["Real - Predicted", "Real_Predicted", "label_prediction", "Predicted (cols) (rows)"]
 )
 def test_a_corner_that_may_name_both_sides_does_not_turn_the_matrix(corner):
     with pytest.raises(ValueError, match="may name its rows, or both of its sides"):

@@ -61,6 +61,7 @@ ARRAYS = {"lists": from_arrays(list), "numpy": from_arrays(to_numpy)}
 FRAMES = {
     "pandas": from_engine(lambda t: t.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)),
     "polars": from_engine(pl.from_arrow),
+    "lazy polars": from_engine(lambda table: pl.from_arrow(table).lazy()),
     "arrow": from_engine(lambda table: table),
     "duckdb": from_engine(duckdb.from_arrow),
     "duckdb on parquet": from_engine(scan_parquet),

@@ -140,6 +140,10 @@ def test_a_row_of_labels_that_equals_the_header_is_counted(saved, names):
     assert cm.counts.tolist() == [[0, 2], [0, 1]]
 
 
+def test_an_item_that_equals_the_column_numbers_is_counted(saved):
+    assert read(saved("1,2\n3,3\n"), header=False, actual="1", predicted="2").total == 2
+
+
 def test_classes_ignore_and_positive(saved):
     path = saved("actual,predicted\n0,0\n2,0\n255,\nvoid,1\n")
     cm = read(path, classes=["a", "b", "c"], ignore=[255, "void"], positive="c")

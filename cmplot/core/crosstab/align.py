@@ -27,6 +27,7 @@ from cmplot.utils.messages import did_you_mean, preview
 
 # With fewer items than this where two different names meet, the class may just always be missed.
 _MIN_ITEMS = 5
+_NEARLY_ALL = 0.75
 
 
 class Aligned(NamedTuple):
@@ -44,9 +45,10 @@ def align_table(
 
     A table without any names keeps its shape.
     """
-    orientation = find_orientation(table) if rows is None else None
+    is_stated = rows is not None
+    orientation = None if is_stated else find_orientation(table)
     table = _drop_default_numbers(strip_affixes(table), table)
-    if rows is None:
+    if not is_stated:
         check_is_matrix(table, classes)
         rows = orientation.rows if orientation else "actual"
 
@@ -59,6 +61,8 @@ def align_table(
         return Aligned(cells.T if rows == "predicted" else cells)
 
     table = _to_numbers(_unify_names(_name_both_sides(table, abstain)))
+    if table.named_by_position and not is_stated:
+        _check_not_shuffled(table.cells)
     if rows == "predicted":
         table = table.transpose()
     table = _parse_names(drop_margins(table, classes, abstain), abstain)
@@ -117,6 +121,19 @@ def _name_both_sides(table: LabelledTable, abstain: Label) -> LabelledTable:
         raise not_square(cells.shape)
     index, header = (names[:size] for size in cells.shape)
     return replace(table, cells=cells, index=index, header=header, named_by_position=True)
+
+
+def _check_not_shuffled(cells: Array) -> None:
+    """Raise ValueError if the cells would be a good model's with the columns in another order."""
+    cells = cells[:, : len(cells)]
+    largest, in_order = cells.argmax(axis=1), np.arange(len(cells))
+    is_permuted = np.array_equal(np.sort(largest), in_order) and (largest != in_order).any()
+    if is_permuted and (cells[in_order, largest] > _NEARLY_ALL * cells.sum(axis=1)).all():
+        raise ValueError(
+            "The table has names on one side only, and nearly all of each row is in one cell, but "
+            "off the diagonal. So its rows and columns may be in different orders. Name both "
+            'sides; or, if they are in the same order, pass rows="actual".'
+        )
 
 
 def _unify_names(table: LabelledTable) -> LabelledTable:

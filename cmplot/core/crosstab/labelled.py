@@ -107,7 +107,7 @@ def _from_data_frame(frame: Any) -> LabelledTable:
     index = index and read_labels(index, "The table's index")
     header = header and read_labels(header, "The table's header")
     if is_pandas and not (index and header):
-        _check_not_shuffled(parse_labels(index or header))
+        _check_default_numbers(parse_labels(index or header))
     return LabelledTable(cells, index, header, corner, top, ordered=ordered)
 
 
@@ -125,7 +125,7 @@ def _first_column_is_index(cells: Array, header: list[Any]) -> bool:
     return has_ids and not set(cells[:, 0].tolist()).isdisjoint(ids)
 
 
-def _check_not_shuffled(names: list[Label]) -> None:
+def _check_default_numbers(names: list[Label]) -> None:
     """Raise ValueError for ids such as [1, 0] opposite pandas' default numbers."""
     numbers = list(range(len(names)))
     if names != numbers and set(names) == set(numbers):

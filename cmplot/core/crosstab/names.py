@@ -1,4 +1,7 @@
-"""Interpret the names of rows and columns."""
+"""Interpret the names of rows and columns.
+
+Keys are cached, because each of a file's first rows is tried as its header.
+"""
 
 import re
 from collections.abc import Collection
@@ -31,6 +34,7 @@ def fold_case(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().split()).rstrip(".")
 
 
+@lru_cache(MAX_CLASSES)
 def name_key(name: str) -> str:
     """Return a heading in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]", "", fold_case(name))
@@ -62,7 +66,7 @@ def parse_labels(texts: Collection[Label]) -> list[Label]:
     return parsed if are_numbers and len(set(parsed)) == len(set(texts)) else list(texts)
 
 
-@lru_cache(MAX_CLASSES, typed=True)  # a file's names are compared with each of its first rows
+@lru_cache(MAX_CLASSES, typed=True)
 def match_key(name: Label) -> Label:
     """Return a key that is equal for the row and the column of one class."""
     label = parse_label(name) if isinstance(name, str) else name

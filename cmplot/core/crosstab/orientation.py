@@ -146,8 +146,6 @@ def _read_corner(corner: str, *, has_top: bool) -> Axis | None:
     before, axis = corner[: word.start()], _axis_of(word)
     if _SEPARATOR.search(before):
         return _OPPOSITE[axis]
-    if name_key(corner) == "labelprediction" and not has_top:  # Spark's crosstab
-        return "actual"
     # In "Real Predicted", the first word may name the rows in a language that we do not know.
     names_one_side = name_key(before) in ("", "y", "model", "models") and not _SIDE.search(corner)
     if axis == "predicted" and not (names_one_side or has_top):
