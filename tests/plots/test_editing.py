@@ -15,6 +15,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.image import AxesImage
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 from mpl_toolkits.axes_grid1 import make_axes_locatable
 from PIL import Image
 
@@ -478,6 +479,15 @@ def test_an_edit_to_a_tick_that_the_user_added_is_kept():
     resize(plot, (7, 7))
     sizes = [label.get_fontsize() for label in plot.ax.get_xticklabels()]
     assert [index for index, size in enumerate(sizes) if size == 15] == [20]
+
+
+def test_a_tick_label_that_the_user_has_shifted_stays_shifted():
+    plot = plot_confusion_matrix(GRADES, figsize=(6, 6))
+    label = plot.ax.get_xticklabels()[1]
+    label.set_transform(label.get_transform() + Affine2D().translate(9, 0))
+    plot.figure.set_size_inches(1.8, 1.8)
+    x = seen(Reading(plot), "B")[0].centre[0]
+    assert x == pytest.approx(plot.ax.transData.transform((1, 0))[0] + 9, abs=1)
 
 
 def test_an_edited_label_keeps_its_edit_while_it_is_out_of_view():

@@ -120,7 +120,7 @@ def edit_the_colors(plot, rng):
         return
     edits = [
         lambda: plot.image.set_cmap("magma"),
-        lambda: plot.image.set_clim(0, rng.uniform(0.1, 2)),
+        lambda: plot.image.set_clim(0.01, rng.uniform(0.1, 2)),
         lambda: plot.image.set_norm(pick(rng, [Normalize(), LogNorm(0.01, 1)])),
         lambda: plot.figure.colorbar(plot.image, ax=plot.ax),
     ]

@@ -96,12 +96,12 @@ def draw_axis(axis: Any, renderer: RendererBase) -> None:
     """Draw `axis` as ``Axis.draw`` does, skipping the work that has no visible result.
 
     Why: ``Axis.draw`` measures every tick label in order to place the axis label and the offset
-    text, and it draws tick marks of length zero. That is over half of its time when the label has
-    a fixed position and there is no offset. In any other case we call ``Axis.draw`` itself.
+    text, and it draws tick marks of length zero. That is over half of its time when the label is
+    empty or fixed in place, and there is no offset. Otherwise we call ``Axis.draw`` itself.
     """
     is_simple = (
         axis.get_visible()
-        and not getattr(axis, "_autolabelpos", True)
+        and not (axis.label.get_text() and getattr(axis, "_autolabelpos", True))
         and hasattr(axis, "_update_ticks")
         and not (axis.get_rasterized() or axis.get_agg_filter())
     )

@@ -20,7 +20,13 @@ from cmplot.draw.internals.hooks import after_call, replace_method, restore_meth
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
 from cmplot.draw.layout.geometry import Label, Rect
 from cmplot.draw.layout.tick_labels import NEARLY_ALONG, Ticks
-from cmplot.draw.panels.defaults import get_record, is_edited, mark_edited, set_defaults
+from cmplot.draw.panels.defaults import (
+    forget_edits,
+    get_record,
+    is_edited,
+    mark_edited,
+    set_defaults,
+)
 from cmplot.draw.panels.text import (
     adopt_text,
     apply_font,
@@ -126,17 +132,32 @@ def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
 
 
 def _record_tick_params(axis: Axis, which: str = "major", *args: Any, **params: Any) -> None:
-    if which != "minor":
-        mark_edited(axis, *("length" if name == "size" else name for name in params))
+    if which == "minor":
+        return
+    mark_edited(axis, *("length" if name == "size" else name for name in params))
+    if params.keys() & {"length", "size", "width", "pad", "direction"}:
+        for label in _list_tick_labels(axis):  # matplotlib has just set these, not the user
+            forget_edits(label, "transform")
 
 
 def set_default_tick_params(axis: Axis, **params: float) -> None:
     """Set the ``length`` or ``pad`` of ticks, unless the user has. Call `style_ticks` first."""
     record = get_record(axis)
     changed = {name: new for name, new in params.items() if record.get(name) not in (USER, new)}
-    if changed:
-        axis.set_tick_params(which="major", reset=False, **changed)
-        record.update(changed)
+    if not changed:
+        return
+    # set_tick_params would undo an offset that the user has added to a label's transform.
+    labels = _list_tick_labels(axis)
+    moved = {label: label.get_transform() for label in labels if is_edited(label, "transform")}
+    axis.set_tick_params(which="major", reset=False, **changed)
+    record.update(changed)
+    for label, transform in moved.items():
+        label.set_transform(transform)
+
+
+def _list_tick_labels(axis: Axis) -> list[Text]:
+    ticks = get_ticks(axis, len(get_tick_pool(axis)))
+    return [label for tick in ticks for label in (tick.label1, tick.label2)]
 
 
 class AxisPanel:
