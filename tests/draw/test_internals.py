@@ -170,6 +170,7 @@ def test_remove_calls_the_remove_method():
 def test_quick_axes_create_no_ticks():
     ax = axes.QuickAxes(Figure(), (0, 0, 1, 1))
     assert not {"majorTicks", "minorTicks"} & {*vars(ax.xaxis), *vars(ax.yaxis)}
+    assert ax.xaxis.get_tick_params() == Figure().subplots().xaxis.get_tick_params()
     ax.tick_params(labelsize=3)
     assert ax.get_xticklabels()[0].get_fontsize() == 3
 

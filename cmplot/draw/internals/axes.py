@@ -1,5 +1,6 @@
 """Undocumented parts of ``Axes`` and ``Axis``."""
 
+from functools import partial
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -19,13 +20,14 @@ class QuickAxes(Axes):
     """An ordinary Axes that creates no ticks until they are needed.
 
     Why: ``Axes.__init__`` creates four ticks only to style them from rcParams, which is half of
-    its cost. Most of our Axes show no ticks, and we style the others ourselves. If matplotlib
-    stops calling these methods, the Axes is only slower to create.
+    its cost. Most of our Axes never show a tick. If matplotlib stops calling these methods, the
+    Axes is only slower to create.
     """
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         replace_method(self, "grid", _do_nothing)
-        replace_method(self, "tick_params", _do_nothing)
+        # With reset=True, the settings are stored without creating a tick to apply them to.
+        replace_method(self, "tick_params", partial(Axes.tick_params, self, reset=True))
         super().__init__(*args, **kwargs)
         restore_methods(self, "grid", "tick_params")
 
