@@ -244,6 +244,25 @@ def test_in_an_axes_it_leaves_its_neighbour_alone(layout):
     assert [seen.text for seen in reading.seen if left.bbox.contains(*seen.centre)] == []
 
 
+def test_a_cleared_axes_is_an_ordinary_one_again():
+    _, ax = plt.subplots()
+    plot_metrics(SITES, ["recall", "f1"], ax=ax)
+    ax.clear()
+    ax.set_ylim(0, 2)
+    texts = Reading(ax.figure).texts
+    assert "2.00" in texts
+    assert "North" not in texts
+    assert ax.get_frame_on()
+
+
+def test_the_ticks_of_a_narrow_interval_have_all_their_digits():
+    reading = Reading(plot_metrics({"a": GRADES.counts * 10**5}, "accuracy"))
+    ax = reading.plot.ax
+    labels = [float(text.rstrip("%")) for text in tick_texts(ax.xaxis)]
+    assert labels == pytest.approx(100 * np.array(ax.get_xticks()), abs=1e-9)
+    assert np.ptp(labels) < 0.1
+
+
 def test_keys_and_headings_stay_text():
     names = ["$5-$10", "<b>&amp;", r"a_b \input{x}", "tab\there\x07"]
     results = {"$x$ <g>": dict.fromkeys(names, GRADES)}

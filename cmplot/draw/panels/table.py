@@ -129,13 +129,19 @@ class _GraphPanel:
             )
             ax.add_collection(self._reference, autolim=False)
         if graph.ticks:
+            # Clearing an Axes does not undo these two, and it may be one that the user reuses.
+            after_call(ax, "clear", self._restore_frame)
             ax.set_frame_on(False)
-            ax.set_axisbelow(True)
             ax.yaxis.set_visible(False)
+            ax.set_axisbelow(True)
             ax.xaxis.set(major_locator=self._locator, major_formatter=self._formatter)
             sides = {"tick1On": False, "tick2On": False, "label1On": True, "label2On": False}
             style_ticks(ax.xaxis, style, labelcolor=style.muted_color, length=0, pad=2, **sides)
             ax.xaxis.grid(True, color=style.tint(0.14), linewidth=0.5, linestyle="-", alpha=1)
+
+    def _restore_frame(self) -> None:
+        self._ax.set_frame_on(True)
+        self._ax.yaxis.set_visible(True)
 
     def update(self, placed: PlacedGraph | None, layout: TableLayout) -> None:
         """Draw the rows of `layout`, or nothing if the graph was dropped."""

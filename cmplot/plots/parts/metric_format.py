@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -61,7 +61,9 @@ class MetricFormat:
 
     def tick(self, unit: bool = True) -> NumberFormatter:
         """Return a formatter for the ticks on an axis."""
-        return self.numbers.share_tick(unit) if self.metric.unit == "share" else self.numbers.tick()
+        if self.metric.unit != "share":
+            return partial(_format_tick, self.numbers, 1, "")
+        return partial(_format_tick, self.numbers, self.numbers.factor, self.numbers.unit * unit)
 
     def interval(self, low: float, high: float) -> str:
         """Format an interval without its unit, or return "" if there is none."""
@@ -89,6 +91,12 @@ class MetricFormat:
         if self.numbers.decimals is not None and (is_comparable or self.place == "alone"):
             return self.numbers.decimals
         return max(self.metric.default_decimals + extra, 0)
+
+
+def _format_tick(numbers: NumberFormat, factor: int, unit: str, value: float) -> str:
+    """Format a tick with all of its digits, which on the axis of a narrow interval may be many."""
+    text = np.format_float_positional(round(value * factor, 10), precision=10, fractional=False)
+    return numbers.number(len(text.partition(".")[2].rstrip("0")))(float(text) + 0.0) + unit
 
 
 def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -> str:
