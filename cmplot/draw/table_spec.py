@@ -8,6 +8,7 @@ from cmplot.draw.contrast import RGB
 from cmplot.draw.values import Floats
 
 Align = Literal["left", "center", "right"]
+Ticks = tuple[tuple[float, str], ...]  # the value and the label of each; the ends are the limits
 
 
 class StripFormat(NamedTuple):
@@ -61,13 +62,17 @@ class Graph:
     """A column of a table that plots one value for each row, in an Axes of its own."""
 
     marks: tuple[Marks, ...]
-    limits: tuple[float, float]
-    ticks: tuple[tuple[float, str], ...] = ()  # without ticks, there is no axis
+    axes: tuple[Ticks, ...]  # the first with room for its labels is used, or else the last
     format_tick: Callable[[float], str] = str  # for the ticks between limits that the user sets
     header: str = ""
     reference: float | None = None  # where to draw a vertical line, such as at no change
     scale: Literal["linear", "log"] = "linear"
     key: str = ""  # its name in `Plot.panels`, if it is not the table's first graph
+
+    @property
+    def has_axis(self) -> bool:
+        """False if the ticks have no labels, and so only give the limits."""
+        return any(label for _, label in self.axes[0])
 
 
 class Section(NamedTuple):

@@ -78,6 +78,8 @@ def test_a_grid_of_labels_summarises_the_positive_class():
         (lambda: plot_folds([GRADES]), ValueError, "two or more"),
         (lambda: plot_folds(GRADES), ValueError, "two or more"),
         (lambda: plot_folds([GRADES] * 2, annot="both"), ValueError, "annot"),
+        (lambda: plot_difference(GRADES), TypeError, "two matrices"),
+        (lambda: plot_difference(GRADES, GRADES, annot="both"), ValueError, "one number"),
         (lambda: plot_difference(GRADES, GRADES, split=True), ValueError, "one scale"),
     ],
 )
@@ -380,3 +382,15 @@ def test_a_paired_difference_of_its_own_size_fits_a_page():
     actual = [0] * 40 + [1] * 10
     plot = plot_difference(compare(actual, [0] * 45 + [1] * 5, actual, ["healthy", "ill"]))
     assert plot.figure.get_figwidth() < 8.3
+
+
+def test_a_difference_can_print_other_numbers_than_it_colours():
+    before, after = [[40, 10], [20, 30]], [[76, 24], [16, 84]]
+    reading = Reading(plot_difference(before, after, annot="count", metrics=False))
+    assert reading.cells() == [["+36", "+14"], ["−4", "+54"]]
+    assert "Numbers: count" in reading.texts
+    assert "Accuracy" not in reading.prose
+    reading = Reading(plot_difference(before, after, False, annot="percent", metrics=["accuracy"]))
+    assert reading.cells()[1] == ["−24", "+24"]
+    assert "Changes in rates are in percentage points" in reading.texts
+    assert Reading(plot_difference(before, after, annot="fraction")).cells()[1][1] == "+0.24"

@@ -326,3 +326,10 @@ def test_generated_forest_plots_are_legible(seed):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FitWarning)
         assert Reading(plot_metrics(results, metrics, **look)).faults() == []
+
+
+@pytest.mark.parametrize("width", [2.2, 3.5, 7])
+def test_an_axis_ends_on_labelled_ticks_and_the_last_has_the_unit(width):
+    ax = Reading(plot_metrics(SITES, "specificity", width=width)).plot.ax
+    assert (ax.get_xticks()[0], ax.get_xticks()[-1]) == ax.get_xlim()
+    assert ["%" in text for text in tick_texts(ax.xaxis)][-2:] == [False, True]

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from cmplot import ConfusionMatrix, plot_confusion_matrix, plot_outcomes
+from tests.plots.marks import read_marks
 from tests.plots.samples import CANCER, GRADES, THINGS, simulated
 from tests.probe import Reading
 
@@ -95,3 +96,15 @@ def test_a_ppv_is_never_shown_without_its_prevalence():
         "Prevalence 40.0% to 60.0%" in Reading(plot_confusion_matrix(CANCER, metrics="ppv")).texts
     )
     assert "Prevalence" not in Reading(plot_outcomes(CANCER, "Cancer", metrics="recall")).prose
+
+
+def test_an_interval_is_printed_or_else_drawn():
+    few = Reading(plot_confusion_matrix(GRADES, metrics=["recall"], ci=True))
+    assert few.values("recall")[:2] == ["80.0%", "71.1–86.7"]
+    assert not few.plot.panels["recall"].lines[0].get_xdata().size
+    cm = simulated(15)
+    many = Reading(plot_confusion_matrix(cm, metrics=["recall"], ci=True))
+    ax = many.plot.panels["recall"]
+    expected = [cm.metric("recall", of="class 3"), *cm.interval("recall", of="class 3")]
+    assert read_marks(many, ax, "class 3") == pytest.approx(expected)
+    assert any(text.startswith("axis ") for text in many.texts)

@@ -43,6 +43,7 @@ class _Numbers(NamedTuple):
     format: int
     width: float
     height: float
+    has_two_lines: bool
     is_rotated: bool = False
 
 
@@ -126,7 +127,7 @@ def _fit_numbers(
             texts |= {strip.formats[at].sample} if keeps_size and any(texts) else set()
             context.style.measured[key] = font.widest(texts), any("\n" in text for text in texts)
         width, has_two_lines = context.style.measured[key]
-        fitted = _Numbers(at, width * size, size * (1 + font.line if has_two_lines else 1))
+        fitted = _Numbers(at, width * size, size * (1 + font.line * has_two_lines), has_two_lines)
         along = fitted.height if strip.beside_rows else fitted.width
         gap = _NUMBER_GAP * size if has_two_lines or not strip.beside_rows else 0
         if along + gap <= pitch + 1e-6:
@@ -137,15 +138,16 @@ def _fit_numbers(
 def _measure_bars(context: Context, strip: Strip, numbers: _Numbers | None) -> tuple[float, float]:
     """Return the length of the axis for bars or whiskers, and the room kept for omitted bars."""
     if strip.interval is not None:
-        return context.small * (_ROW_WHISKER if strip.beside_rows else _COLUMN_WHISKER), 0.0
+        length = context.small * (_ROW_WHISKER if strip.beside_rows else _COLUMN_WHISKER)
+        return 0.0 if numbers and numbers.has_two_lines else length, 0.0  # printed, or else drawn
     length = context.small * (_ROW_BAR if strip.beside_rows else _COLUMN_BAR)
     if numbers is None:
         return length, 0.0
-    if strip.is_total or not context.shows("strip bars"):
+    # Several strips on one side read as a table, which bars between its columns would break up.
+    sides = [each.beside_rows for each in context.spec.matrices[0].strips]
+    if strip.is_total or sides.count(strip.beside_rows) > 1 or not context.shows("strip bars"):
         return 0.0, 0.0
-    if strip.is_flat:
-        return 0.0, length if _keeps_size(context) else 0.0
-    return length, 0.0
+    return (0.0, length * _keeps_size(context)) if strip.is_flat else (length, 0.0)
 
 
 def _keeps_size(context: Context) -> bool:

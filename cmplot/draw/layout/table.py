@@ -12,13 +12,13 @@ from cmplot.draw.layout.table_widths import (
     SizedColumn,
     SizedSection,
     SizedTable,
-    choose_tick_labels,
     fit_columns,
+    measure_axis,
     measure_natural_width,
     measure_overhang,
 )
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Column, Graph, Table
+from cmplot.draw.table_spec import Column, Graph, Table, Ticks
 from cmplot.draw.text.wrapping import make_printable, shorten, wrap
 
 # Lengths in ems.
@@ -33,10 +33,10 @@ _MAX_NATURAL_WIDTH = 76.0  # for a table with sections, which can continue in a 
 
 
 class PlacedGraph(NamedTuple):
-    """The Axes of a graph, and those of its ticks that have room for a label."""
+    """The Axes of a graph, and the ticks that have room on it."""
 
     rect: Rect
-    ticks: tuple[tuple[float, str], ...]
+    ticks: Ticks
 
 
 class TableLayout(NamedTuple):
@@ -87,7 +87,7 @@ def lay_out_table(
     small, line_height = style.limit_size(size * TICK_SCALE), size * style.font.line
     titles = wrap(table.title, style.table_title_font, width / size) if table.title else []
     top = len(titles) * (line_height + _HEADER_PAD * size)
-    has_ticks = any(graph.ticks for block in blocks for graph in _list_graphs(block))
+    has_ticks = any(graph.has_axis for block in blocks for graph in _list_graphs(block))
     ticks_height = _TICKS_HEIGHT * small * has_ticks
 
     def lay_out_notes(n_rows: int) -> tuple[list[Label], Rect]:
@@ -282,7 +282,8 @@ class _Canvas:
         size, style = self._size, self._style
         rect = rect._replace(right=rect.right - measure_overhang(graph, style)[1] * size)
         self._add_header(header, Label("", rect.middle[0], 0, size, "center", "muted"), rect.top)
-        self.graphs.append(PlacedGraph(rect, choose_tick_labels(graph, style, rect.width / size)))
+        fitting = (each for each in graph.axes if measure_axis(each, style) * size <= rect.width)
+        self.graphs.append(PlacedGraph(rect, next(fitting, graph.axes[-1])))
 
     def _add_group_headings(self, body: Rect, block: list[SizedSection]) -> None:
         """Add each group's name, which may run across the text columns up to the first graph."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Column, Graph, Section, Table
+from cmplot.draw.table_spec import Column, Graph, Section, Table, Ticks
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
@@ -17,10 +17,9 @@ GROUP_INDENT = 0.8
 _SECTION_GAP = 1.3
 TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the table's
 _GRAPH_GAP = 1.0
-_MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH = 3.5, 6.0, 9.0
+_MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH, _LONG_GRAPH = 3.5, 6.0, 9.0, 14.0
 _MIN_NAME, _READABLE_NAME, _MAX_NAME = 4.0, 10.0, 26.0
-_TICK_GAP, _MIN_TICK_PITCH = 0.6, 2.6
-_TICK_STRIDES = (1, 2, 5, 4, 10)  # ticks are 1, 2 or 5 units apart, so these keep them round
+_TICK_GAP = 0.5
 _MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
 _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
 
@@ -95,31 +94,17 @@ def fit_columns(
     return trial, sized
 
 
-def choose_tick_labels(graph: Graph, style: Style, length: float) -> tuple[tuple[float, str], ...]:
-    """Return the ticks that have room on an axis of `length`: the rounder ones, or the two ends."""
-    if not graph.ticks:
-        return ()
-    values = [math.log10(at) if graph.scale == "log" else at for at, _ in graph.ticks]
-    step, pitch = values[1] - values[0], length / (len(values) - 1)
-    for stride in _TICK_STRIDES:
-        multiples = zip(graph.ticks, (round(at / step) for at in values), strict=True)
-        kept = [tick for tick, multiple in multiples if multiple % stride == 0]
-        if len(kept) < 2:
-            continue
-        kept[-1] = kept[-1][0], graph.format_tick(kept[-1][0])  # only the last label has the unit
-        widths = [style.font.width(text) * SLACK for _, text in kept]
-        needed = max((a + b) / 2 + _TICK_GAP for a, b in pairwise(widths))
-        if max(needed, _MIN_TICK_PITCH) <= pitch * stride:
-            return tuple(kept)
-    return graph.ticks[0], graph.ticks[-1]
+def measure_axis(ticks: Ticks, style: Style) -> float:
+    """Return the length that an axis needs for the labels of `ticks`."""
+    # TICK_SCALE is left out because, at the minimum font size, the labels cannot be smaller.
+    widths = [style.font.width(text) * SLACK for _, text in ticks]
+    return (len(ticks) - 1) * (max((a + b) / 2 for a, b in pairwise(widths)) + _TICK_GAP)
 
 
 def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
-    """Return how far the labels of the first and the last tick reach beyond the graph."""
-    ends = graph.ticks[:1], graph.ticks[-1:]
-    # TICK_SCALE is left out because, at the minimum font size, the labels cannot be smaller.
-    first, last = (style.font.widest(text for _, text in end) * SLACK / 2 for end in ends)
-    return first, last
+    """Return how far the labels of the first and the last tick may reach beyond the graph."""
+    first, last = (style.font.widest(axis[end][1] for axis in graph.axes) for end in (0, -1))
+    return first * SLACK / 2, last * SLACK / 2
 
 
 def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
@@ -131,8 +116,9 @@ def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
     count = max(len(table.sections), 1)
     for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
         if keep_graphs:  # the graphs are the figure, so details go before they get short
-            forms = [_Reduction(across, _NATURAL_GRAPH, rank) for rank in ranks[:-1]]
-            forms += [_Reduction(across, _READABLE_GRAPH, rank) for rank in ranks[-2:]]
+            forms = [_Reduction(across, _LONG_GRAPH, rank) for rank in ranks[:-2]]
+            lengths = _NATURAL_GRAPH, (_NATURAL_GRAPH + _READABLE_GRAPH) / 2, _READABLE_GRAPH
+            forms += [_Reduction(across, each, rank) for rank in ranks[-2:] for each in lengths]
         else:  # beside a matrix, a graph only repeats the numbers, so it goes first
             forms = [_Reduction(across, length) for length in (_READABLE_GRAPH, _MIN_GRAPH)]
             forms += [_Reduction(across, 0, rank) for rank in ranks]
@@ -228,7 +214,7 @@ def _size_text(column: Column, style: Style, reduction: _Reduction) -> SizedColu
 
 def _size_graph(graph: Graph, style: Style, reduction: _Reduction) -> SizedColumn:
     before, after = measure_overhang(graph, style)
-    length = max(reduction.graph_length, before + after + _TICK_GAP)
+    length = max(reduction.graph_length, measure_axis(graph.axes[-1], style))
     header = graph.header.split() if reduction.wrap_headers else [graph.header]
     length = max(length, min(style.font.widest(header), _NATURAL_GRAPH))
     # The first label may reach under the column before it, but the last one needs room of its own.

@@ -9,7 +9,7 @@ from functools import partial
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.ticker import Formatter, LogLocator, MaxNLocator
+from matplotlib.ticker import Formatter, MaxNLocator
 
 from cmplot.draw.internals.hooks import after_call
 from cmplot.draw.layout.table import PlacedGraph, TableLayout
@@ -113,12 +113,11 @@ class _GraphPanel:
     def __init__(self, ax: Axes, graph: Graph, style: Style) -> None:
         self._ax, self._graph, self._style = ax, graph, style
         self._marks = [MarksPanel(ax, marks, is_horizontal=True) for marks in graph.marks]
-        self._locator, self._formatter = _TickLocator(graph), _TickFormatter(graph)
+        self._locator, self._formatter = _TickLocator(), _TickFormatter(graph.format_tick)
         self._reference = None
         ax.set_axis_off()
         if graph.scale == "log":
             ax.set_xscale("log")
-        ax.set_xlim(graph.limits)
         if graph.reference is not None:
             self._reference = LineCollection(
                 [[(graph.reference, 0), (graph.reference, 1)]],
@@ -128,7 +127,7 @@ class _GraphPanel:
                 zorder=1,
             )
             ax.add_collection(self._reference, autolim=False)
-        if graph.ticks:
+        if graph.has_axis:
             # Clearing an Axes does not undo these two, and it may be one that the user reuses.
             after_call(ax, "clear", self._restore_frame)
             ax.set_frame_on(False)
@@ -148,14 +147,17 @@ class _GraphPanel:
         ax, style, lines = self._ax, self._style, layout.lines if placed else ()
         rows = {row: at for at, row in enumerate(lines) if isinstance(row, int)}
         pitch = layout.axes.height / max(len(layout.lines), 1)
+        if placed:
+            set_defaults(ax, xlim=(placed.ticks[0][0], placed.ticks[-1][0]))
         for marks in self._marks:
             marks.update(list(rows), list(rows.values()), pitch, layout.size)
         if self._reference is not None:
             set_defaults(self._reference, visible=placed is not None)
-        ax.axison = bool(placed and self._graph.ticks)
-        if placed and self._graph.ticks:
+        ax.axison = bool(placed and self._graph.has_axis)
+        if placed and self._graph.has_axis:
             font, is_tex = style.font, is_set_by_tex(ax, style)
-            self._locator.chosen = [value for value, _ in placed.ticks]
+            self._formatter.chosen = dict(placed.ticks)
+            self._locator.chosen = list(self._formatter.chosen)
             self._formatter.escape = partial(to_source, font=font, is_tex=is_tex)
             for tick in get_ticks(ax.xaxis, len(ax.get_xticks())):
                 set_defaults(tick.label1, fontsize=style.limit_size(TICK_SCALE * layout.size))
@@ -165,29 +167,28 @@ class _GraphPanel:
 class _TickLocator(MaxNLocator):
     """Returns the ticks that the layout chose, until the user changes the limits."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self) -> None:
         super().__init__(nbins=3, steps=[1, 2, 2.5, 5, 10])
-        self._graph = graph
-        self.chosen: Sequence[float] = ()
+        self.chosen: list[float] = []
 
     def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
-        if (vmin, vmax) == self._graph.limits:
+        if [vmin, vmax] == self.chosen[:1] + self.chosen[-1:]:
             return self.chosen
-        if self._graph.scale == "log":
-            return LogLocator(numticks=4).tick_values(vmin, vmax)
         return super().tick_values(vmin, vmax)
 
 
 class _TickFormatter(Formatter):
-    """Labels the graph's own ticks as the figure chose, and any others in the same format."""
+    """Labels the ticks that the layout chose as it did, and any others in the same format."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, format_tick: Callable[[float], str]) -> None:
+        self._format_tick = format_tick
+        self.chosen: dict[float, str] = {}
         self.escape: Callable[[str], str] = str
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        is_own = (
-            self.axis is not None and tuple(self.axis.get_view_interval()) == self._graph.limits
-        )
-        label = dict(self._graph.ticks).get(x) if is_own else None
-        return self.escape(label or self._graph.format_tick(x))
+        return self.escape(self._format_tick(x))
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        if list(values) == list(self.chosen):
+            return list(map(self.escape, self.chosen.values()))
+        return super().format_ticks(values)

@@ -15,7 +15,7 @@ from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.metric_format import MetricFormat, Place, choose_ticks
+from cmplot.plots.parts.metric_format import MetricFormat, Place, list_axes
 from cmplot.plots.parts.metrics import describe_size, note_prevalence
 from cmplot.plots.parts.tables import (
     DOT_SHADE,
@@ -185,14 +185,12 @@ def _make_graph(
     ]:
         values, low, high = np.where(chosen[:, None], points, np.nan).T
         marks += [Marks(values, color, (low, high))] if chosen.any() else []
-    ticks = choose_ticks(np.append(points, 0))
     shared = formats[rows[int(is_graphed.argmax())].metric]
     format_tick = partial(_format_signed, shared.tick(unit=False))
     is_in_points = shared.metric.unit == "share" and shared.numbers.percent
     graph = Graph(
         tuple(marks),
-        (ticks[0], ticks[-1]),
-        tuple((at, format_tick(at)) for at in ticks),
+        list_axes(np.append(points, 0), format_tick, format_tick),
         format_tick,
         request.words("Change in points" if is_in_points else "Change"),
         reference=0.0,

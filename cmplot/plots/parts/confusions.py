@@ -12,13 +12,12 @@ from cmplot.formatting import numerals
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters, list_share_formatters
 from cmplot.plots.parts.colors import choose_shade
-from cmplot.plots.parts.metric_format import choose_ticks
+from cmplot.plots.parts.metric_format import list_axes
 from cmplot.plots.parts.view import name_quantity
 from cmplot.plots.request import Request
 from cmplot.tables.results import name_class
 
 _BAR_SHADE = 0.55
-_MAX_UNIT_TICKS = 10
 
 
 def choose_confusions_title(cm: ConfusionMatrix) -> str:
@@ -68,20 +67,19 @@ def make_confusions_table(
     counts = np.array([each.count for each in confusions], dtype=float)
     top = float(counts.max(initial=0)) or 1.0
     # Without numbers beside the bars, an axis has to say how long they are.
-    ticks = [] if amounts else choose_ticks(np.array([0, top]))
-    if cm.counts.dtype.kind != "f" and top <= _MAX_UNIT_TICKS and ticks:
-        ticks = list(map(float, range(int(top) + 1)))  # there is no half an item
     format_tick = request.numbers.tick() if cm.values == "counts" else request.numbers.share_tick()
+    axes = list_axes(np.array([0, top]), format_tick, format_tick)
+    if amounts:
+        axes = (((0, ""), (top, "")),)
+    elif cm.counts.dtype.kind != "f":  # there is no half an item
+        axes = tuple(axis for axis in axes if axis[1][0] % 1 == 0)
     columns: tuple[Column | Graph, ...] = (
         Column(headers[0], actual, names=True, gap=0.8),
         Column("", ("→",) * len(confusions), "center", muted=True, gap=0.5),
         Column(headers[1], predicted, "left", names=True, gap=0.5),
         *amounts,
         Graph(
-            (Marks(counts, choose_shade(request, _BAR_SHADE, of_errors=True)),),
-            (0, ticks[-1] if ticks else top),
-            tuple((at, format_tick(at)) for at in ticks),
-            format_tick,
+            (Marks(counts, choose_shade(request, _BAR_SHADE, of_errors=True)),), axes, format_tick
         ),
     )
     if not confusions:

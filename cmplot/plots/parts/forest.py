@@ -169,13 +169,17 @@ def _note_excerpt(words: Words, metric: str, n_summaries: int, total: int, n_row
     return words(phrase, count=count, total=words.count(total), metric=metric)
 
 
+def _format_sizes(request: Request, rows: Sequence[Row]) -> tuple[str, ...]:
+    count = list_count_formatters(request, *(row.cm for row in rows))[0]
+    return tuple("" if row.n is None else count(row.n) for row in rows)
+
+
 def _describe_samples(
     request: Request, rows: Sequence[Row], metrics: Sequence[MetricSpec]
 ) -> list[Column]:
     """Return the columns for what each row rests on: its items, subjects and prevalence."""
     words, matrices = request.words, [row.cm for row in rows]
-    count, share = list_count_formatters(request, *matrices)[0], request.numbers.share()
-    sizes = tuple("" if row.n is None else count(row.n) for row in rows)
+    sizes, share = _format_sizes(request, rows), request.numbers.share()
     columns = [Column(words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes)]
     subjects = [None if row.kind == "class" else row.cm.n_subjects for row in rows]
     if len({cm.n_subjects for cm in matrices}) > 1:  # otherwise a note gives the number
@@ -214,6 +218,12 @@ def _make_section(
         has_fraction = applies and row.kind not in ("macro", "weighted")
         at = (row.position or 0) if metric.per_class else 0
         fractions.append(format_fraction(request, row.cm, metric, at) if has_fraction else "")
+    if all(
+        text.endswith(f"/{n}")
+        for text, n in zip(fractions, _format_sizes(request, rows), strict=True)
+        if text
+    ):
+        fractions = []  # the column of n already has their denominators
     number = partial(Column, muted=True, gap=NUMBER_GAP)
     details = [
         number(describe_interval(request, level), tuple(intervals), optional=1),
@@ -221,7 +231,8 @@ def _make_section(
     ]
     columns: list[Column | Graph] = [Column("", tuple(values)), *drop_empty(details)]
     if metric.unit != "count":
-        # The user's own metrics may have any scale, so each has an axis to itself.
-        alike = [m for m in metrics if m.unit == metric.unit != "number" or m is metric]
+        # Ratios and the user's own metrics may be of any size, so each has an axis to itself.
+        is_bounded = metric.unit in ("share", "coefficient")
+        alike = [each for each in metrics if each.unit == metric.unit] if is_bounded else [metric]
         columns.append(make_dot_graph(formats, estimates, np.vstack(list(map(collect, alike)))))
     return Section(metric.heading(words), tuple(columns))

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
+from cmplot.draw.table_spec import Ticks
 from cmplot.draw.values import Floats
 from cmplot.formatting.numerals import NumberFormat, NumberFormatter
 from cmplot.plots.parts.cells import list_count_decimals, list_count_formatters
@@ -21,6 +22,8 @@ from cmplot.tables.metrics import MetricSpec
 Place = Literal["summary", "strip", "alone"]
 
 _MAX_EXTRA_DECIMALS = 3
+_MAX_TICK_STEPS = 7
+_MAX_WIDENING = 1.35  # of an axis, for the sake of rounder ticks
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,8 @@ class MetricFormat:
 def _format_tick(numbers: NumberFormat, factor: int, unit: str, value: float) -> str:
     """Format a tick with all of its digits, which on the axis of a narrow interval may be many."""
     text = np.format_float_positional(round(value * factor, 10), precision=10, fractional=False)
-    return numbers.number(len(text.partition(".")[2].rstrip("0")))(float(text) + 0.0) + unit
+    decimals = len(text.partition(".")[2].rstrip("0"))
+    return numbers.number(decimals)(float(text)) + unit if float(text) else "0"
 
 
 def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -> str:
@@ -107,17 +111,12 @@ def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -
     return "" if math.isnan(sd) else sign + format_change(round(sd, 14)).removeprefix("+")
 
 
-def choose_ticks(values: Floats, max_steps: int = 10) -> list[float]:
-    """Return round ticks that span `values` closely, so that short intervals can be seen.
-
-    The layout labels as many of them as the length of the axis allows.
-    """
+def choose_ticks(values: Floats, max_steps: int) -> list[float]:
+    """Return round ticks whose ends enclose `values`. Every step divides 1, so shares end there."""
     values = values[np.isfinite(values)]
-    if not len(values):
-        return [0.0, 1.0]
-    low, high = float(values.min()), float(values.max())
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     power = math.floor(math.log10(high - low or abs(high) / 10 or 0.1))
-    for step in (digit * 10.0**p for p in (power - 1, power, power + 1) for digit in (1, 2, 5)):
+    for step in (d * 10.0**p for p in (power - 1, power, power + 1) for d in (1, 2, 2.5, 5)):
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         if last - first <= max_steps:
             break
@@ -126,8 +125,23 @@ def choose_ticks(values: Floats, max_steps: int = 10) -> list[float]:
     return [float(f"{step * n:.12g}") for n in range(first, last + 1)]
 
 
-def choose_log_ticks(values: Floats) -> list[float]:
-    """Return powers of ten that span 1 and the positive, finite `values`."""
-    powers = np.log10(np.append(values[np.isfinite(values) & (values > 0)], 1))
-    first, last = math.floor(powers.min()), math.ceil(powers.max())
-    return [10.0**power for power in range(first, max(last, first + 1) + 1)]
+def list_axes(
+    values: Floats, format_tick: NumberFormatter, format_last: NumberFormatter, log: bool = False
+) -> tuple[Ticks, ...]:
+    """Return axes for a graph of `values`, from the one with most ticks to one with only its ends.
+
+    They span the values closely, so that short intervals can be seen. A `log` axis includes 1.
+    """
+    if log:
+        powers = np.log10(np.append(values[np.isfinite(values) & (values > 0)], 1))
+        first, last = math.floor(powers.min()), math.ceil(powers.max())
+        choices = [[10.0**power for power in range(first, max(last, first + 1) + 1)]]
+    else:
+        choices = [choose_ticks(values, steps) for steps in range(_MAX_TICK_STEPS, 1, -1)]
+        choices = [each for each in choices if np.ptp(each) <= _MAX_WIDENING * np.ptp(choices[0])]
+    choices.append([choices[0][0], choices[0][-1]])
+    axes = (
+        (*((at, format_tick(at)) for at in others), (last, format_last(last)))
+        for *others, last in choices
+    )
+    return tuple(dict.fromkeys(axes))

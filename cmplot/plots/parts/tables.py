@@ -14,8 +14,7 @@ from cmplot.plots.parts.colors import choose_shade
 from cmplot.plots.parts.metric_format import (
     MetricFormat,
     Place,
-    choose_log_ticks,
-    choose_ticks,
+    list_axes,
 )
 from cmplot.plots.parts.metrics import Confidence
 from cmplot.plots.request import Request
@@ -39,16 +38,13 @@ def make_dot_graph(formats: MetricFormat, estimates: Floats, scale: Floats | Non
     scale = estimates if scale is None else scale
     # Ratios are read multiplicatively, and against 1, which is a test that tells nothing.
     is_ratio = formats.metric.unit == "ratio"
-    ticks = choose_log_ticks(scale) if is_ratio else choose_ticks(scale)
-    labels = [formats.tick(unit=at == ticks[-1])(at) for at in ticks]
-    values, low, high = (np.maximum(estimates, ticks[0] / 10) if is_ratio else estimates).T
-    values = np.where(estimates[:, 0] > 0, values, np.nan) if is_ratio else values
+    axes = list_axes(scale, formats.tick(unit=False), formats.tick(), log=is_ratio)
+    values, low, high = estimates.T
     return Graph(
         (Marks(values, choose_shade(formats.request, DOT_SHADE), (low, high)),),
-        (ticks[0], ticks[-1]),
-        tuple(zip(ticks, labels, strict=True)),
+        axes,
         formats.tick(),
-        reference=1.0 if is_ratio else 0.0 if ticks[0] < 0 < ticks[-1] else None,
+        reference=1.0 if is_ratio else 0.0 if axes[0][0][0] < 0 else None,
         scale="log" if is_ratio else "linear",
         key=formats.metric.key,
     )
