@@ -95,7 +95,7 @@ def test_a_difference_is_in_points_and_one_hue_means_better():
     assert np.sign(blueness).tolist() == [[-1, -1], [1, 1]]
     assert "Accuracy 70.0% → 80.0% (+10.0 points)" in reading.texts
     assert "Macro F1 69.7% → 80.0% (+10.3 points)" in reading.texts
-    assert {"24 better", "24 worse"} <= set(reading.texts)
+    assert {"25 better", "25 worse"} <= set(reading.texts)
     assert " ".join(reading.texts).count("Share of actual class, change in points") == 1
     assert "Share of actual class" not in reading.texts
     assert reading.prose.count("better") == 1
@@ -392,5 +392,5 @@ def test_a_difference_can_print_other_numbers_than_it_colours():
     assert "Accuracy" not in reading.prose
     reading = Reading(plot_difference(before, after, False, annot="percent", metrics=["accuracy"]))
     assert reading.cells()[1] == ["−24", "+24"]
-    assert "Changes in rates are in percentage points" in reading.texts
+    assert "Changes in rates are in percentage points" in reading.prose
     assert Reading(plot_difference(before, after, annot="fraction")).cells()[1][1] == "+0.24"

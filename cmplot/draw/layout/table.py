@@ -282,7 +282,8 @@ class _Canvas:
         size, style = self._size, self._style
         rect = rect._replace(right=rect.right - measure_overhang(graph, style)[1] * size)
         self._add_header(header, Label("", rect.middle[0], 0, size, "center", "muted"), rect.top)
-        fitting = (each for each in graph.axes if measure_axis(each, style) * size <= rect.width)
+        length = rect.width / style.limit_size(size * TICK_SCALE)
+        fitting = (each for each in graph.axes if measure_axis(each, style) <= length)
         self.graphs.append(PlacedGraph(rect, next(fitting, graph.axes[-1])))
 
     def _add_group_headings(self, body: Rect, block: list[SizedSection]) -> None:

@@ -13,13 +13,13 @@ from cmplot.draw.table_spec import Column, Graph, Section, Table, Ticks
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
-GROUP_INDENT = 0.8
+GROUP_INDENT = 0.7
 _SECTION_GAP = 1.3
 TICK_SCALE = 0.9  # the font size of tick labels and notes, relative to the table's
 _GRAPH_GAP = 1.0
 _MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH, _LONG_GRAPH = 3.5, 6.0, 9.0, 14.0
 _MIN_NAME, _READABLE_NAME, _MAX_NAME = 4.0, 10.0, 26.0
-_TICK_GAP = 0.5
+_TICK_GAP = 0.4
 _MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
 _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
 
@@ -96,7 +96,6 @@ def fit_columns(
 
 def measure_axis(ticks: Ticks, style: Style) -> float:
     """Return the length that an axis needs for the labels of `ticks`."""
-    # TICK_SCALE is left out because, at the minimum font size, the labels cannot be smaller.
     widths = [style.font.width(text) * SLACK for _, text in ticks]
     return (len(ticks) - 1) * (max((a + b) / 2 for a, b in pairwise(widths)) + _TICK_GAP)
 

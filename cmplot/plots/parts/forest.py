@@ -180,7 +180,11 @@ def _describe_samples(
     """Return the columns for what each row rests on: its items, subjects and prevalence."""
     words, matrices = request.words, [row.cm for row in rows]
     sizes, share = _format_sizes(request, rows), request.numbers.share()
-    columns = [Column(words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes)]
+    columns = [
+        Column(
+            words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes, gap=NUMBER_GAP
+        )
+    ]
     subjects = [None if row.kind == "class" else row.cm.n_subjects for row in rows]
     if len({cm.n_subjects for cm in matrices}) > 1:  # otherwise a note gives the number
         cells = tuple("" if each is None else words.count(each) for each in subjects)
