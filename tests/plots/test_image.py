@@ -208,3 +208,13 @@ def test_a_users_colorbar_of_a_classic_figure_is_left_alone():
     bar = plt.colorbar()
     assert "80" in Reading(plot).texts
     assert not bar.ax.artists
+
+
+@pytest.mark.parametrize("counts", [SPARSE, np.zeros((3, 3))])
+def test_autoscaling_returns_to_the_whole_matrix_and_the_range_of_the_data(counts):
+    plot = plot_confusion_matrix(counts, vmax=5000)
+    plot.ax.set(xlim=(0, 1), ylim=(1, 0))
+    plot.ax.autoscale()
+    plot.image.autoscale()
+    assert (plot.ax.get_xlim(), plot.ax.get_ylim()) == ((-0.5, 2.5), (2.5, -0.5))
+    assert plot.image.get_clim() == (0, np.max(counts) or 1)

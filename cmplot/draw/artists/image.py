@@ -75,6 +75,16 @@ class MatrixImage(AxesImage):
         super().set_alpha(alpha)
         self.changed()
 
+    def changed(self) -> None:
+        self._scale_new_norm()  # before any listener uses it
+        super().changed()
+
+    def _scale_new_norm(self) -> None:
+        """Give a norm without limits those of the data, and not of whatever it maps first."""
+        if not self.norm.scaled():
+            with self.norm.callbacks.blocked():
+                self.autoscale_None()
+
     def can_composite(self) -> bool:
         return False
 
@@ -137,8 +147,6 @@ class CellImage(MatrixImage):
             self._store_array(*pool_cells(values, values.full_window, shape))
         else:
             self._use_array(values.read(values.full_window))
-        if self.errors is not None:
-            self.errors.callbacks.connect("changed", self._on_errors_changed)
 
     @property
     def has_two_hues(self) -> bool:
@@ -169,21 +177,6 @@ class CellImage(MatrixImage):
             errors[correct] = np.ma.masked
             AxesImage.set_data(self.errors, errors)
 
-    def changed(self) -> None:
-        self._scale_new_norms()  # before any listener uses them
-        super().changed()
-
-    def _scale_new_norms(self) -> None:
-        """Give a norm that has no limits those of the data, and not of whatever it maps first."""
-        for image in (self, getattr(self, "errors", None)):
-            if image is not None and image.get_array() is not None and not image.norm.scaled():
-                with image.norm.callbacks.blocked():
-                    image.autoscale_None()
-
-    def _on_errors_changed(self, errors: ErrorImage) -> None:
-        if not errors.norm.scaled():
-            self.changed()
-
     def autoscale(self) -> None:
         self.norm.autoscale(self._collect_limits())
 
@@ -205,7 +198,7 @@ class CellImage(MatrixImage):
 
     def paint(self, window: Window, shape: tuple[int, int] | None = None) -> Pixels:
         """Return the RGBA colour of each cell in `window`, pooled into `shape` if given."""
-        self._scale_new_norms()  # a figure that was pickled has lost its callbacks
+        self._scale_new_norm()  # a figure that was pickled has lost its callbacks
         size = len(window.rows), len(window.columns)
         values, correct = pool_cells(self.values, window, shape or size)
         pixels = np.empty((*values.shape, 4), np.uint8)
