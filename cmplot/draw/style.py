@@ -127,6 +127,8 @@ def read_style(
     def read_scale(name: str) -> float:
         return read_size(name) / read_size("font.size")
 
+    # A formula is centred on its own ink, so it does not share a baseline with the other names.
+    name_gap = 0.2 if any(map(font.is_math, names)) else 0.05
     title_scale = max(read_scale("axes.titlesize"), 1.0)
     color = to_rgb(rc["text.color"])
     background = _find_background(figure, WHITE if luminance(color) < 0.5 else BLACK)
@@ -137,7 +139,7 @@ def read_style(
         title_font=font.with_weight(rc["axes.titleweight"]),
         label_font=font.with_weight(rc["axes.labelweight"]),
         names=NameIndex(names),
-        name_spacing=max(1.03, font.height(names) + 0.05),
+        name_spacing=max(1.03, font.height(names) + name_gap),
         size=float(fontsize or max_size or max(rc["font.size"], MIN_SIZE)),
         min_size=float(fontsize or MIN_SIZE),
         max_size=math.inf if fontsize else max_size or math.inf,

@@ -47,7 +47,7 @@ def lay_out_cells(context: Context, width: float, height: float) -> Cells:
         for index in range(len(formats)):
             size, caption_size, largest = _fit_text(context, index, width - _LINE, height - _LINE)
             is_forced = style.fixed_size and index == len(formats) - 1
-            if largest >= style.min_size - 1e-6 or is_forced:
+            if largest >= style.min_size * formats[index].min_scale - 1e-6 or is_forced:
                 return Cells(window, gap, index, size, caption_size, largest)
     return Cells(window, gap)
 

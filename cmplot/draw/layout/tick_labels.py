@@ -11,7 +11,8 @@ from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import measure_cut, shorten, wrap_whole
 
 # Lengths in ems.
-TICK_LABEL_PAD, _TICK_LENGTH = 0.4, 0.35
+_PAD, _TICK_LENGTH = 0.4, 0.35
+KEY_PAD = 0.55  # between the matrix and the keys of its rows
 MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 3.3, 26.0  # the limits on the width that names are shortened to
 _WRAP_WIDTHS = (12.0, 18.0)  # names wrap at the first of these that holds them all
 _MIN_SLANTED_WIDTH = 2.3  # narrower names rotate by 90 degrees, not 45
@@ -139,11 +140,11 @@ def _measure_ticks(context: Context, axis: SizedAxis, ticks: Ticks, angle: float
     mark = _TICK_LENGTH * size if ticks.kind in ("positions", "groups") else 0.0
     mark = mark if axis.edits.tick_length is None else axis.edits.tick_length
     is_slanted = min(sin, cos) > NEARLY_ALONG and not axis.is_rows
-    pad = TICK_LABEL_PAD * size * (0.5 if mark else 1)
+    pad = _PAD * size * (0.5 if mark else 1)
     if is_slanted:  # it rotates about the middle of its end, which lifts one corner
         pad += cos * (height - 0.5 * size) / 2
     if ticks.keys:
-        pad += size * (font.widest(ticks.keys) + TICK_LABEL_PAD)
+        pad += size * (font.widest(ticks.keys) + KEY_PAD)
     pad = pad if axis.edits.pad is None else axis.edits.pad
 
     depth = before = after = 0.0

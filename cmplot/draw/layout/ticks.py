@@ -8,8 +8,8 @@ from typing import Any
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.geometry import Label
 from cmplot.draw.layout.tick_labels import (
+    KEY_PAD,
     MIN_NAME_WIDTH,
-    TICK_LABEL_PAD,
     SizedAxis,
     Ticks,
     fit_tick_labels,
@@ -46,7 +46,7 @@ def lay_out_ticks(context: Context, width: float, height: float) -> tuple[Ticks,
 
 def lay_out_row_keys(context: Context, rows: Ticks, height: float) -> list[Label]:
     """Return the key of each row, which stands between its name and the matrix."""
-    x = -(TICK_LABEL_PAD + context.style.font.widest(rows.keys) / 2) * rows.size
+    x = -(KEY_PAD + context.style.font.widest(rows.keys) / 2) * rows.size
     view = context.edits.rows.view
     return [
         Label(key, x, view.locate(position, height), rows.size, "center", "muted")

@@ -16,6 +16,7 @@ from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.edits import Edits, make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Margins, Rect, Space
+from cmplot.draw.panels.defaults import set_defaults
 from cmplot.draw.panels.figure import FigurePanels
 from cmplot.draw.panels.text import is_set_by_tex
 from cmplot.draw.placing import surroundings
@@ -94,6 +95,8 @@ class FittingLocator(SubplotLocator):
         is_tex = is_set_by_tex(ax, self.panels.style)
         if fit.layout is not self._shown.layout or is_tex != self._is_tex:
             self.panels.update(fit.layout, fit.edits)
+        elif self.panels.matrices:  # undo what a layout engine was told
+            set_defaults(ax, aspect=fit.aspect)
         self._shown, self._is_tex = fit, is_tex
         return surroundings.rect_to_position(fit.locate(fit.layout.main, slot), ax.figure)
 
@@ -196,20 +199,24 @@ class FittingLocator(SubplotLocator):
 
     def _answer_layout_engine(self, renderer: Any) -> Bbox | None:
         """Return the box that a layout engine should make room for, or None to measure the Axes."""
-        ax, figure = self._ax, self._ax.figure
+        ax = self._ax
         if not ax.get_visible() or get_locator(ax) is not self:
             return None
-        slot = surroundings.get_slot(ax)
         if region := self._get_figure_region():
             region.ignore_next_move()
-            return surroundings.to_box(slot, figure)
+            return surroundings.expand_position(ax, Margins())
         self._axes_region.is_managed = True
         aligns_titles = bool(list_titled_row(ax, self.panels.spec))
-        self._update_plan(slot, self._read_edits(renderer), aligns_titles)
-        boxes = [surroundings.to_box(slot.grow(self._axes_region.wanted_margins), figure)]
+        self._update_plan(surroundings.get_slot(ax), self._read_edits(renderer), aligns_titles)
+        boxes = [surroundings.expand_position(ax, self._axes_region.wanted_margins)]
         if artists := self.panels.list_users_artists():  # such as a legend outside the Axes
             ax.apply_aspect(self(ax, renderer))
             boxes += [box for a in artists if (box := a.get_tightbbox(renderer)) and box.width > 0]
+        if self.panels.matrices:
+            # Compressed layout removes the room that an aspect leaves around an Axes.
+            plan = self._axes_region.plan
+            is_bare = plan.layout.frame == plan.layout.main and not plan.layout.tables
+            set_defaults(ax, aspect=plan.aspect if is_bare else "auto")
         return Bbox.union(boxes)
 
     def _finish_draw(self) -> None:

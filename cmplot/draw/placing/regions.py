@@ -23,6 +23,12 @@ class Fit(NamedTuple):
     edits: Edits
     layout: Layout
 
+    @property
+    def aspect(self) -> float:
+        """The height of a cell divided by its width."""
+        main, edits = self.layout.main, self.edits
+        return round(main.height / edits.rows.view.span / main.width * edits.columns.view.span, 9)
+
     def locate(self, rect: Rect, slot: Rect) -> Rect:
         """Return where a `rect` of the layout is on the figure, if the space is at `slot`."""
         frame = self.layout.frame

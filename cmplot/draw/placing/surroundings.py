@@ -28,11 +28,6 @@ def to_rect(box: BboxBase, figure: AnyFigure) -> Rect:
     return Rect(left, -top, right, -bottom)
 
 
-def to_box(rect: Rect, figure: AnyFigure) -> Bbox:
-    """Convert a rectangle in points to a box in pixels."""
-    return Bbox(np.array([(rect.left, -rect.bottom), (rect.right, -rect.top)]) * figure.dpi / 72)
-
-
 def position_to_rect(position: BboxBase, figure: AnyFigure) -> Rect:
     """Convert the position of an Axes, in figure coordinates, to a rectangle in points."""
     return to_rect(position.transformed(figure.transSubfigure), figure)
@@ -40,7 +35,18 @@ def position_to_rect(position: BboxBase, figure: AnyFigure) -> Rect:
 
 def rect_to_position(rect: Rect, figure: AnyFigure) -> Bbox:
     """Convert a rectangle in points to the position of an Axes."""
-    return to_box(rect, figure).transformed(figure.transSubfigure.inverted())
+    corners = np.array([(rect.left, -rect.bottom), (rect.right, -rect.top)]) * figure.dpi / 72
+    return Bbox(corners).transformed(figure.transSubfigure.inverted())
+
+
+def expand_position(ax: Axes, margins: Margins) -> Bbox:
+    """Return the position of `ax` with `margins` around it, in pixels.
+
+    This is not rounded, because a layout engine would move the Axes by the error at every draw.
+    """
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    left, top, right, bottom = np.multiply(margins, ax.figure.dpi / 72)
+    return Bbox(np.add(box.get_points(), [(-left, -bottom), (right, top)]))
 
 
 def get_slot(ax: Axes) -> Rect:

@@ -58,6 +58,8 @@ def is_unusable(space: Space, layout: Layout) -> bool:
     if layout.matrices is None or space.width == math.inf or "names" in layout.choices.omitted:
         return False
     share = _MIN_FRACTION * min(space.width, space.height) / math.sqrt(len(layout.matrices.rects))
+    if space.height == math.inf:  # then a small matrix may simply be as large as it needs to be
+        share = min(share, 4 * MIN_SIDE)
     return max(layout.main.width, layout.main.height) < max(share, MIN_SIDE)
 
 

@@ -31,7 +31,7 @@ _KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of th
 _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
 _KEPT_FOR_COLORBAR = 0.7  # if it costs the text no more than one step of size
 _KEPT_FOR_HIGHLIGHTS = 0.8
-_KEPT_FOR_AIDS = {"colour note": 0.0, "strip headers": 0.85, "colour key": 0.75}
+_KEPT_FOR_AIDS = {"colour note": 0.0, "strip headers": 0.85, "highlights": 0.75, "colour key": 0.75}
 # The fraction of the width that an image keeps beside its colour bar and, in a cell, its labels.
 _IMAGE_WIDTH = {"figure": math.inf, "cell": 0.65, "axes": 0.75}
 
@@ -99,14 +99,17 @@ def _find_ample_side(context: Context, minimal: Layout) -> float:
 
 def _add_aids(context: Context, best: Layout, ample: float) -> Layout:
     """Add the aids that fit. Unlike an extra, an aid is worth a decimal of the cells' numbers."""
-    space = context.space
-    for part in AIDS:
+    space, full_side, aids = context.space, best.side, list(AIDS)
+    if score_layout(space, best).unnamed:
+        # The list of confusions is then the only place where a class is named.
+        aids.insert(aids.index("colour key"), "highlights")
+    for part in aids:
         context = context.with_choices(best.choices).restore(part)
         if not _would_change(context.spec, best, part):
             best = best._replace(choices=context.choices)
             continue
         trial = solve(context)
-        is_large = trial.side >= min(_KEPT_FOR_AIDS[part] * best.side, ample)
+        is_large = trial.side >= min(_KEPT_FOR_AIDS[part] * full_side, ample)
         if is_large and score_layout(space, trial) <= score_layout(space, best):
             best = trial
     return best
@@ -129,7 +132,7 @@ def _add_extras(context: Context, best: Layout) -> Layout:
     min_side = _KEPT_FOR_EXTRAS[context.space.kind] * best.side
     for part in EXTRAS:
         context = context.with_choices(best.choices).restore(part)
-        if not _would_change(context.spec, best, part):
+        if context.choices == best.choices or not _would_change(context.spec, best, part):
             best = best._replace(choices=context.choices)
             continue
         trial = solve(context)
@@ -183,7 +186,6 @@ def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
             return False
         return layout.main.width >= _MIN_WIDTH_WITH_BARS * find_natural_size(context)[0]
     if part == "highlights":
-        # Without names on the ticks, the list is the only place where a class is named.
         is_needed = score_layout(None, layout).unnamed or not context.spec.highlights_header
         area = layout.bounds.width * layout.bounds.height
         is_large = layout.side**2 >= _MIN_AREA_WITH_HIGHLIGHTS * area
