@@ -11,6 +11,8 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.backend_bases import get_registered_canvas_class
 from matplotlib.figure import Figure
+from matplotlib.gridspec import SubplotParams
+from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 
 from cmplot.draw.internals.lock import RENDER_LOCK
 from cmplot.draw.style import Style
@@ -43,6 +45,7 @@ def save_figure(
     options = {"dpi": dpi, "bbox_inches": False} | options
     if not options.get("transparent", mpl.rcParams["savefig.transparent"]):
         options.setdefault("facecolor", "auto")
+    _restart_layout_engine(figure)
     if hasattr(path, "savefig"):
         # PdfPages embeds its fonts when it closes, so changing the font type would corrupt them.
         with _temporary_rc(style.tex_settings):
@@ -68,6 +71,21 @@ def save_figure(
         path.write(data.getvalue().decode())
     else:
         raise TypeError(f'A {file_format.upper()} is not text. Open the file with mode "wb".')
+
+
+def _restart_layout_engine(figure: Figure) -> None:
+    """Put the subplots of a figure that has a layout engine back where they started.
+
+    An engine refines the previous positions at each draw, so no two saves would be identical.
+    """
+    engine = figure.get_layout_engine()
+    if isinstance(engine, TightLayoutEngine):
+        names = ("left", "bottom", "right", "top", "wspace", "hspace")
+        figure.subplots_adjust(*(getattr(SubplotParams(), name) for name in names))
+    elif isinstance(engine, ConstrainedLayoutEngine):
+        for ax in figure.axes:
+            if (spec := ax.get_subplotspec()) and ax.get_in_layout():
+                ax.set_subplotspec(spec)
 
 
 def _find_format(figure: Figure, path: object, given: str | None) -> str:
