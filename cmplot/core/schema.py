@@ -1,6 +1,7 @@
 """Everything about a matrix except its numbers, and how the schemas of several are joined."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from cmplot.core.classes import ROLE_MEANINGS, ClassList, Role
@@ -127,14 +128,15 @@ def _join_orders(schemas: Sequence[Schema]) -> tuple[list[Label], int | None]:
         if set(rows).isdisjoint(columns):
             return [*rows, *columns], len(rows)
     orders = [natural_order(classes) if n_rows else list(classes) for classes, n_rows in sides]
-    # A background or an abstain column that is last in every matrix stays last.
+    if len(orders[0]) == len(set(chain(*orders))):
+        return orders[0], None
+    # Trailing positions that are not classes, such as an abstain column, stay at the end.
     tail: list[Label] = []
-    for role in reversed(schemas[0].classes.roles):
-        if role == "class" or any(order[-1:] != orders[0][-1:] for order in orders):
-            break
-        tail.insert(0, orders[0][-1])
-        orders = [order[:-1] for order in orders]
-    return [*joint_order(orders), *tail], None
+    for order, schema in zip(orders, schemas, strict=True):
+        end = max(schema.classes.having("class"), default=-1) + 1
+        tail += order[end:]
+        del order[end:]
+    return list(dict.fromkeys([*joint_order(orders), *tail])), None
 
 
 def _is_stated(order: list[Label], lists: Sequence[ClassList]) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cmplot.core.encode import Argmax
-from cmplot.core.labels import check_class_count
+from cmplot.core.labels import check_class_count, to_label
 from cmplot.utils.arrays import (
     column_names,
     find_library,
@@ -23,8 +23,10 @@ from cmplot.utils.arrays import (
     to_numbers,
     to_sequence,
 )
-from cmplot.utils.blocks import Array, row_blocks
+from cmplot.utils.blocks import Array, row_blocks, slices
 
+# Scores are reduced this many at a time, and plane by plane if a class has more than this many.
+_BLOCK_SCORES, _MIN_PLANE = 1 << 20, 1024
 _MULTILABEL = "For several labels per item, use multilabel_confusion_matrices."
 
 
@@ -73,6 +75,8 @@ def load(values: Any, name: str) -> Argument:
         return Argument(name, values, values.shape)  # on a small batch, the rest would dominate
     if isinstance(values, Argmax):
         return Argument(name, values, (len(values.indices),))
+    if is_tensor(values):  # it stays on its device until its argmax is taken
+        return _squeeze(values, name)
     values = to_sequence(values, name)
     header = column_names(values)
     if header is not None and len(header) == 1:
@@ -97,14 +101,14 @@ def load(values: Any, name: str) -> Argument:
         array = to_array(values, name)
         # numpy turns the numbers and NaNs among strings into text.
         values = np.array(values, dtype=object) if array.dtype.kind == "U" else array
-    elif not is_tensor(values):  # a tensor stays on its device until its argmax is taken
-        values = to_array(values, name)
-    first, *rest = values.shape or (1,)  # squeezing a batch of one item leaves no axis
+    return _squeeze(to_array(values, name), name, header)
+
+
+def _squeeze(array: Any, name: str, header: Sequence[Any] | None = None) -> Argument:
+    first, *rest = array.shape or (1,)  # squeezing a batch of one item leaves no axis
     shape = (first, *(size for size in rest if size != 1))
-    ndim = values.ndim
-    return Argument(
-        name, values if ndim == len(shape) else values.reshape(shape), shape, ndim, header
-    )
+    values = array if array.ndim == len(shape) else array.reshape(shape)
+    return Argument(name, values, shape, array.ndim, header)
 
 
 def _is_row(item: object) -> bool:
@@ -306,6 +310,8 @@ def _blocks(values: Any) -> Any:
 
 
 def _is_binary(values: Any) -> bool:
+    if to_label(values[(0,) * values.ndim]) not in (0, 1):  # this settles it for most scores
+        return False
     return all(((block == 0) | (block == 1)).all() for block in _blocks(values))
 
 
@@ -345,38 +351,36 @@ def _reduce_scores(argument: Argument, axis: int) -> Argmax:
 
 
 def _argmax(scores: Any, axis: int) -> Array:
-    """Return the flat argmax along an axis other than the first, and -1 where a score is NaN."""
-    shape = _without(tuple(scores.shape), axis)
-    indices = np.empty(shape, np.int8 if scores.shape[axis] <= 127 else np.int16)
-    if is_tensor(scores):
-        reduce, cells = _argmax_tensor, prod(shape[1:])
-    elif axis == scores.ndim - 1:
-        reduce, cells = _argmax_last, prod(scores.shape[1:])
-    else:
-        reduce, cells = _argmax_inner, prod(shape[1:])
-    for part in row_blocks(len(scores), cells):
+    """Return the flat argmax along an axis other than the first, and -1 where a score is NaN.
+
+    A tensor is reduced on its own device, and only the result is copied.
+    """
+    width, cells = scores.shape[axis], prod(scores.shape[1:])
+    has_planes = axis < scores.ndim - 1 and width < 256 and cells > _MIN_PLANE * width
+    reduce = _argmax_by_planes if has_planes else _argmax_block
+    indices = np.empty(_without(tuple(scores.shape), axis), np.int16)
+    for part in slices(len(scores), max(1, _BLOCK_SCORES // cells)):
         indices[part] = reduce(scores[part], axis)
     return indices.reshape(-1)
 
 
-def _argmax_tensor(scores: Any, axis: int) -> Array:
-    best, indices = scores.max(axis)  # on the CPU, several times faster than argmax
-    return np.asarray(indices.masked_fill_(best.isnan(), -1).short().cpu().numpy())
+def _argmax_block(scores: Any, axis: int) -> Array:
+    if is_tensor(scores):
+        best, indices = scores.max(axis)  # on the CPU, this is faster than argmax
+        return np.asarray(indices.masked_fill_(best.isnan(), -1).cpu().numpy())
+    indices = scores.argmax(axis, keepdims=True)  # it stops at the first NaN
+    return np.where(np.isnan(np.take_along_axis(scores, indices, axis)), -1, indices).squeeze(axis)
 
 
-def _argmax_last(scores: Any, axis: int) -> Array:
-    indices = scores.argmax(axis)  # it stops at the first NaN
-    best = np.take_along_axis(scores, indices[..., None], axis)[..., 0]
-    return np.where(np.isnan(best), -1, indices)
-
-
-def _argmax_inner(scores: Any, axis: int) -> Array:
-    # numpy's argmax would transpose and copy the scores. Comparing each class's plane with the
-    # maximum is several times faster. The first class to match has the highest rank.
-    best, width = scores.max(axis), scores.shape[axis]
-    rank = np.zeros(best.shape, np.min_scalar_type(width))
-    for index, plane in enumerate(np.moveaxis(scores, axis, 0)):
-        np.maximum(rank, (plane == best) * rank.dtype.type(width - index), out=rank)
+def _argmax_by_planes(scores: Any, axis: int) -> Array:
+    """Compare each class's plane with the maximum, which is several times faster than argmax."""
+    xp = sys.modules["torch"] if is_tensor(scores) else np
+    best, width = xp.amax(scores, axis), scores.shape[axis]
+    # The first class that matches gets the highest rank. Nothing matches NaN, which keeps rank 0.
+    rank = xp.zeros_like(best, dtype=xp.uint8)
+    for index, plane in enumerate(xp.moveaxis(scores, axis, 0)):
+        xp.maximum(rank, (plane == best).view(xp.uint8) * (width - index), out=rank)
+    rank = to_array(rank, "The scores")
     return np.where(rank == 0, np.int16(-1), width - rank)
 
 

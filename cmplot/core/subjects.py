@@ -40,10 +40,14 @@ class SubjectCounts:
     @classmethod
     def of(cls, labels: Sequence[Label], parts: Sequence[SubjectCells]) -> Self:
         """Add up cells whose subject codes index `labels`. Labels with no items are dropped."""
-        subjects, rows, columns, counts = map(np.concatenate, zip(*parts, strict=True))
-        used, codes = np.unique(subjects, return_inverse=True)
-        ids = tuple([str(labels[code]) for code in used.tolist()])
-        return cls(_merge([SubjectTable(ids, SubjectCells(codes, rows, columns, counts))]))
+        is_used = np.zeros(len(labels), bool)
+        for part in parts:
+            is_used[part.subjects] = True
+        ids = tuple([str(labels[code]) for code in np.flatnonzero(is_used).tolist()])
+        codes = np.zeros(len(labels), np.intp)
+        distinct, (codes[is_used],) = _assign_codes([ids])
+        parts = [part._replace(subjects=codes[part.subjects]) for part in parts]
+        return cls(SubjectTable(distinct, SubjectCells.concatenate(parts)))
 
     @cached_property
     def table(self) -> SubjectTable:
@@ -87,10 +91,14 @@ class SubjectCounts:
 
 
 def _merge(tables: Sequence[SubjectTable]) -> SubjectTable:
-    ids = sorted(set(chain.from_iterable(table.ids for table in tables)))
+    ids, codes = _assign_codes([table.ids for table in tables])
+    pairs = zip(tables, codes, strict=True)
+    parts = [cells._replace(subjects=code[cells.subjects]) for (_, cells), code in pairs]
+    return SubjectTable(ids, SubjectCells.concatenate(parts))
+
+
+def _assign_codes(lists: Sequence[Sequence[str]]) -> tuple[tuple[str, ...], list[Array]]:
+    """Return the sorted union of several lists of ids, and each list's positions in it."""
+    ids = tuple(sorted(set(chain(*lists))))
     code_of = dict(zip(ids, range(len(ids)), strict=True))
-    parts = []
-    for own_ids, cells in tables:
-        codes = np.fromiter(map(code_of.__getitem__, own_ids), np.intp, len(own_ids))
-        parts.append(cells._replace(subjects=codes[cells.subjects]))
-    return SubjectTable(tuple(ids), SubjectCells.concatenate(parts))
+    return ids, [np.fromiter(map(code_of.__getitem__, each), np.intp, len(each)) for each in lists]

@@ -49,14 +49,14 @@ def to_sequence(values: Any, name: str) -> Any:
 
 def to_array(values: Any, name: str) -> Array:
     """View the values as a numpy array, copying only if their library must."""
-    values = to_sequence(values, name)
-    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
-        return np.array(values.tolist(), dtype=object)  # masked items become None
     if hasattr(values, "detach"):  # a torch tensor, dense or sparse
         values = values.detach().cpu().to_dense()
         # numpy has no bfloat16 or float8, and float32 holds them exactly.
         narrow = values.is_floating_point() and values.element_size() < 4
         return np.asarray((values.float() if narrow else values).numpy())
+    values = to_sequence(values, name)
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        return np.array(values.tolist(), dtype=object)  # masked items become None
     if hasattr(values, "toarray"):  # a scipy sparse matrix
         return np.asarray(values.toarray())
     if isinstance(values, list | tuple) and values and hasattr(values[0], "detach"):

@@ -247,3 +247,9 @@ def test_a_sum_ignores_only_what_every_part_ignored():
         assert (total.classes, total.where(t, p, 7, 0).tolist()) == ((0, 1, 7), [2])
     first, second = (confusion_matrix(t, [0, 9, 0, 0], ignore=each) for each in ([7, 9], 9))
     assert (first + second).where(t, [0, 9, 0, 0], 9, 0).tolist() == []
+
+
+def test_the_order_of_a_sum_does_not_depend_on_which_batches_have_the_background():
+    t, p = [4, 4, 3, 0], [4, 5, 3, 1]
+    parts = [confusion_matrix([a], [b], background=0) for a, b in zip(t, p, strict=True)]
+    assert sum(parts) == sum(parts[::-1]) == confusion_matrix(t, p, background=0)

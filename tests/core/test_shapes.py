@@ -119,19 +119,19 @@ def test_masks_that_are_one_hot_on_both_sides_need_their_classes():
 
 
 def test_ties_go_to_the_first_class_and_nan_is_missing_on_any_axis():
-    scores = np.full((2, 3, 4, 5), 0.5)
-    scores[:, 0], scores[1, 2, 3, 4] = 0.1, np.nan
-    t = np.ones((2, 4, 5), int)
+    scores = np.full((2, 3, 40, 50), 0.5)
+    scores[:, 0], scores[1, 2, 39, 49] = 0.1, np.nan
+    t = np.ones((2, 40, 50), int)
     for p in (scores, np.moveaxis(scores, 1, -1)):
-        assert re.search("1 predicted label is missing.*position 39", message_of(t, p))
-        assert confusion_matrix(t, p, abstain="nan").counts[1].tolist() == [0, 39, 0, 1]
+        assert re.search("1 predicted label is missing.*position 3999", message_of(t, p))
+        assert confusion_matrix(t, p, abstain="nan").counts[1].tolist() == [0, 3999, 0, 1]
 
 
 @pytest.mark.parametrize("n_classes", [127, 128, 255, 256, 300])
 def test_the_last_of_many_classes_does_not_wrap(n_classes):
-    scores = np.zeros((2, n_classes, 3))
+    scores = np.zeros((2, n_classes, 1100))
     scores[:, -1] = 0.5
-    assert confusion_matrix(np.full((2, 3), n_classes - 1), scores).metric("accuracy") == 1
+    assert confusion_matrix(np.full((2, 1100), n_classes - 1), scores).metric("accuracy") == 1
 
 
 TAGS = [["O", "PER", "O"], [], ["LOC"], ["O", "O"]]

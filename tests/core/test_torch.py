@@ -17,7 +17,9 @@ def random(*shape, dtype=torch.float32):
 
 
 @pytest.mark.parametrize("dtype", FLOATS, ids=str)
-@pytest.mark.parametrize(("shape", "axis"), [((50, 4), 1), ((3, 4, 6, 5), 1), ((3, 9, 4), 2)])
+@pytest.mark.parametrize(
+    ("shape", "axis"), [((50, 4), 1), ((3, 4, 6, 5), 1), ((3, 4, 40, 50), 1), ((3, 9, 4), 2)]
+)
 def test_logits_with_gradients(dtype, shape, axis):
     logits = random(*shape, dtype=dtype) * 2
     t = random(*shape).flip(0).argmax(axis)
