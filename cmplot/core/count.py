@@ -247,16 +247,8 @@ def _pair_models(before: Any, after: Any, threshold: Any) -> list[Model]:
     pair = threshold if isinstance(threshold, list | tuple) else (threshold, threshold)
     if len(pair) != 2:
         raise ValueError(f"threshold has {len(pair)} values. Give one, or one for each model.")
-    return [
-        Model(
-            to_sequence(before, "before") if isinstance(before, Iterator) else before,
-            "before",
-            pair[0],
-        ),
-        Model(
-            to_sequence(after, "after") if isinstance(after, Iterator) else after, "after", pair[1]
-        ),
-    ]
+    sides = zip((before, after), ("before", "after"), pair, strict=True)
+    return [Model(to_sequence(values, name), name, each) for values, name, each in sides]
 
 
 def _check_both_are_scores(models: Sequence[Model], schema: Schema) -> None:

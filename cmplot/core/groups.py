@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cmplot.core.classes import ClassList
 from cmplot.core.labels import Label, is_blank, is_number, to_label
-from cmplot.utils.arrays import column_names, find_library
+from cmplot.utils.arrays import column_names, find_library, to_list
 from cmplot.utils.messages import preview
 
 
@@ -82,11 +82,9 @@ def _read_mapping(groups: Any, classes: ClassList) -> list[tuple[Any, Any]]:
 
 def _list_columns(frame: Any) -> list[tuple[Any, list[Any]]]:
     """Return the title and the cells of each column of a data frame."""
-    if find_library(frame) == "pyarrow":
-        return list(frame.to_pydict().items())
     if find_library(frame) == "pandas" and (frame.index.name or frame.shape[1] == 1):
         frame = frame.reset_index()
-    return [(title, frame[title].to_list()) for title in frame.columns]
+    return [(title, to_list(frame[title])) for title in column_names(frame) or ()]
 
 
 def _read_rows(rows: Sequence[Sequence[Any]], classes: ClassList) -> list[tuple[Any, Any]]:

@@ -10,7 +10,7 @@ from cmplot.core.choose import choose_score_classes, match_score_columns
 from cmplot.core.classes import ClassList
 from cmplot.core.encode import BLOCK_ITEMS, Column, ColumnInfo, encode, encode_scores, find_type
 from cmplot.core.labels import Label, describe_labels, is_blank, read_labels
-from cmplot.core.shapes import Argument, flatten, load, ravel
+from cmplot.core.shapes import Argument, Hints, flatten, load, ravel
 from cmplot.core.validate import CountOptions, InvalidLabelsError
 from cmplot.utils.arrays import check_amounts, to_numbers
 from cmplot.utils.blocks import MAX_INTEGER_TOTAL, Array, add_counts, slices
@@ -111,8 +111,8 @@ def encode_items(
     weights_name: str = "sample_weight",
 ) -> Items:
     """Encode the arguments of a count."""
-    n_classes = None if options.classes is None else _count_listed(options.classes)
-    columns, lengths = encode_sides(y_true, models, n_classes, bool(options.ignored))
+    n_classes = None if options.classes is None else len(options.classes)
+    columns, lengths = encode_sides(y_true, models, Hints(n_classes, bool(options.ignored)))
     size = len(columns[0].codes)
     if not size:
         raise ValueError(f"y_true and {models[0].name} are empty. Pass at least one item.")
@@ -134,27 +134,20 @@ def encode_items(
     )
 
 
-def _count_listed(classes: Any) -> int:
-    return len(classes) if hasattr(classes, "__len__") else len(read_labels(classes, "classes"))
-
-
 def encode_sides(
-    y_true: Any, models: Sequence[Model], n_classes: int | None, ignores: bool
+    y_true: Any, models: Sequence[Model], hints: Hints
 ) -> tuple[list[Column], Array | None]:
     """Encode the actual labels and each model's. Also return the size of each mask or sequence."""
-    actual, lengths = load(y_true, "y_true"), None
-    predicted = [load(values, name) for values, name, _ in models]
-    if actual.is_flat and [each.shape for each in predicted].count(actual.shape) == len(models):
-        flat = [each.values for each in (actual, *predicted)]
-    else:
-        thresholds = [model.threshold for model in models]
-        flat, lengths = flatten(actual, predicted, thresholds, n_classes, ignores)
-    columns = [encode(flat[0], "y_true")]
-    for at, (_, name, threshold) in enumerate(models, 1):
+    (actual, *predicted), lengths = flatten(
+        load(y_true, "y_true"),
+        [load(model.values, model.name) for model in models],
+        [model.threshold for model in models],
+        hints,
+    )
+    columns = [encode(actual, "y_true")]
+    for values, (_, name, threshold) in zip(predicted, models, strict=True):
         columns.append(
-            encode(flat[at], name)
-            if threshold is None
-            else encode_scores(flat[at], name, threshold)
+            encode(values, name) if threshold is None else encode_scores(values, name, threshold)
         )
     return columns, lengths
 

@@ -19,7 +19,7 @@ from cmplot.core.labels import (
     to_label,
 )
 from cmplot.core.thresholds import check_threshold, find_score_type, round_threshold
-from cmplot.utils.arrays import column_names, find_library, to_numbers, to_sequence
+from cmplot.utils.arrays import column_names, find_library, to_list, to_numbers, to_sequence
 from cmplot.utils.blocks import Array
 from cmplot.utils.messages import preview
 
@@ -89,9 +89,7 @@ def read_side(values: Any, name: str) -> Side:
     is_column = header is None and (find_library(values) or getattr(values, "dtype", None) == "O")
     as_lists = bool(is_column) or isinstance(values, list | tuple)
     if as_lists:
-        to_list = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
-        if not isinstance(values, list):
-            values = list(values) if to_list is None else to_list()
+        values = to_list(values)
         if _are_sets(values, name):
             return Side(name, sets=LabelSets.read(values, name))
     table = to_numbers(values, name)

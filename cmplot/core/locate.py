@@ -11,6 +11,7 @@ from cmplot.core.encode import BLOCK_ITEMS, Column
 from cmplot.core.items import Model, encode_sides, label_scores, mark_blanks_missing
 from cmplot.core.labels import Label, check_not_scores, describe_labels
 from cmplot.core.schema import Schema
+from cmplot.core.shapes import Hints
 from cmplot.utils.blocks import Array, slices
 from cmplot.utils.messages import preview
 
@@ -25,8 +26,10 @@ def find_items(
     label_map = schema.label_map
     scores, threshold = label_map.scores or ((), None)
     # The matrix shows whether an array of 0s and 1s was read as one-hot or as a mask.
-    n_classes = len(scores) if scores and threshold is None else (0 if dependent else None)
-    sides, _ = encode_sides(y_true, [Model(y_pred, "y_pred", threshold)], n_classes, False)
+    hints = Hints(n_classes=0, ignores=True) if dependent else Hints()
+    if scores and threshold is None:
+        hints = Hints(n_classes=len(scores))
+    sides, _ = encode_sides(y_true, [Model(y_pred, "y_pred", threshold)], hints)
     row_of, column_of = schema.label_positions(), schema.label_positions(predicted=True)
     actual, predicted = (
         _read_labels(sides[0], schema, row_of),

@@ -69,17 +69,13 @@ def multilabel_confusion_matrices(
         )
     header = actual.header or predicted.header
     labels = choose_labels([actual, predicted], header, classes)
-    truth, predictions = (
-        _match(actual, header, labels),
-        _match(predicted, header, labels, threshold),
-    )
+    truth = _match(actual, header, labels)
+    predictions = _match(predicted, header, labels, threshold)
     is_dense = all(isinstance(side.table, np.ndarray) for side in (actual, predicted))
-    tp, support, n_predicted = (_count_dense if is_dense else _count_sparse)(
-        truth, predictions, labels
-    )
-    cells = np.stack(
-        [len(actual) - support - n_predicted + tp, n_predicted - tp, support - tp, tp], axis=1
-    )
+    count = _count_dense if is_dense else _count_sparse
+    tp, n_actual, n_predicted = count(truth, predictions, labels)
+    fp, fn = n_predicted - tp, n_actual - tp
+    cells = np.stack([len(actual) - tp - fp - fn, fp, fn, tp], axis=1)
     return {
         label: ConfusionMatrix._of(table, _OUTCOMES)
         for label, table in zip(labels.classes, cells.reshape(-1, 2, 2), strict=True)
@@ -119,23 +115,22 @@ def _count_sparse(truth: _Indicators, predictions: _Indicators, labels: ClassLis
 
 def _list_present(indicators: _Indicators, labels: ClassList) -> Array:
     """Return the positions of the labels present in a flattened table of items by labels."""
-    side, size = indicators.side, len(labels)
+    side, columns, thresholds = indicators
+    size = len(labels)
     if side.sets:
-        columns = _locate_labels(side.sets.labels, side.name, labels)[side.sets.codes]
-        cells = np.sort(side.sets.list_items() * size + columns)
+        positions = _locate_labels(side.sets.labels, side.name, labels)[side.sets.codes]
+        cells = np.sort(side.sets.list_items() * size + positions)
         return cells[np.diff(cells, prepend=-1) > 0]  # a list may have a label twice
     # Under a negative threshold, the zeros that a sparse table leaves out are present too.
-    if isinstance(side.table, np.ndarray) or (
-        indicators.thresholds is not None and indicators.thresholds.min() < 0
-    ):
+    if isinstance(side.table, np.ndarray) or (thresholds is not None and thresholds.min() < 0):
         blocks = zip(row_blocks(len(side), size), _read_blocks(indicators), strict=True)
         return np.concatenate([np.flatnonzero(block) + part.start * size for part, block in blocks])
     stored = side.table.tocoo()
-    thresholds = None if indicators.thresholds is None else indicators.thresholds[stored.col]
+    thresholds = None if thresholds is None else thresholds[stored.col]
     if (invalid := _find_invalid(stored.data, thresholds)).any():
         raise _invalid_value_error(side, stored.row[invalid][0], stored.col[invalid][0])
     kept = stored.data > (0 if thresholds is None else thresholds)
-    label_of = np.argsort(indicators.columns)
+    label_of = np.argsort(columns)
     return np.asarray(stored.row[kept].astype(np.int64) * size + label_of[stored.col[kept]])
 
 

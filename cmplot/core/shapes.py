@@ -9,17 +9,18 @@ import sys
 from collections.abc import Sequence
 from itertools import chain
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from cmplot.core.encode import Argmax
-from cmplot.core.labels import check_class_count, to_label
+from cmplot.core.labels import check_class_count
 from cmplot.utils.arrays import (
     column_names,
     find_library,
     is_tensor,
     to_array,
+    to_list,
     to_numbers,
     to_sequence,
 )
@@ -28,6 +29,24 @@ from cmplot.utils.blocks import Array, row_blocks, slices
 # Scores are reduced this many at a time, and plane by plane if a class has more than this many.
 _BLOCK_SCORES, _MIN_PLANE = 1 << 20, 1024
 _MULTILABEL = "For several labels per item, use multilabel_confusion_matrices."
+
+
+Shape = tuple[int, ...]
+
+
+class Hints(NamedTuple):
+    """What tells a mask of 0s and 1s from rows that mark classes.
+
+    Attributes
+    ----------
+    n_classes
+        The number of classes that the user listed. Rows that mark classes are that wide.
+    ignores
+        Whether a label is ignored, as padding is. Multilabel rows have no such label.
+    """
+
+    n_classes: int | None = None
+    ignores: bool = False
 
 
 class Argument(NamedTuple):
@@ -49,7 +68,7 @@ class Argument(NamedTuple):
 
     name: str
     values: Any
-    shape: tuple[int, ...] | None
+    shape: Shape | None
     ndim: int = 1
     header: Sequence[Any] | None = None
 
@@ -57,16 +76,6 @@ class Argument(NamedTuple):
     def is_flat(self) -> bool:
         """Whether it is one column of values."""
         return self.shape is not None and len(self.shape) == 1
-
-
-class Flattened(NamedTuple):
-    """The actual labels and each model's predictions, as flat columns.
-
-    For masks and sequences, `lengths` holds the number of items in each. Otherwise it is None.
-    """
-
-    columns: list[Any]
-    lengths: Array | None = None
 
 
 def load(values: Any, name: str) -> Argument:
@@ -84,13 +93,7 @@ def load(values: Any, name: str) -> Argument:
     if header is None and find_library(values):
         if not _holds_rows(values):
             return Argument(name, values, (len(values),))
-        values = (
-            values.to_pylist()
-            if hasattr(values, "to_pylist")
-            else values.tolist()
-            if hasattr(values, "tolist")
-            else values.to_list()
-        )
+        values = to_list(values)
     elif isinstance(values, np.ndarray) and values.ndim == 1 and values.size and _is_row(values[0]):
         values = list(values)
     if isinstance(values, list | tuple):
@@ -148,206 +151,159 @@ def ravel(argument: Argument) -> Any:
 
 
 def flatten(
-    actual: Argument,
-    models: Sequence[Argument],
-    thresholds: Sequence[Any],
-    n_classes: int | None = None,
-    ignores: bool = False,
-) -> Flattened:
+    actual: Argument, models: Sequence[Argument], thresholds: Sequence[Any], hints: Hints
+) -> tuple[list[Any], Array | None]:
     """Reduce the actual labels and each model's predictions to flat columns of equal length.
 
-    The number of classes that the user listed, and whether any label is ignored, help to tell a
-    mask of 0s and 1s from rows that mark classes.
+    Also return the number of items in each mask or sequence, or None if there are none.
     """
-    if any(argument.shape is None for argument in (actual, *models)):
+    shapes = [each.shape for each in (actual, *models) if each.shape is not None]
+    if len(shapes) <= len(models):
         return _flatten_ragged(actual, models, thresholds)
-    assert actual.shape is not None
-    shape, axis = actual.shape, None
+    shape, truth_axis = shapes[0], None
     if len(shape) > 1:
-        actual = actual._replace(values=to_array(actual.values, actual.name))
-        axis = _find_one_hot_axis(actual, models[0], thresholds[0], n_classes, ignores)
-    if axis is None:
+        truth_axis = _find_truth_axis(actual, models[0], thresholds[0], hints)
+    if truth_axis is None:
         columns = [ravel(actual)]
     else:
-        columns, shape = [_reduce_scores(actual, axis)], _without(shape, axis)
-    for model, threshold in zip(models, thresholds, strict=True):
-        if model.shape == shape:
+        columns, shape = [_reduce_scores(actual, truth_axis)], _without(shape, truth_axis)
+    for model, own, threshold in zip(models, shapes[1:], thresholds, strict=True):
+        if own == shape:
             columns.append(ravel(model))
             continue
-        assert model.shape is not None
-        is_like_truth = axis is not None and model.shape == actual.shape
-        axes = [axis or 0] if is_like_truth else _find_class_axes(model.shape, shape)
-        _check_class_axes(axes, model.name, model.shape, shape, threshold)
-        columns.append(_reduce_scores(model, axes[0]))
-    return Flattened(columns, np.full(shape[0], prod(shape[1:])) if len(shape) > 1 else None)
+        is_like_truth = truth_axis is not None and own == shapes[0]
+        axis = truth_axis if is_like_truth else None
+        axis = _find_class_axis(model.name, own, shape) if axis is None else axis
+        _check_no_threshold(threshold, model.name, own, axis)
+        columns.append(_reduce_scores(model, axis))
+    return columns, np.full(shape[0], prod(shape[1:])) if len(shape) > 1 else None
 
 
-def _without(shape: tuple[int, ...], axis: int) -> tuple[int, ...]:
+def _without(shape: Shape, axis: int) -> Shape:
     return (*shape[:axis], *shape[axis + 1 :])
 
 
-def _find_class_axes(scores: tuple[int, ...], labels: tuple[int, ...]) -> list[int]:
-    """Return the axes of the scores that could run over the classes."""
-    axes = [axis for axis in range(len(scores)) if _without(scores, axis) == labels]
+def _find_class_axis(name: str, shape: Shape, labels: Shape) -> int:
+    """Return the one axis of some scores that can run over the classes."""
+    axes = [axis for axis in range(len(shape)) if _without(shape, axis) == labels]
     # The first axis is the batch, unless nothing else fits: (C, H, W) against one mask of (H, W).
-    return [axis for axis in axes if axis] or (axes if len(labels) > 1 else [])
-
-
-def _check_class_axes(
-    axes: Sequence[int], name: str, shape: tuple[int, ...], labels: tuple[int, ...], threshold: Any
-) -> None:
-    """Raise ValueError unless exactly one axis can run over the classes."""
-    if not axes and len(labels) == 1 and len(shape) <= 2:
+    if len(axes) > 1 or len(labels) == 1:
+        axes = [axis for axis in axes if axis > 0]
+    if len(axes) == 1:
+        return axes[0]
+    if axes:
+        raise ValueError(
+            f"{name} has shape {shape}, and beside labels of shape {labels} the classes could be "
+            f"along axis {' or '.join(map(str, axes))}. Take the argmax over the right one, "
+            f"such as {name}.argmax({1 if 1 in axes else -1})."
+        )
+    if len(labels) == 1 and len(shape) <= 2:
         raise ValueError(
             f"y_true has {labels[0]:,} items and {name} has {shape[0]:,}. "
             "They pair by position, so pass one prediction for each item."
         )
-    if not axes:
-        raise ValueError(
-            f"{name} has shape {shape}, which does not fit labels of shape {labels}. Pass "
-            "predictions of the same shape, or scores with one more axis for the classes."
-        )
+    raise ValueError(
+        f"{name} has shape {shape}, which does not fit labels of shape {labels}. Pass "
+        "predictions of the same shape, or scores with one more axis for the classes."
+    )
+
+
+def _check_no_threshold(threshold: Any, name: str, shape: Shape, axis: int) -> None:
     if threshold is not None:
-        index = ", ".join([":"] * axes[0] + ["1"])
         raise ValueError(
             f"threshold applies to one column of scores, but {name} has shape {shape}. Pass the "
-            f"positive class's scores, such as {name}[{index}]; or drop threshold to take the "
-            f"highest score. {_MULTILABEL}"
+            f"positive class's scores, such as {name}[{':, ' * axis}1]; or drop threshold to take "
+            f"the highest score. {_MULTILABEL}"
         )
-    if len(axes) > 1:
-        # Channels come first or last, so those are the axes to suggest.
-        first, last = (
-            axis - len(shape) if axis == len(shape) - 1 else axis for axis in (axes[0], axes[-1])
-        )
-        likely = last if last == -1 and first != 1 else first
+
+
+def _find_truth_axis(actual: Argument, model: Argument, threshold: Any, hints: Hints) -> int | None:
+    """Return the axis along which `y_true` is one-hot or soft, or None if it holds labels."""
+    shape, other = tuple(actual.shape or ()), tuple(model.shape or ())
+    content = _classify(actual.values)
+    # With an axis more than the predictions, or with named columns, it cannot hold labels.
+    if len(shape) == len(other) + 1 or actual.header is not None:
+        if content == "labels":
+            raise ValueError(
+                f"y_true has shape {shape}, and is not one-hot. Pass one label per item, or masks "
+                f"or sequences as arrays of the same shape on both sides. {_MULTILABEL}"
+            )
+        return 1 if len(shape) == 2 else _find_class_axis("y_true", shape, other)
+    if content == "labels" or len(shape) != len(other):
+        return None
+    is_table = actual.ndim == model.ndim == 2
+    if content == "fractions":
+        return 1 if is_table else None
+
+    # Only 0s and 1s are left: one-hot labels, a binary mask, or (in a table) multilabel rows.
+    values, predictions = to_numbers(actual.values, "y_true"), _classify(model.values)
+    axis = next((axis for axis in (1, len(shape) - 1) if _is_one_hot(values, axis)), None)
+    if axis is None:
+        could_be_multilabel = is_table and (predictions != "labels" or threshold is not None)
+        if could_be_multilabel and not hints.ignores and hints.n_classes in (None, shape[1]):
+            extra_axes = f"y_true[..., None] and {model.name}[..., None]"
+            raise ValueError(
+                f"{_describe_marks(values, 1, 'y_true')} It could be a mask or multilabel. For a "
+                "mask or for sequences of 0 and 1, pass "
+                f"{extra_axes if shape[1] == 2 else 'classes=[0, 1]'}. {_MULTILABEL}"
+            )
+        return None
+    if hints.n_classes == shape[axis] or (predictions == "fractions" and threshold is None):
+        return axis
+    if is_table:  # a batch of padded sequences may be one-hot by chance
+        return None if hints.ignores and hints.n_classes is not None else axis
+    if hints.n_classes is None and len(shape) > 2:
         raise ValueError(
-            f"{name} has shape {shape}, and beside labels of shape {labels} the classes could be "
-            f"along axis {' or '.join(map(str, axes))}. Take the argmax over the right one, "
-            f"such as {name}.argmax({likely})."
+            f"y_true has shape {shape} and exactly one 1 along axis {axis}, so it could be "
+            f"one-hot or a binary mask. If it is one-hot, pass y_true.argmax({axis}) and "
+            f"{model.name}.argmax({axis}). If it is a mask, pass classes=[0, 1]."
         )
-
-
-def _find_one_hot_axis(
-    actual: Argument, model: Argument, threshold: Any, n_classes: int | None, ignores: bool
-) -> int | None:
-    """Return the axis of `y_true` that runs over the classes, or None if it holds labels."""
-    assert actual.shape is not None
-    assert model.shape is not None
-    values = actual.values
-    if actual.header is not None:
-        return _require_class_marks(actual, 1)
-    if len(actual.shape) == len(model.shape) + 1:
-        axes = _find_class_axes(actual.shape, model.shape)
-        if not axes and len(model.shape) == 1:
-            return _require_class_marks(actual, 1)  # the lengths differ, which is reported later
-        _check_class_axes(axes, actual.name, actual.shape, model.shape, None)
-        return _require_class_marks(actual, axes[0])
-    if not values.size or not _is_numeric(values):
-        return None
-    if actual.ndim == 2 and model.ndim == 2:
-        return _read_table_of_truth(actual, model, threshold, n_classes, ignores)
-    if actual.shape != model.shape:
-        return None
-    for axis in dict.fromkeys([1, values.ndim - 1]):
-        if _is_one_hot(values, axis):
-            has_scores = threshold is None and _has_fractions(model.values)
-            if has_scores or (n_classes == values.shape[axis] and values.ndim > 2):
-                return axis
-            if n_classes is None and values.ndim > 2:
-                raise ValueError(
-                    f"y_true has shape {actual.shape} and exactly one 1 along axis {axis}, so it "
-                    f"could be one-hot or a binary mask. If it is one-hot, pass "
-                    f"y_true.argmax({axis}) and {model.name}.argmax({axis}). If it is a mask, pass "
-                    "classes=[0, 1]."
-                )
     return None
 
 
-def _read_table_of_truth(
-    actual: Argument, model: Argument, threshold: Any, n_classes: int | None, ignores: bool
-) -> int | None:
-    """Decide between rows that mark a class (1) and labels (None), where both sides are 2-D."""
-    values = to_numbers(actual.values, actual.name)
-    width = values.shape[1]
-    if _has_fractions(values) or _is_one_hot(values, 1):
-        return 1
-    if not _is_binary(values) or actual.shape != model.shape:
-        return None
-    has_scores = threshold is not None or _has_fractions(model.values)
-    if ignores or n_classes not in (None, width) or not (has_scores or _is_binary(model.values)):
-        return None
-    fix = "classes=[0, 1]" if width != 2 else f"y_true[..., None] and {model.name}[..., None]"
-    raise ValueError(
-        f"{_describe_marks(values, 1, actual.name)} It could be a mask or multilabel. For a mask "
-        f"or for sequences of 0 and 1, pass {fix}. {_MULTILABEL}"
-    )
+def _classify(values: Any) -> Literal["binary", "fractions", "labels"]:
+    """Say whether an array or tensor holds only 0s and 1s, fractions, or anything else."""
+    if not prod(values.shape):
+        return "labels"
+    first_line = values[(0,) * (values.ndim - 1)]  # it usually settles the matter
+    rest = (values[part] for part in row_blocks(len(values), prod(values.shape[1:])))
+    for block in chain([first_line], rest):
+        try:
+            numbers = to_numbers(block, "The labels")
+        except TypeError:
+            return "labels"
+        if numbers.dtype.kind == "f" and (numbers > np.floor(numbers)).any():
+            return "fractions"
+        if ((numbers != 0) & (numbers != 1)).any():
+            return "labels"
+    return "binary"
 
 
-def _require_class_marks(actual: Argument, axis: int) -> int:
-    """Return `axis` if `y_true` is one-hot or holds soft labels, and else raise ValueError."""
-    values = actual.values
-    if not (values.size and _is_numeric(values) and (_is_binary(values) or _has_fractions(values))):
-        raise ValueError(
-            f"y_true has shape {actual.shape}, and is not one-hot. Pass one label per item, or "
-            f"masks or sequences as arrays of the same shape on both sides. {_MULTILABEL}"
-        )
-    return axis
+def _is_one_hot(marks: Array, axis: int) -> bool:
+    """Return True if an array of 0s and 1s has exactly one 1 along an axis."""
+    return all((part.sum(axis=axis) == 1).all() for part in (marks[:1], marks))
 
 
-def _is_numeric(values: Any) -> bool:
-    if is_tensor(values) or values.dtype.kind in "biuf":
-        return True
-    return values.dtype.kind == "O" and all(
-        x is None or hasattr(x, "__float__") for x in values.flat[:100]
-    )
-
-
-def _blocks(values: Any) -> Any:
-    """Yield the first line of an array or tensor, which usually settles a test, and then it all."""
-    yield values[(0,) * (values.ndim - 1)]
-    for part in row_blocks(len(values), prod(values.shape[1:])):
-        yield values[part]
-
-
-def _is_binary(values: Any) -> bool:
-    if to_label(values[(0,) * values.ndim]) not in (0, 1):  # this settles it for most scores
-        return False
-    return all(((block == 0) | (block == 1)).all() for block in _blocks(values))
-
-
-def _has_fractions(values: Any) -> bool:
-    if not _is_numeric(values):
-        return False
-    blocks = (to_numbers(block, "The scores") for block in _blocks(values))
-    return any(block.dtype.kind == "f" and (block > np.floor(block)).any() for block in blocks)
-
-
-def _is_one_hot(values: Array, axis: int) -> bool:
-    return bool(
-        (values[:1].sum(axis=axis) == 1).all()
-        and _is_binary(values)
-        and (values.sum(axis=axis) == 1).all()
-    )
-
-
-def _describe_marks(values: Array, axis: int, name: str) -> str:
-    marks = values.sum(axis=axis).reshape(-1)
-    at = int((marks != 1).argmax())
-    item = "row" if values.ndim == 2 else "item"
-    return f"{name} is not one-hot: {item} {at} marks {marks[at]:.0f} classes."
+def _describe_marks(marks: Array, axis: int, name: str) -> str:
+    sums = marks.sum(axis=axis).reshape(-1)
+    at = int((sums != 1).argmax())
+    item = "row" if marks.ndim == 2 else "item"
+    return f"{name} is not one-hot: {item} {at} marks {sums[at]:.0f} classes."
 
 
 def _reduce_scores(argument: Argument, axis: int) -> Argmax:
-    values, name = argument.values, argument.name
-    values = values.detach() if is_tensor(values) else to_numbers(values, name)
-    check_class_count(values.shape[axis])
+    values, name = _to_scores(argument.values, argument.name), argument.name
     if not prod(values.shape):
         raise ValueError(f"{name} is empty, with shape {argument.shape}. Pass at least one item.")
     if axis == 0:
         values, axis = values[None], 1
-    if _is_binary(values) and not _is_one_hot(marks := to_array(values, name), axis):
+    if _classify(values) == "binary" and not _is_one_hot(marks := to_array(values, name), axis):
         raise ValueError(f"{_describe_marks(marks, axis, name)} {_MULTILABEL}")
     return Argmax(_argmax(values, axis), values.shape[axis], argument.header)
+
+
+def _to_scores(values: Any, name: str) -> Any:
+    return values.detach() if is_tensor(values) else to_numbers(values, name)
 
 
 def _argmax(scores: Any, axis: int) -> Array:
@@ -356,6 +312,7 @@ def _argmax(scores: Any, axis: int) -> Array:
     A tensor is reduced on its own device, and only the result is copied.
     """
     width, cells = scores.shape[axis], prod(scores.shape[1:])
+    check_class_count(width)
     has_planes = axis < scores.ndim - 1 and width < 256 and cells > _MIN_PLANE * width
     reduce = _argmax_by_planes if has_planes else _argmax_block
     indices = np.empty(_without(tuple(scores.shape), axis), np.int16)
@@ -386,59 +343,50 @@ def _argmax_by_planes(scores: Any, axis: int) -> Array:
 
 def _flatten_ragged(
     actual: Argument, models: Sequence[Argument], thresholds: Sequence[Any]
-) -> Flattened:
+) -> tuple[list[Any], Array]:
     """Join sequences or masks whose shapes differ from each other."""
     shapes = list(map(_row_shape, actual.values)) if actual.shape is None else []
-    if shapes and all(
-        len(shape) > 1 and _is_one_hot(to_array(row, actual.name).reshape(-1, shape[-1]), 1)
-        for row, shape in zip(actual.values, shapes, strict=True)
-        if len(shape) < 2 or _is_numeric(to_array(row, actual.name))
-    ):
-        raise ValueError(
-            "y_true is a list of one-hot arrays of unequal length. If they are batches, join each "
-            "side with np.concatenate. If they are sequences, pass [x.argmax(-1) for x in y_true]."
-        )
+    if shapes and all(len(shape) > 1 for shape in shapes):
+        rows = (to_array(row, "y_true") for row in actual.values)
+        if all(_classify(row) == "binary" and _is_one_hot(row, -1) for row in rows):
+            raise ValueError(
+                "y_true is a list of one-hot arrays of unequal length. If they are batches, join "
+                "each side with np.concatenate. For sequences, pass [x.argmax(-1) for x in y_true]."
+            )
     columns = [ravel(actual)]
     for model, threshold in zip(models, thresholds, strict=True):
         if not shapes or len(model.values) != len(shapes):
-            ragged = actual if shapes else model
             raise ValueError(
-                f"The rows of {ragged.name} differ in length, and the other side does not have "
-                f"the same rows. Pass one prediction for each label. {_MULTILABEL}"
+                f"The rows of {(actual if shapes else model).name} differ in length, and the other "
+                f"side does not have the same rows. Pass one prediction per label. {_MULTILABEL}"
             )
-        own = list(map(_row_shape, model.values))
-        if own == shapes and model.shape is None:
-            columns.append(ravel(model))
-        else:
-            columns.append(_reduce_ragged_scores(model, own, shapes, threshold))
-    return Flattened(columns, np.array(list(map(prod, shapes))))
+        is_same = list(map(_row_shape, model.values)) == shapes
+        columns.append(ravel(model) if is_same else _reduce_ragged(model, shapes, threshold))
+    return columns, np.array(list(map(prod, shapes)))
 
 
-def _row_shape(row: Any) -> tuple[int, ...]:
+def _row_shape(row: Any) -> Shape:
     if isinstance(row, list | tuple):
         return (len(row), *(_row_shape(row[0]) if row and _is_row(row[0]) else ()))
     return tuple(getattr(row, "shape", ()))
 
 
-def _reduce_ragged_scores(
-    model: Argument, shapes: list[tuple[int, ...]], labels: list[tuple[int, ...]], threshold: Any
-) -> Argmax:
-    """Take the argmax of each sequence or mask, along the one axis that fits them all."""
-    filled = [at for at, shape in enumerate(labels) if prod(shape) or prod(shapes[at])]
-    first = shapes[filled[0]]
-    axes = list(range(len(first)))
-    for at in filled:
-        shape = shapes[at]
-        axes = [
-            i for i in axes if _without(shape, i) == labels[at] and shape[i : i + 1] == (first[i],)
-        ]
-        if not axes:
-            at = next(at for at in filled[filled.index(at) :] if shapes[at] != labels[at])
-            raise ValueError(
-                f"Row {at} has shape {labels[at]} in y_true and {shapes[at]} in {model.name}, so "
-                f"they differ in length. Pass one prediction for each label. {_MULTILABEL}"
-            )
-    _check_class_axes(axes, f"{model.name}[{filled[0]}]", first, labels[filled[0]], threshold)
-    rows = (model.values[at] for at in filled)
-    rows = (row.detach() if is_tensor(row) else to_numbers(row, model.name) for row in rows)
-    return Argmax(np.concatenate([_argmax(row[None], axes[0] + 1) for row in rows]), first[axes[0]])
+def _reduce_ragged(model: Argument, labels: list[Shape], threshold: Any) -> Argmax:
+    """Take the argmax of each sequence or mask. The classes come first in all, or last in all."""
+    rows = list(model.values)
+    shapes = {at: _row_shape(row) for at, row in enumerate(rows)}
+    shapes = {at: shape for at, shape in shapes.items() if prod(shape) or prod(labels[at])}
+    first = next(iter(shapes.values()), ())
+    for axis in (len(first) - 1, 0) if first else ():
+        width = first[axis]
+        if all(
+            own == (*labels[at][:axis], width, *labels[at][axis:]) for at, own in shapes.items()
+        ):
+            _check_no_threshold(threshold, f"each of {model.name}", first, axis)
+            parts = [_argmax(_to_scores(rows[at], model.name)[None], axis + 1) for at in shapes]
+            return Argmax(np.concatenate(parts), width)
+    at = next(at for at, row in enumerate(rows) if _row_shape(row) != labels[at])
+    raise ValueError(
+        f"Row {at} has shape {labels[at]} in y_true and {_row_shape(rows[at])} in {model.name}, so "
+        f"they differ in length. Pass one prediction per label. {_MULTILABEL}"
+    )

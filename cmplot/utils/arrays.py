@@ -72,6 +72,12 @@ def to_array(values: Any, name: str) -> Array:
     return array
 
 
+def to_list(column: Any) -> list[Any]:
+    """Return the values of a data-frame column, or of any iterable, as a list."""
+    convert = getattr(column, "to_pylist", None) or getattr(column, "to_list", None)
+    return list(column) if convert is None else list(convert())
+
+
 def to_numbers(values: Any, name: str) -> Array:
     """Like `to_array`, for numbers only. A missing value becomes NaN."""
     array = to_array(values, name)

@@ -133,3 +133,41 @@ def test_the_positive_class_is_never_guessed(cm):
     assert cm.positive_index(cm.classes[0]) == 0
     with pytest.raises(ValueError, match="positive="):
         cm.positive_index()
+
+
+def test_renaming_keeps_what_is_not_a_class():
+    cm = confusion_matrix([0, 1, 2], [0, None, 1], abstain="none", background=2)
+    for names in (["a", "b", "bg"], ["a", "b", "bg", "none"]):
+        renamed = ConfusionMatrix(cm, names)
+        assert (renamed.classes, renamed.roles) == (("a", "b", "bg", "none"), cm.roles)
+        assert np.array_equal(renamed, cm)
+    with pytest.raises(ValueError, match="no valid answer in one matrix and a class in another"):
+        ConfusionMatrix(cm, ["a", "none", "bg"])
+
+
+def test_renaming_keeps_rows_and_columns_apart():
+    cm = confusion_matrix(["a", "b"], ["x", "y"])
+    renamed = ConfusionMatrix(cm, {"y": "Y", "b": "B", "x": "X", "a": "A"})
+    assert (renamed.classes, renamed.disjoint) == (("B", "A", "Y", "X"), True)
+    total = cm + confusion_matrix(["a", "c"], ["z", "x"])
+    assert (total.classes, total.disjoint, total.total) == (tuple("abcxyz"), True, 4)
+    assert not (cm + confusion_matrix(["x"], ["x"])).disjoint
+
+
+@pytest.mark.parametrize(
+    ("task", "error", "message"),
+    [
+        (lambda: ConfusionMatrix(np.eye(2), {"a": "b", "c": "d"}), ValueError, "has no labels"),
+        (lambda: ConfusionMatrix(np.eye(2), ["a"]), ValueError, "1 names.*2 classes"),
+        (lambda: ConfusionMatrix(np.eye(2)).index([0]), TypeError, "One class is needed"),
+        (lambda: confusion_matrix(["a"], ["a"]).positive_index(), ValueError, "only class is 'a'"),
+        (lambda: confusion_matrix([0], [0], abstain=True), TypeError, "one name or label"),
+        (lambda: confusion_matrix([0], [0], background=[0]), TypeError, "one name or label"),
+        (lambda: confusion_matrix([0], ["a"], ["a"], abstain="?"), TypeError, "only the name"),
+        (lambda: confusion_matrix([0, 1], [0.1, 0.6], abstain="?"), ValueError, "threshold=0.5"),
+        (lambda: confusion_matrix([0, 0], [0, 0], sample_weight=[1e308] * 2), ValueError, "Scale"),
+    ],
+)
+def test_other_mistakes_are_named(task, error, message):
+    with pytest.raises(error, match=message):
+        task()

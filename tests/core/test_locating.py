@@ -71,3 +71,10 @@ def test_with_no_column_a_class_has_all_its_errors(t, p, options, step):
     for name in cm.classes:
         cells = [cm.where(t, p, name, other) for other in cm.classes if other != name]
         assert cm.where(t, p, name).tolist() == sorted(np.concatenate(cells))
+
+
+def test_one_hot_labels_beside_a_threshold_go_by_position():
+    t, scores = np.eye(2)[[0, 0, 1]], [0.9, 0.1, 0.2]
+    assert confusion_matrix(t, scores, threshold=0.5, positive=0).where(t, scores, 0).tolist() == [
+        1
+    ]

@@ -101,6 +101,7 @@ def test_a_batch_of_tokens_with_only_two_tags_is_read_like_the_others():
     t = [[0, 1, 1], [0, 0, 0]]
     assert confusion_matrix(t, t, ignore=-100).total == 6
     assert confusion_matrix(t, t, list("OBIES")).total == 6
+    assert confusion_matrix([[0, 1, 0]], [[0, 1, 0]], list("OBIES"), ignore=-100).total == 3
     assert confusion_matrix(t, [[0, 2, 1], [0, 0, 0]]).total == 6
 
 
