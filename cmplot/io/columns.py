@@ -9,7 +9,7 @@ from itertools import islice, zip_longest
 
 from cmplot.core.crosstab.names import AXIS_NAMES, is_numbering, name_key, parse_label
 from cmplot.core.crosstab.orientation import AXIS_WORD
-from cmplot.core.labels import Label, advise_threshold, is_number
+from cmplot.core.labels import advise_threshold
 from cmplot.io.cells import clean_text, is_numeral, parse_score
 from cmplot.io.counting import SUM_TOLERANCE
 from cmplot.io.options import ReadOptions
@@ -19,11 +19,15 @@ from cmplot.utils.messages import did_you_mean, preview
 # The usual names for each role, as `name_key` writes them. A later pattern is tried only if no
 # column matches an earlier one.
 _USUAL_NAMES = {
-    "actual": [rf"{AXIS_NAMES['actual'].pattern}|labels?(id|name)?|ytest|yval|obs", "y|class"],
+    "actual": [
+        rf"{AXIS_NAMES['actual'].pattern}|labels?(id|name)?|ytest|yval|obs",
+        "y|class|yreal|real(label|class)",
+    ],
     "predicted": [rf"{AXIS_NAMES['predicted'].pattern}|yhat"],
     "score": [r"(y|pred|predicted|prediction)?(score|prob|proba|probability|logit)s?", r"prob.*"],
 }
 _LIKE_LABELS = re.compile("label|class|categ")
+_LIKE_IDS = re.compile("id$|idx|index|row", re.IGNORECASE)
 _LIKE_SCORES = re.compile(r"prob|score|logit|conf|^p\d*$")
 
 _COUNT_NAMES = ("count", "counts", "freq", "frequency", "countstar", "countall")
@@ -188,9 +192,9 @@ def _explain_missing_header(source: Source, options: ReadOptions) -> ValueError:
         return NotATableError(" ".join([*filter(None, problems.values()), listing]))
     has_numbers = all(map(is_numeral, rows[-1][1:]))
     return NotATableError(
-        "It is not a square matrix, or it may be a list of items, and nothing says which columns "
-        f"are actual and predicted. {listing} Name them with actual= and predicted=. If that row "
-        "is an item, pass header=False, and number the columns from 1."
+        "It is not a square matrix of counts or rates, as far as it shows, and nothing says which "
+        f"columns are actual and predicted. {listing} Name them with actual= and predicted=. If "
+        "that row is an item, pass header=False, and number the columns from 1."
         + ' If it is a table of counts, pass rows="actual".'
         * has_numbers
     )
@@ -243,7 +247,7 @@ def _sample_columns(source: Source, columns: ItemColumns) -> list[list[str]]:
     return [list(map(clean_text, cells)) for _, *cells in zip_longest(columns.names, *rows)]
 
 
-def check_no_count_column(source: Source, columns: ItemColumns, labels: set[Label]) -> None:
+def check_no_count_column(source: Source, columns: ItemColumns) -> None:
     """Ask about any column that could hold counts, in a file in which no pair repeats.
 
     Such a file is either a grouped table, whatever its column of counts is called, or very short.
@@ -253,7 +257,9 @@ def check_no_count_column(source: Source, columns: ItemColumns, labels: set[Labe
     if any(map(_are_item_names, others.values())):
         return
     for name, cells in others.items():
-        if all(map(is_numeral, cells)) and not _is_other_number(name, cells, labels):
+        if all(map(is_numeral, cells)) and not _is_other_number(
+            name, cells, sample[columns.actual]
+        ):
             raise ask_about_counts(name, "No pair of labels has more than one row")
 
 
@@ -264,14 +270,15 @@ def _are_item_names(cells: list[str]) -> bool:
     )
 
 
-def _is_other_number(name: str, texts: list[str], labels: set[Label]) -> bool:
+def _is_other_number(name: str, texts: list[str], actual: list[str]) -> bool:
     """Return True for row numbers, flags, scores, and another model's labels."""
     values = list(map(parse_score, texts))
-    if any(x % 1 > 0 for x in values):
+    if any(x % 1 > 0 or x < 0 for x in values):
         return min(values) < 0 or bool(_LIKE_SCORES.search(name.casefold()))
     is_consecutive = len(values) > 2 and values == [values[0] + i for i in range(len(values))]
-    are_labels = set(values) <= {0, 1, *filter(is_number, labels)}
-    return is_consecutive or is_numbering(texts) or are_labels or min(values) < 0
+    are_row_numbers = is_numbering(texts) or (is_consecutive and bool(_LIKE_IDS.search(name)))
+    are_labels = set(texts) <= set(actual) and 2 * sum(map(str.__eq__, texts, actual)) >= len(texts)
+    return are_row_numbers or are_labels or set(values) <= {0, 1}
 
 
 def ask_about_counts(name: str, reason: str) -> ValueError:

@@ -27,7 +27,7 @@ from cmplot.core.crosstab.orientation import AXIS_WORD, strip_affixes
 from cmplot.core.labels import MAX_CLASSES
 from cmplot.io.cells import MISSING_NUMBER, NumberParser, clean_text, is_numeral
 from cmplot.io.options import ReadOptions
-from cmplot.io.source import HEAD_ROWS, Source, is_rule
+from cmplot.io.source import HEAD_ROWS, Source, is_comment, is_rule
 
 Grid: TypeAlias = list[list[str]]
 
@@ -187,6 +187,8 @@ def _take_body(rows: Grid, width: int, has_index: bool, header: list[str]) -> Gr
     for row in rows:
         fits = len(row) == width and all(map(_is_number_or_missing, set(row[has_index:])))
         is_class = bool(row) and row[0] in names
+        if is_comment(row) and not is_class:
+            continue
         if not (_has_numbers(row) or is_class or (fits and row[0].lower() == "nan")):
             is_adjacent = not body
         elif has_ended:
@@ -202,8 +204,10 @@ def _take_body(rows: Grid, width: int, has_index: bool, header: list[str]) -> Gr
 
 def _find_by_shape(rows: Grid, is_stated: bool) -> _Block | None:
     """Find a block of numbers with names on one side at most, or with different names on each."""
-    is_data = (sum(map(is_numeral, row)) > 1 or set(row) == {"nan"} for row in rows)
-    if (start := next((i for i, each in enumerate(is_data) if each), None)) is None:
+    numeric = (
+        i for i, row in enumerate(rows) if sum(map(is_numeral, row)) > 1 or set(row) == {"nan"}
+    )
+    if (start := next((i for i in numeric if not is_comment(rows[i])), None)) is None:
         return None
     # A row of units may stand between a header and its numbers.
     above = [row for row in rows[:start] if any(re.search(r"\w", cell) for cell in row)]
@@ -280,7 +284,8 @@ def _are_class_numbers(cells: list[str]) -> bool:
 
 def _is_header(row: list[str], width: int) -> bool:
     is_title = "confusion" in row[0].casefold()
-    return len(row) > 1 and abs(len(row) - width) <= 1 and all(row[1:]) and not is_title
+    slack = 0 if is_comment(row) and row[0] != "#" else 1  # for a corner, or a column of names
+    return len(row) > 1 and abs(len(row) - width) <= slack and all(row[1:]) and not is_title
 
 
 def _several_tables() -> ValueError:

@@ -68,7 +68,7 @@ class PredictionsFile:
             self._check_amounts(columns.amount)
             self._check_no_margins(labels)
         elif options.count is None:
-            self._check_no_count_column(labels)
+            self._check_no_count_column()
         actual, *predicted = (set(labels[column].values()) for column in self._label_columns)
         if predicted and actual.isdisjoint(predicted[0] - {None}):
             check_no_better_column(self._source, columns, options)
@@ -188,6 +188,7 @@ class PredictionsFile:
         n_hashes = sum(example.first.startswith("#") for example in tally.examples.values())
         actual_texts = set(actual)
         words = {text for text in actual if isinstance(parse_label(text), str)}
+        unlisted = words - named_labels(self._options)
         titles, headers = (columns.names[columns.actual], columns.names[columns.models[0][0]]), []
         for code, (first, prediction) in tally.examples.items():
             label, is_unmatched = actual[code], actual[code] not in predicted
@@ -199,7 +200,7 @@ class PredictionsFile:
             )
             if is_header and (label, prediction) == titles:
                 headers.append(code)  # files that were joined end to end
-            elif self._options.classes is not None:
+            elif self._options.classes is not None and label not in unlisted:
                 continue
             elif is_header:
                 raise self._not_an_item(label, "a second header, with other columns")
@@ -216,15 +217,14 @@ class PredictionsFile:
             + LIST_THE_CLASSES
         )
 
-    def _check_no_count_column(self, labels: dict[int, LabelMap]) -> None:
+    def _check_no_count_column(self) -> None:
         """Ask about a column that could hold counts, if the file looks like a grouped table."""
         tally, subject = self._tally, self._columns.subject
         # Rows with scores, or with a subject each, are distinct even if they are items.
         has_scores = len(self._label_columns) <= len(self._columns.models)
         has_ids = subject is not None and len(tally.cells[subject]) == tally.n_rows
         if len(tally.totals) == tally.n_rows and not (has_scores or has_ids):
-            seen = {label for j in self._label_columns for label in labels[j].values()}
-            check_no_count_column(self._source, self._columns, seen)
+            check_no_count_column(self._source, self._columns)
 
     def _check_amounts(self, column: int) -> None:
         """Raise ValueError for invalid amounts, or for doubtful counts that were found by name."""

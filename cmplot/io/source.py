@@ -194,6 +194,11 @@ def is_filler(row: Row) -> bool:
     return not any(map(clean_text, row))
 
 
+def is_comment(row: Row) -> bool:
+    """Return True if a row starts with "#" and a space. Labels such as "#1" have no space."""
+    return len(row) > 0 and f"{row[0]} ".startswith("# ")
+
+
 def is_rule(row: list[str]) -> bool:
     """Return True for a line of dashes, such as the one under the header of a Markdown table."""
     return any(row) and all(_RULE.fullmatch(cell) for cell in row if cell)
@@ -201,8 +206,7 @@ def is_rule(row: list[str]) -> bool:
 
 def _is_item(row: Row, width: int) -> bool:
     # A comment as wide as the header could be an item, so `predictions` examines those.
-    is_comment = 0 < len(row) != width and f"{row[0]} ".startswith("# ")
-    return not (is_comment or is_filler(row))
+    return not (is_filler(row) or (len(row) != width and is_comment(row)))
 
 
 def nested_cell(example: object) -> ValueError:

@@ -435,6 +435,8 @@ def test_a_short_list_of_items_needs_no_count_argument(other):
     ("text", "message"),
     [
         ("height,weight,age\n170,65,30\n182,80,41\n165,54,25\n", 'rows="actual"'),
+        ("age,kids,income\n30,0,3000\n45,2,5200\n28,1,2100\n", 'rows="actual"'),
+        ("height,pounds,age\n170,150,30\n182,190,41\n165,120,25\n", 'rows="actual"'),
         ("TP,FP,FN,TN\n50,3,4,60\n48,5,6,58\n51,2,3,61\n47,4,7,59\n", "holds metrics"),
         ("precision,recall,f1\n.9,.8,.85\n.7,.6,.65\n.5,.9,.64\n", "holds metrics"),
     ],
@@ -462,6 +464,11 @@ def test_comments_are_skipped(comment):
 def test_a_comment_as_wide_as_an_item_is_no_class(text):
     with pytest.raises(ValueError, match=r"Row 4 .*a comment"):
         load(text)
+
+
+@pytest.mark.parametrize("text", [",a,b\na,8,1\n{}\nb,2,6\n", "8,1\n{}\n2,6\n", "{}\n8,1\n2,6\n"])
+def test_a_comment_with_numbers_is_no_row_of_a_matrix(text):
+    assert load(text.format("# fold 2, 3, 4")).counts.tolist() == M
 
 
 def test_labels_and_ids_may_start_with_a_hash():
@@ -505,7 +512,7 @@ def test_a_column_of_ids_is_suggested_for_predicted_ids():
 
 @pytest.mark.parametrize("names", [["prob_a", "prob_b"], ["a", "b"], ["out_a", "out_b"]])
 def test_the_error_for_probabilities_lists_their_columns(names):
-    text = f"id,label,{','.join(names)}\n1,a,0.9,0.1\n2,b,0.25,0.75\n"
+    text = f"label,{','.join(names)}\na,0.9,0.1\nb,0.25,0.75\na,0.6,0.4\n"
     with pytest.raises(ValueError, match=re.escape(f"predicted={names}")):
         load(text)
     assert load(text, predicted=names).metric("accuracy") == 1

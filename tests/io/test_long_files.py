@@ -1,6 +1,7 @@
 """Whole blocks of items are split by numpy. That must give what the csv module gives."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from cmplot import confusion_matrix, read
@@ -130,3 +131,18 @@ def test_odd_lines_read_as_they_do_one_by_one(save, taken, monkeypatch, seed):
     in_bulk = read_or_refuse()
     use_only_the_csv_module(monkeypatch)
     assert in_bulk == read_or_refuse()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_text_that_the_csv_module_writes_is_counted_exactly(tmp_path, monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    monkeypatch.setattr(csv, "_BLOCK", int(rng.choice([50, 700, 100_000])))
+    # Labels that differ only at the end, around the widths at which cells are compared.
+    lengths = [1, 7, 8, 9, 16, 127, 128, 129, 300]
+    pool = ["x" * (n - 1) + end for n in lengths for end in 'ab"'] + [f"c{i}" for i in range(300)]
+    actual, predicted = rng.choice(pool, (2, 1_500))
+    notes = ["".join(rng.choice([*'a,;"\n é'], rng.integers(6))) + "." for _ in actual]
+    frame = pd.DataFrame({"id": 0, "actual": actual, "note": notes, "predicted": predicted})
+    ending = rng.choice(["\n", "\r\n", "\r\r\n"])
+    frame.to_csv(tmp_path / "a.csv", index=False, lineterminator=ending, quoting=seed % 2)
+    assert read(tmp_path / "a.csv") == confusion_matrix(actual, predicted)

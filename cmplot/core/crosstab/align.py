@@ -248,7 +248,8 @@ def _check_names_are_unique(table: LabelledTable) -> None:
             raise ValueError(f"A {line} of the matrix has numbers but no name. Name or remove it.")
         name, uses = Counter(side).most_common(1)[0]
         if uses > 1:
-            raise ValueError(
+            # Repeated labels beside fractions are items with a probability for each class.
+            raise (ValueError if is_whole(table.cells) else NotAMatrixError)(
                 f"{uses} {line}s are named {name!r}, so this seems to be several tables in one, or "
                 "a list of items. Pass one matrix at a time, with each class once."
             )

@@ -74,15 +74,16 @@ def _looks_like_items(table: LabelledTable) -> bool:
 
 
 def _has_measurements(cells: Array) -> bool:
-    """Return True if one column is larger than all the others throughout, as heights beside ages.
+    """Return True if a column is on another scale than the rest, as heights are beside ages.
 
-    In a matrix the large cells run down the diagonal. A model that nearly always answers the same
-    class looks like this too, but usually leaves some cell at 0.
+    So is the column of a dominant or a rare class, but then each column peaks on the diagonal.
     """
-    if cells.dtype.kind not in "iuf" or not 2 < len(cells) == cells.shape[1] or not cells.all():
+    if cells.dtype.kind not in "iuf" or not 2 < len(cells) == cells.shape[1]:
         return False
-    largest = cells[0].argmax()
-    return bool(cells[:, largest].min() > np.delete(cells, largest, axis=1).max())
+    lows, highs = cells.min(axis=0), cells.max(axis=0)
+    is_above = lows.max() > np.sort(highs)[-2]
+    is_below = lows.min() > 0 and highs.min() < np.sort(lows)[1]
+    return bool((is_above or is_below) and (cells.diagonal() < highs).any())
 
 
 def _has_row_ids(table: LabelledTable) -> bool:

@@ -1,7 +1,7 @@
 """Find the margins of a table: the rows and columns of totals and metrics around its classes.
 
 There are two kinds of evidence. The *numbers* show a margin under any name and in any language:
-the sums of the other cells, their errors, or fractions beside whole counts. A *name* such as
+the sums of the other cells, their errors or shares, or fractions beside counts. A *name* such as
 "Total" or "Recall" suggests one. A margin is dropped when both agree. When only one of them
 points to a margin, the user is asked, and `classes` settles it.
 """
@@ -110,8 +110,9 @@ def _find_by_numbers(table: LabelledTable) -> set[Label]:
         for side in (table, table.transpose())
     )
     # A class has a row and a column, so both must look like margins to cast doubt on it.
-    shared = set() if table.named_by_position else table.shared_names
-    found = ((columns | rows) - shared) | (columns & rows)
+    found = ((columns | rows) - table.shared_names) | (columns & rows)
+    if table.named_by_position:  # a column named "Error" does not make its row a class
+        found |= set(filter(is_margin_name, columns | rows))
     return {name for name in found if isinstance(match_key(name), str)}
 
 
@@ -134,22 +135,26 @@ def _find_last_margins(table: LabelledTable) -> set[Label]:
 def _summarises(cells: Array, rows: list[int], diagonal: list[int], end: int, own: float) -> bool:
     """Return True if the column `end` is computed from the columns before it.
 
-    The classes' correct cells are at (`rows`, `diagonal`). `own` is the column's own such cell.
+    The classes' correct cells are at (`rows`, `diagonal`). `own` is the column's own such cell. A
+    margin has its overall value there, or nothing, which sets it apart from a lookalike class.
     """
     block = cells[rows[:_SAMPLE_ROWS], : end + 1]
-    if _ends_in_sums(block):
-        return True
     counts, column = np.nan_to_num(block[:, :-1]), block[:, -1]
-    if not is_whole(counts):
-        return False
-    if (column % 1 > 0).any():
+    # Cells of only 0 and 1 may be the rates of classes without errors.
+    are_fractions = is_whole(counts) and counts.max() > 1 and (column % 1 > 0).any()
+    if are_fractions or np.isnan(column).all() or _ends_in_sums(block):
         return True
     totals, correct = counts.sum(axis=1), cells[rows, diagonal][:_SAMPLE_ROWS]
-    # Errors that happen to equal a real class's column are told apart by its own cell.
-    adds_up = np.nan_to_num(own) in (0, cells[rows, end].sum())
-    is_tally = adds_up and any(np.array_equal(column, each) for each in (totals - correct, correct))
-    is_percent = np.ptp(column) > 0 and (np.abs(column - 100 * divide(correct, totals)) < 1).all()
-    return bool(column.sum() >= _MIN_ITEMS and (is_tally or is_percent))
+    own, share = np.nan_to_num(own), divide(correct, totals)
+    is_tally = own in (0, cells[rows, end].sum()) and any(
+        np.array_equal(column, each) for each in (totals - correct, correct)
+    )
+    varies = len(set(column[(column > 0) & np.isfinite(share)])) > 1
+    is_share = (own == 0 or column.min() <= own <= column.max()) and any(
+        _equals_shares(column, each, slack=0.51) for each in (share, 1 - share)
+    )
+    has_enough_items = column.sum() + own > _MIN_ITEMS
+    return bool((is_tally and has_enough_items) or (is_share and varies))
 
 
 def _ends_in_sums(cells: Array) -> bool:
@@ -164,13 +169,16 @@ def _equals_sums(line: Array, sums: Array) -> bool:
     return bool(sums.any()) and np.allclose(line, sums, rtol=tolerance, atol=0)
 
 
-def _equals_shares(line: Array, shares: Array) -> bool:
-    """Return True if a line holds these shares, as fractions or percentages, up to rounding."""
+def _equals_shares(line: Array, shares: Array, slack: float = 1) -> bool:
+    """Return True if a line holds these shares, as fractions or percentages.
+
+    They may differ by `slack` in the line's last decimal place.
+    """
     is_defined = np.isfinite(shares)
     line, shares = line[is_defined], shares[is_defined]
     step = find_rounding_step(line[None]) or 1e-4
     return any(
-        np.allclose(line / scale, shares, rtol=0, atol=min(step / scale, _MAX_ROUNDING))
+        np.allclose(line / scale, shares, rtol=0, atol=min(slack * step / scale, _MAX_ROUNDING))
         for scale in (1, 100)
     )
 
@@ -217,7 +225,7 @@ def _ask_about(
     if by_name.issuperset(doubtful):
         cause = "is named as a total or a metric, but its numbers do not agree"
     else:
-        cause = "holds the sums or the errors of the others, or fractions beside counts"
+        cause = "holds sums, errors or shares of the others, or fractions beside counts"
     classes = preview(dict.fromkeys([*inner.index, *inner.header]), 20)
     return ValueError(
         f"The table's row or column {preview(doubtful)} {cause}. If it is not a class, pass "

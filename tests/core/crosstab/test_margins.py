@@ -51,6 +51,7 @@ FORMULAS = {
     "share correct": lambda correct, totals: (correct / totals).round(3),
     "share wrong": lambda correct, totals: (1 - correct / totals).round(3),
     "whole percent": lambda correct, totals: (100 * correct / totals).round(),
+    "whole percent wrong": lambda correct, totals: (100 - 100 * correct / totals).round(),
     "share of all": lambda correct, totals: (totals / totals[-1]).round(2),
 }
 
@@ -96,11 +97,14 @@ def test_real_classes_are_seldom_taken_for_margins(seed):
         cells = rng.poisson(rng.choice([0.5, 2, 5]), (size, size))
         cells += np.diag(rng.integers(1, rng.choice([5, 100]), size))
         names = ["info", "warning", "error", "all", "other"][:size]
+        if rng.random() < 0.3:
+            cells = (cells / cells.sum(axis=1, keepdims=True)).round(2)
+        frame = pd.DataFrame(cells, names if rng.random() < 0.7 else None, names)
         try:
-            assert ConfusionMatrix(pd.DataFrame(cells, names, names)).total == cells.sum()
+            assert ConfusionMatrix(frame, rows="actual").counts.tolist() == cells.tolist()
         except ValueError:
             n_asked += 1
-    assert n_asked <= 1
+    assert n_asked <= 2
 
 
 @pytest.mark.parametrize("errors", [1, 4, 5])
@@ -124,3 +128,27 @@ def test_a_total_beside_a_class_named_all():
     names = ["ALL", "AML", "CLL"]
     table = pd.DataFrame(CELLS, names, names)
     assert ConfusionMatrix(table.assign(Total=table.sum(axis=1))) == ConfusionMatrix(table)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "true,a,b,-err.-\na,12,1,1\nb,2,9,2\n-err.-,2,1,3\n",
+        "true,a,b,-err.-,-n-\na,12,1,1,13\nb,2,9,2,11\n-err.-,2,1,3,NA\n-n-,14,10,NA,24\n",
+        "Observed,a,b,Percentage Correct\na,12,1,92.3\nb,2,9,81.8\nOverall Percentage,,,87.5\n",
+        ",true a,true b,class precision\npred. a,12,2,86%\npred. b,1,9,90%\nclass recall,92%,82%,",
+        ",a,b,U_Acc,Kappa\na,12,1,.92,0\nb,2,9,.82,0\nP_Acc,.86,.9,.88,0\nKappa,0,0,0,.75\n",
+    ],
+    ids=["mlr", "mlr with sums", "SPSS", "RapidMiner", "ArcGIS"],
+)
+def test_the_margins_of_other_tools_are_settled_by_the_advice(text):
+    with pytest.raises(ValueError, match=r"classes=\['a', 'b'\]"):
+        from_file(text)
+    assert from_file(text, classes=["a", "b"]).counts.tolist() == [[12, 1], [2, 9]]
+
+
+def test_shares_beside_weights_are_a_margin():
+    weights = FRAME + 0.25
+    table = weights.assign(Fehler=(1 - np.diag(weights) / weights.sum(axis=1)).round(3))
+    with pytest.raises(ValueError, match="'Fehler'"):
+        ConfusionMatrix(table)
