@@ -13,6 +13,7 @@ from cmplot.core.labels import (
     MAX_DISTINCT,
     Label,
     check_one_kind,
+    is_blank,
     is_number,
     natural_order,
     read_labels,
@@ -155,9 +156,13 @@ def choose_labels(sides: Sequence[Side], header: Sequence[Label], classes: Any) 
     used: set[Label] = set()
     for name, sets in ((side.name, side.sets) for side in sides if side.sets):
         used.update(sets.labels)
-        if None in used:
-            at = sets.list_items()[sets.codes == sets.labels.index(None)][0]
-            raise ValueError(f"Item {at} of {name} has a missing label (None or NaN). Remove it.")
+        # Blank text, which splitting an empty string gives, is a label only if `classes` lists it.
+        for code, label in enumerate(sets.labels):
+            if label is None or (is_blank(label) and classes is None):
+                at = sets.list_items()[sets.codes == code][0]
+                raise ValueError(
+                    f"Item {at} of {name} has a missing label (None, NaN or blank). Remove it."
+                )
     check_one_kind(used, "The labels")
     widths = [side.table.shape[1] for side in sides if side.table is not None]
     if classes is None and used and not widths:

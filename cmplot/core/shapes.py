@@ -124,7 +124,7 @@ def _holds_rows(column: Any) -> bool:
         return hasattr(column.type, "value_field")
     if find_library(column) == "polars":
         return bool(column.dtype.is_nested())
-    return len(column) > 0 and _is_row(getattr(column, "array", column)[0])
+    return _is_row(next(iter(column), None))
 
 
 def _is_ragged(rows: Sequence[Any], name: str) -> bool:
@@ -382,7 +382,7 @@ def _reduce_ragged(model: Argument, labels: list[Shape], threshold: Any) -> Argm
         if all(
             own == (*labels[at][:axis], width, *labels[at][axis:]) for at, own in shapes.items()
         ):
-            _check_no_threshold(threshold, f"each of {model.name}", first, axis)
+            _check_no_threshold(threshold, f"{model.name}[{min(shapes)}]", first, axis)
             parts = [_argmax(_to_scores(rows[at], model.name)[None], axis + 1) for at in shapes]
             return Argmax(np.concatenate(parts), width)
     at = next(at for at, row in enumerate(rows) if _row_shape(row) != labels[at])

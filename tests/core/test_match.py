@@ -47,9 +47,12 @@ def test_a_cluster_that_is_left_over_is_wrong_and_in_no_average():
     assert cm.metric("macro_recall") == pytest.approx(5 / 6)
 
 
-def test_noise_stays_no_answer():
-    cm = confusion_matrix([0, 0, 0, 1], [-1, -1, 1, 0], abstain=-1).match()
-    assert (cm.classes, cm.counts.tolist()) == ((0, 1, -1), [[1, 0, 2], [0, 1, 0], [0, 0, 0]])
+@pytest.mark.parametrize("t", [[0, 0, 0, 1], list("aaab")])
+def test_noise_stays_no_answer(t):
+    p = [-1, -1, 1, 0]
+    cm = ConfusionMatrix(confusion_matrix(t, p), abstain=-1).match()
+    assert cm.reorder(t[2:]).counts.tolist() == [[1, 0, 2], [0, 1, 0], [0, 0, 0]]
+    assert cm.where(t, p, t[0], -1).tolist() == [0, 1]
 
 
 def test_names_and_a_ready_table():

@@ -108,6 +108,7 @@ def test_the_matrices_share_their_classes_and_know_the_positive_one():
         (names_of(T), names_of(P), {"threshold": 0.5}, "holds sets"),
         (names_of(T), names_of(P), {"classes": NAMES[:3]}, "not in classes: 'd'"),
         ([{"a"}, {None}], [{"a"}, {"a"}], {}, "Item 1 of y_true has a missing label"),
+        ([{"a"}, {"a"}], [{"a"}, {""}], {}, "Item 1 of y_pred has a missing label"),
         ([[0], [0, 1]], [[0, 1], [0, 1]], {}, "could be ids"),
         ([[0, 1, 0], [1, 0]], [[0, 1, 0], [1, 0, 0]], {}, "differ in length"),
     ],
