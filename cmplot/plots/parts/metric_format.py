@@ -139,6 +139,7 @@ def list_axes(
     else:
         choices = [choose_ticks(values, steps) for steps in range(_MAX_TICK_STEPS, 1, -1)]
         choices = [each for each in choices if np.ptp(each) <= _MAX_WIDENING * np.ptp(choices[0])]
+    choices += [each[::2] for each in choices if len(each) % 2 and 0 not in each[1::2]]
     choices.append([choices[0][0], choices[0][-1]])
     axes = (
         (*((at, format_tick(at)) for at in others), (last, format_last(last)))
