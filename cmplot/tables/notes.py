@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from cmplot.core.comparable import Comparable
 from cmplot.core.comparison import Comparison
-from cmplot.core.labels import Label
+from cmplot.core.labels import Label, is_number
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.formatting import numerals
 from cmplot.formatting.words import Words, to_one_line
@@ -97,7 +97,9 @@ class Notes:
     def _describe_averages(self, words: Words) -> list[str]:
         notes = []
         if self.left_out:
-            names = _list_names(words, self.left_out, "{classes} classes")
+            # A bare number would read as how many classes are left out.
+            classes = [words("class {name}", name=c) if is_number(c) else c for c in self.left_out]
+            names = _list_names(words, classes, "{classes} classes")
             notes.append(words("Averages leave out: {names}.", names=names))
         if not self.same_classes:
             notes.append(words("Each result is averaged over its own classes"))

@@ -116,3 +116,8 @@ def test_results_with_unrelated_classes_keep_their_own_averages():
 def test_bad_results(results, error, message):
     with pytest.raises(error, match=message):
         metrics_table(results)
+
+
+def test_a_numbered_class_that_averages_leave_out_does_not_read_as_a_count():
+    models = {name: confusion_matrix([0, 0, 1], [0, p, 1]) for name, p in [("a", 1), ("b", 3)]}
+    assert metrics_table(models, "macro_f1").attrs["notes"] == ["Averages leave out: class 3."]

@@ -35,6 +35,7 @@ PHRASES = (
     "Reweighted to the population's shares of {count} actual classes",
     "Reweighted to the population's shares of {count} predicted classes",
     "{names}: {note}",
+    "class {name}",
     "{classes} classes",
     "{count} results",
     # The independent units
