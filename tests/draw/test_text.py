@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 import matplotlib as mpl
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
@@ -171,3 +172,15 @@ def test_formulas_are_parsed_correctly_in_several_threads():
             assert list(pool.map(draw, range(8))) == [True] * 8
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_a_string_looks_the_same_drawn_once_or_many_times():
+    text = plot_confusion_matrix([[1234, 2], [3, 4]], cmap=["white", "white"]).texts[0, 0]
+    positions = [(x, y) for x in (0, 0.77) for y in (0.1, 0.5, 1)]
+    together, apart = (RendererAgg(400, 400, 100) for _ in range(2))
+    text.draw_at(together, positions)
+    for position in positions:
+        text.draw_at(apart, [position])
+    ink = [np.asarray(each.buffer_rgba())[..., 3].astype(int) for each in (together, apart)]
+    assert ink[0].sum() > 10_000
+    assert np.abs(ink[0] - ink[1]).max() < 8

@@ -1,8 +1,8 @@
 """Text artists that bypass matplotlib's text layout while they are plain.
 
 Laying out and rasterizing a ``Text`` takes about a millisecond, and a matrix has hundreds. With
-Agg, we draw the cached outline of each string as a marker instead. Vector back ends get real
-text, positioned from cached font metrics.
+Agg, we fill the cached outline of each string instead. Vector back ends get real text,
+positioned from cached font metrics.
 """
 
 import math
@@ -43,6 +43,9 @@ _SLOW_PROPERTIES = frozenset(
     """.split()
 )
 _LINE_GAP = 0.15  # ems
+_MIN_MARKERS = 4  # from this many copies, rasterizing a string once as a marker is faster
+_MAX_PIXELS = 1 << 22  # Agg's coordinates overflow beyond this
+_IDENTITY = Affine2D()
 _FILL_ONLY = GraphicsContextBase()
 _FILL_ONLY.set_linewidth(0)
 _FILL_ONLY.set_snap(False)
@@ -61,7 +64,8 @@ CellContent = tuple[str, RGB, MinorLines | None]
 class _Line(NamedTuple):
     string: str
     is_minor: bool
-    to_pixels: Affine2D  # from ems, to pixels relative to the position of the text
+    rotation: Affine2D  # which also scales from ems to pixels
+    offset: Point  # of the start of the baseline from the position of the text, in pixels
 
 
 class FastText(RecordingText):
@@ -154,13 +158,20 @@ class FastText(RecordingText):
 
     def _draw_outlines(self, renderer: RendererAgg, positions: Sequence[Point]) -> None:
         assert self.measured_font is not None
-        points, transform = _make_path(tuple(positions)), self.get_transform()
-        if not transform.is_affine:  # as on a colorbar with a nonlinear norm
-            points = transform.transform_path_non_affine(points)
-        transform = transform.get_affine()
-        for line, is_minor, to_pixels in self._lay_out(renderer.dpi / 72)[0]:
+        anchors = self.get_transform().transform(positions)
+        for line, is_minor, rotation, offset in self._lay_out(renderer.dpi / 72)[0]:
             outline, color = self.measured_font.outline(line), self._get_line_color(is_minor)
-            renderer.draw_markers(_FILL_ONLY, outline, to_pixels, points, transform, color)
+            # A baseline between two pixels would be blurred.
+            origins = np.rint(anchors + offset)
+            if len(origins) >= _MIN_MARKERS:
+                # Agg centers a marker on a pixel, and we want it on the corner.
+                marker = rotation + Affine2D().translate(-0.5, 0.5)
+                renderer.draw_markers(_FILL_ONLY, outline, marker, Path(origins), _IDENTITY, color)
+                continue
+            for x, y in origins.tolist():
+                if abs(x) < _MAX_PIXELS and abs(y) < _MAX_PIXELS:
+                    to_pixels = Affine2D(rotation.get_matrix()).translate(x, y)
+                    renderer.draw_path(_FILL_ONLY, outline, to_pixels, color)
 
     def _draw_lines(self, renderer: Any) -> None:
         gc = renderer.new_gc()
@@ -168,12 +179,12 @@ class FastText(RecordingText):
         font, angle = self.get_fontproperties(), self.get_rotation()
         # SVG reads the alignment from mtext, so that text stays aligned in a viewer's own font.
         mtext = None if "\n" in self.get_text() else self
-        for line, is_minor, to_pixels in self._lay_out(renderer.points_to_pixels(1))[0]:
+        for line, is_minor, _, offset in self._lay_out(renderer.points_to_pixels(1))[0]:
             if is_minor and self.minor_lines and self.measured_font:
                 size = self.minor_lines.scale * float(self.get_fontsize())
                 font = self.measured_font.properties(size)
             gc.set_foreground(self._get_line_color(is_minor), isRGBA=True)
-            x, y = (origin + to_pixels.get_matrix()[:2, 2]).tolist()
+            x, y = (origin + offset).tolist()
             y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
             renderer.draw_text(gc, x, y, line, font, angle, mtext=mtext)
         gc.restore()
@@ -194,9 +205,6 @@ class FastText(RecordingText):
             part.set_color(self._get_line_color(is_minor))
             part.set_verticalalignment("top" if is_minor else "bottom")
             part.draw(renderer)
-
-
-_make_path = lru_cache(maxsize=1 << 11)(Path)
 
 
 @lru_cache(maxsize=1 << 11)
@@ -232,9 +240,9 @@ def _lay_out_lines(
     placed = []
     for index, (line, scale) in enumerate(zip(lines, scales, strict=True)):
         if line.strip():
-            x, y = rotate(-widths[index] * SHIFT[ha], top - baselines[index])
+            offset = rotate(-widths[index] * SHIFT[ha], top - baselines[index])
             a, b = cos * scale, sin * scale
-            placed.append(_Line(line, index > 0, Affine2D.from_values(a, b, -b, a, x, y)))
+            placed.append(_Line(line, index > 0, Affine2D.from_values(a, b, -b, a, 0, 0), offset))
     left = -width * SHIFT[ha]
     corners = [rotate(x, y) for x in (left, left + width) for y in (top, top - height)]
     xs, ys = zip(*corners, strict=True)

@@ -40,7 +40,7 @@ class MatrixPanel:
         self.numbers = (
             NumberPanel(ax, self.image, self.group, spec, style) if self.matrix.formats else None
         )
-        self._marks = HighlightPanel(ax, self.image, self.group, style) if spec.highlights else None
+        self._marks: HighlightPanel | None = None
         self.rows = AxisPanel(ax.yaxis, spec.rows, style)
         self.columns = AxisPanel(ax.xaxis, spec.columns, style)
         self.titles = TitlePanel(ax, style, style.title_align) if spec.is_grid else None
@@ -74,6 +74,8 @@ class MatrixPanel:
             view = edits.rows.view
             row_height = main.height / (view.end - view.start)
             self.numbers.update(layout.cells, self.matrix.formats, row_height)
+        if marks and not self._marks:
+            self._marks = HighlightPanel(self.ax, self.image, self.group, self._style)
         if self._marks:
             self._marks.update(marks, main)
         # A grid labels its rows on the left, and its columns under the last matrix of each column.

@@ -93,9 +93,10 @@ class NumberPanel:
             return [WHITE if depth > threshold else BLACK for depth in depths.ravel()]
         are_light = (luminance(backgrounds) > MID_LUMINANCE).tolist()
         suit_gray = (contrast(backgrounds, gray) >= MIN_CONTRAST).tolist()
+        are_zero = [string.partition("\n")[0] == "0" for string in strings]
         return [
-            gray if suits_gray and string == "0" else BLACK if is_light else WHITE
-            for is_light, suits_gray, string in zip(are_light, suit_gray, strings, strict=True)
+            gray if suits_gray and is_zero else BLACK if is_light else WHITE
+            for is_light, suits_gray, is_zero in zip(are_light, suit_gray, are_zero, strict=True)
         ]
 
     def _update_numbers(self, contents: dict[Cell, CellContent], cells: Cells) -> None:
