@@ -111,7 +111,7 @@ def plot_confusion_matrix(
     return request.draw(
         replace(
             spec,
-            summary=(*summary, describe_size(request, cm)) if summary else (),
+            summary=(*summary, *([describe_size(request, cm)] if summary else []), *spec.summary),
             notes=(*spec.notes, *list_notes(request, wanted, confidence, cm)),
             highlights=find_highlights(request, view),
             highlights_header=request.words("Most frequent confusions, actual → predicted"),

@@ -18,6 +18,7 @@ from cmplot.plots.parts.metrics import (
     describe_size,
     list_headings,
     list_notes,
+    note_prevalence,
     read_default_confidence,
 )
 from cmplot.plots.parts.outcomes import (
@@ -97,7 +98,10 @@ def plot_outcomes(
     spec = _mark_outcomes(
         request, view, make_matrix_spec(request, [view], None, "Confusion matrix"), at
     )
-    notes = tuple(list_notes(request, wanted, confidence, cm, at=at))
+    # A PPV cannot be read without its prevalence, so that goes in the summary and not in a note.
+    prevalence = note_prevalence(request, wanted, [cm], at)
+    all_notes = list_notes(request, wanted, confidence, cm, at=at)
+    notes = tuple(note for note in all_notes if note not in prevalence)
     if wanted:
         spec = _append_table(
             spec, _make_metrics_table(request, view, wanted, confidence, at), notes
@@ -105,7 +109,7 @@ def plot_outcomes(
     else:
         spec = replace(spec, notes=(*spec.notes, *notes))
     summary = words("Positive class: {name}", name=cm.names[at]), describe_size(request, cm)
-    return request.draw(replace(spec, summary=summary))
+    return request.draw(replace(spec, summary=(*summary, *prevalence, *spec.summary)))
 
 
 def _mark_outcomes(request: Request, view: MatrixView, spec: FigureSpec, at: int) -> FigureSpec:

@@ -321,3 +321,8 @@ def test_stripes_give_way_to_signed_numbers():
 )
 def test_the_cells_of_a_class_with_no_items_are_empty_like_any_others(draw):
     assert colours(draw([[9, 0, 1], [2, 8, 0], [0, 0, 0]]), (3, 3))[6:].min() == 1
+
+
+def test_a_log_scale_of_little_range_can_still_be_read():
+    plot = plot_confusion_matrix([[252, 45], [52, 251]], normalize=False, scale="log")
+    assert list(plot.colorbar.get_ticks()) == [0, 50, 100, 200]

@@ -357,7 +357,7 @@ def test_a_reweighted_matrix_says_so_and_keeps_its_rare_class_visible():
     cm = ConfusionMatrix([[397, 54], [84, 177]], positive=1)
     reading = read(cm.reweight(0.002))
     assert "eweighted" in reading.prose
-    assert "Numbers: share of all items" in reading.prose
+    assert "Numbers: share of the population" in read(cm.reweight(0.002), notes=False).texts
     assert painted(reading, 1, 0, read(cm).colour(1, 0))
 
 

@@ -106,7 +106,7 @@ def test_the_figure_says_what_its_colours_show():
 
 def test_a_ppv_comes_with_its_prevalence():
     assert "Prevalence 60.0%" in Reading(plot_outcomes(CANCER, "Cancer")).texts
-    assert "Prevalence 40.0%" in Reading(plot_outcomes(CANCER, "Healthy")).texts
+    assert "Prevalence 40.0%" in Reading(plot_outcomes(CANCER, "Healthy", notes=False)).texts
 
 
 def test_a_reweighted_matrix_gives_the_ppv_at_that_prevalence():

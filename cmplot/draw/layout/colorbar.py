@@ -221,11 +221,12 @@ def _make_locator(scale: ColorScale, vmin: float, vmax: float) -> Callable[[floa
 
 
 def _list_round_values(scale: ColorScale, vmax: float, intervals: int) -> list[float]:
-    """Return candidates for ticks, largest first."""
+    """Return candidates for ticks, the best first."""
     highest = math.floor(math.log10(vmax) + 1e-9)
-    if scale.kind == "log":
-        lowest = math.ceil(math.log10(max(scale.log_start, float(scale.is_integer))) - 1e-9)
-        return [10.0**power for power in range(highest, lowest - 1, -1)]
+    if scale.kind == "log":  # whole decades first, and then what fits between them
+        powers = range(highest, math.floor(math.log10(scale.log_start)) - 1, -1)
+        values = (float(f"{digit}e{power}") for digit in (1, 5, 2) for power in powers)
+        return [at for at in values if max(scale.log_start, scale.is_integer) <= at <= vmax]
     powers = range(highest - 2, highest + 1)
     steps = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 2.5, 5)]
     steps = [step for step in steps if step.is_integer() or not scale.is_integer] or [vmax]

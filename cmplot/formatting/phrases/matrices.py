@@ -19,6 +19,7 @@ PHRASES = (
     "Share of actual class",
     "Share of predicted class",
     "Share of all items",
+    "Share of the population",
     "Weighted share of actual class",
     "Weighted share of predicted class",
     "Weighted share of all items",

@@ -158,7 +158,7 @@ def _make_share_formats(
     formats = []
     for formatter, omits_sign in list_share_formatters(request, by, *matrices):
         note = words("{quantity}, in %", quantity=name) if omits_sign else ""
-        if by != color_by:
+        if by != color_by and (note or color_by is None):  # two kinds of share go in the summary
             note = words("Numbers: {quantity}", quantity=note or name)
         samples = formatter(largest), formatter(0.888 * largest)  # "100%" has no decimal
         scale = _ROOM_FOR_SIGN if request.numbers.percent and not omits_sign else 1.0

@@ -102,6 +102,10 @@ def make_matrix_spec(
     )
     coloring = make_coloring(request, views, [matrix.values for matrix in matrices], quantity)
     spec = make_base_spec(request, views[0], matrices, coloring, title)
+    if by != color_by and by and color_by and request.annot not in ("none", "strings"):
+        # Percentages that are not those of the colour bar need more than a footnote.
+        name = name_quantity(request.words, by, *cms)
+        spec = replace(spec, summary=(request.words("Numbers: {quantity}", quantity=name),))
     return replace(spec, notes=note_colors(request, views[0], color_by))
 
 

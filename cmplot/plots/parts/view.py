@@ -46,6 +46,8 @@ def read_normalize(normalize: object, *matrices: ConfusionMatrix) -> By | None:
 
 def name_quantity(words: Words, by: By | None, *matrices: ConfusionMatrix) -> str:
     """Return the name of what the cells of `matrices` hold when normalised `by` this."""
+    if by == "all" and all(cm.reweighted for cm in matrices):
+        return words("Share of the population")
     phrase = "Count" if by is None else _SHARE_NAMES[by]
     return words(f"Weighted {phrase.lower()}" if any(cm.weighted for cm in matrices) else phrase)
 
@@ -142,9 +144,10 @@ class MatrixView:
     def normalize(self, by: By | None) -> Values:
         """Return the counts or, normalised `by` this, the shares."""
         if by is None and self.cm.values != "counts":
+            kind = "is reweighted to" if self.cm.reweighted else "holds"
             raise ValueError(
-                'This table holds rates, so it has no counts to print. Use annot="percent", or'
-                " start from the counts."
+                f'This matrix {kind} rates, so it has no counts to print. Use annot="percent", or'
+                " draw the counts that it came from."
             )
         return self.arrange(self.cm.counts, None if by is None else self.cm.totals(by))
 
