@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from scipy import optimize, stats
 from statsmodels.stats.contingency_tables import mcnemar
+from statsmodels.stats.multitest import multipletests
 
 from cmplot import compare, confusion_matrix
 from cmplot.core.count import from_triples
@@ -28,31 +29,162 @@ def changed(lost, gained, n):
     return from_triples([1, 1, 1], [1, 0, 1], [0, 1, 1], [lost, gained, n - lost - gained])
 
 
-def exact_mcnemar(first, second):
+def their_p_value(first, second, method):
     table = [[np.sum((first == a) & (second == b)) for b in (0, 1)] for a in (0, 1)]
-    return mcnemar(table, exact=True).pvalue
+    if np.array_equal(first, second):
+        return 1
+    return mcnemar(table, exact=method == "exact", correction=False).pvalue
 
 
 def test_resnet_against_alexnet():
     both = changed(71, 94, 1280)
     assert (both.lost, both.gained) == (71, 94)
-    assert (round(both.difference("accuracy"), 5), round(both.p_value(), 5)) == (0.01797, 0.08646)
+    assert round(both.difference("accuracy"), 5) == 0.01797
+    assert round(both.p_value(method="exact"), 5) == 0.08646
 
 
-@pytest.mark.parametrize("seed", range(12))
+def test_the_default_is_the_score_test_that_tangos_interval_inverts():
+    both = changed(0, 4, 30)
+    assert (round(both.p_value(), 4), both.test()) == (0.0455, "McNemar's score test")
+    assert both.interval("accuracy")[0] > 0
+    assert both.p_value(method="exact") == pytest.approx(0.125)
+    assert both.interval("accuracy", method="exact")[0] < 0
+
+
+def test_the_ecg_study_has_five_significant_differences():
+    # Items lost and gained by six pairs of readers on six findings, of 827 (Ribeiro et al., 2020).
+    lost = [11, 4, 3, 3, 4, 7, 16, 9, 5, 4, 6, 3, 19, 3, 5, 6, 10, 8]
+    lost += [13, 7, 3, 2, 6, 3, 16, 4, 4, 4, 7, 7, 15, 4, 4, 3, 9, 6]
+    gained = [6, 2, 0, 3, 1, 2, 4, 4, 0, 3, 2, 2, 6, 2, 0, 2, 3, 2]
+    gained += [6, 4, 1, 1, 5, 7, 8, 5, 2, 0, 3, 6, 14, 8, 4, 0, 6, 1]
+    pairs = [changed(*each, 827) for each in zip(lost, gained, strict=True)]
+    significant = [each.p_value() < 0.05 for each in pairs]
+    assert sum(significant) == 5
+    assert significant == [each.interval("accuracy")[1] < 0 for each in pairs]
+
+
+@pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("abstain", [None, 3])
-def test_p_values_agree_with_statsmodels(seed, abstain):
+@pytest.mark.parametrize("method", [None, "exact"])
+def test_p_values_agree_with_statsmodels(seed, abstain, method):
     t, before, after = two_models(40 * (seed + 1), 4, seed, agreement=[0, 0.9, 1][seed % 3])
     t, answers = t % 3 if abstain else t, range(abstain or 4)
     both = compare(t, before, after, abstain=abstain)
-    assert both.p_value() == pytest.approx(exact_mcnemar(before == t, after == t))
     assert both.gained == np.sum((after == t) & (before != t))
-    for c in answers:
-        hits = [p[t == c] == c for p in (before, after)]
-        rejections = [np.isin(p[t != c], answers) & (p[t != c] != c) for p in (before, after)]
-        assert both.p_value("recall")[c] == pytest.approx(exact_mcnemar(*hits))
-        assert both.p_value("tnr")[c] == pytest.approx(exact_mcnemar(*rejections))
-    assert np.isnan(both.p_value("recall")[len(answers) :]).all()
+    overall = {
+        "accuracy": lambda p: p == t,
+        "error_rate": lambda p: p != t,
+        "micro_recall": lambda p: p == t,
+        "weighted_fnr": lambda p: p != t,
+        "within_one_accuracy": lambda p: (abs(p - t) <= 1) & np.isin(p, answers),
+    }
+    if not abstain:
+        overall |= dict.fromkeys(["micro_f1", "micro_precision"], overall["accuracy"])
+    for name, scores in overall.items():
+        expected = their_p_value(scores(before), scores(after), method)
+        assert both.p_value(name, method) == pytest.approx(expected), name
+    per_class = {
+        "recall": lambda p, c: (p == c)[t == c],
+        "fnr": lambda p, c: (p != c)[t == c],
+        "tnr": lambda p, c: (np.isin(p, answers) & (p != c))[t != c],
+        "fpr": lambda p, c: (p == c)[t != c],
+        "ovr_accuracy": lambda p, c: np.where(t == c, p == c, np.isin(p, answers) & (p != c)),
+    }
+    for name, scores in per_class.items():
+        expected = [their_p_value(scores(before, c), scores(after, c), method) for c in answers]
+        assert both.p_value(name, method)[: len(answers)] == pytest.approx(expected), name
+        assert np.isnan(both.p_value(name, method)[len(answers) :]).all()
+
+
+def test_complementary_rates_have_mirrored_intervals():
+    both = compare(*two_models(300, 3))
+    for name, opposite in (("fnr", "recall"), ("fpr", "tnr"), ("error_rate", "accuracy")):
+        assert np.allclose(both.interval(name), np.negative(both.interval(opposite))[::-1])
+
+
+@pytest.mark.parametrize("method", [None, "exact"])
+@pytest.mark.parametrize("n", [24, 10**7])
+def test_no_interval_disagrees_with_its_p_value(method, n):
+    lost, gained = np.divmod(np.arange(13 * 13), 13)
+    # One class for each pair of counts, with the last as everyone's wrong answer.
+    classes, wrong = np.arange(len(lost)), np.full(len(lost), len(lost))
+    columns = [classes] * 3, [classes, wrong, classes], [wrong, classes, classes]
+    counts = np.concatenate([lost, gained, n - lost - gained])
+    both = from_triples(*map(np.concatenate, columns), counts)
+    difference, p = both.difference("recall")[:-1], both.p_value("recall", method)[:-1]
+    for level in (0.8, 0.95, 0.999):
+        low, high = np.array(both.interval("recall", level, method))[:, :-1]
+        assert np.array_equal((low > 0) | (high < 0), p < 1 - level)
+        assert np.all((low >= -1) & (low < difference) & (difference < high) & (high <= 1))
+
+
+@pytest.mark.parametrize(("lost", "gained", "n"), [(2, 9, 40), (1, 30, 31), (5, 5, 900)])
+def test_the_exact_interval_has_the_quantiles_of_its_two_beta_distributions(lost, gained, n):
+    rng, m = np.random.default_rng(0), lost + gained
+    t_upper = rng.beta(m + 1, n - m, 10**6) if m < n else 1
+    upper = t_upper * (2 * rng.beta(gained + 1, lost, 10**6) - 1)
+    b_lower = 2 * rng.beta(gained, lost + 1, 10**6) - 1
+    lower = b_lower * (
+        rng.beta(m, n - m + 1, 10**6) if np.quantile(b_lower, 0.025) > 0 else t_upper
+    )
+    expected = np.quantile(lower, 0.025), np.quantile(upper, 0.975)
+    assert changed(lost, gained, n).interval("accuracy", method="exact") == pytest.approx(
+        expected, abs=0.005 * (expected[1] - expected[0])
+    )
+
+
+def test_holms_correction_covers_all_classes_and_widens_the_intervals_to_match():
+    t, before, after = two_models(30_000, 300, agreement=0)
+    before = np.where(t < 5, t + 1, before)
+    both = compare(t, before, after, range(302))
+    raw, corrected = both.p_value("recall"), both.p_value("recall", correction="holm")
+    assert corrected[:300] == pytest.approx(multipletests(raw[:300], method="holm")[1])
+    assert 5 <= np.sum(corrected < 0.05) < np.sum(raw < 0.05) / 3
+    low, high = both.interval("recall", correction="holm")
+    assert np.array_equal((low > 0) | (high < 0), corrected < 0.05)
+    assert both.p_value("recall", of=7, correction="holm") == corrected[7]
+    assert both.p_value(correction="holm") == both.p_value()
+    with pytest.raises(ValueError, match="'holm'"):
+        both.p_value("recall", correction="bonferroni")
+
+
+def test_what_depends_only_on_the_actual_labels_cannot_differ():
+    both = compare(*two_models(50, 3))
+    assert (both.interval("majority_accuracy"), both.p_value("prevalence", of=0)) == ((0, 0), 1)
+
+
+@pytest.mark.parametrize("size", [1, 7, 100])
+@pytest.mark.parametrize("options", [{}, {"abstain": 5}, {"background": 0}, {"subject": True}])
+def test_batches_add_up_to_the_whole(size, options):
+    t, before, after = two_models(300, 6)
+    t = t % 5
+    # Sorted backwards, so that later batches bring classes that go in front of the others.
+    columns = np.array([t, before, after, np.arange(300) % 17])[:, np.argsort(-t, kind="stable")]
+    if "abstain" in options:
+        options = options | {"classes": range(5)}
+
+    def count(*columns):
+        subjects = {"subject": columns[3]} if "subject" in options else {}
+        return compare(*columns[:3], **options | subjects)
+
+    whole, total = (
+        count(*columns),
+        sum(count(*columns[:, i : i + size]) for i in range(0, 300, size)),
+    )
+    assert (total.before, total.after, repr(total)) == (whole.before, whole.after, repr(whole))
+    for name in ("accuracy", "specificity", "fpr", "within_one_accuracy", "macro_f1"):
+        np.testing.assert_array_equal(total.interval(name), whole.interval(name))
+
+
+def test_adding_changes_neither_operand_and_rejects_other_things():
+    batch = compare(*two_models(50, 3))
+    assert (
+        (batch + batch + batch).gained == 3 * compare(*two_models(50, 3)).gained == 3 * batch.gained
+    )
+    with pytest.raises(TypeError, match="adds only to another"):
+        batch + batch.before
+    with pytest.raises(ValueError, match="has subjects and the other has none"):
+        batch + compare(*two_models(50, 3), subject=range(50))
 
 
 @pytest.mark.parametrize(("lost", "gained", "n"), [(71, 94, 1280), (1, 7, 21), (9, 2, 12)])
@@ -157,7 +289,7 @@ def test_weights_give_differences_and_claim_no_significance():
 def test_a_detector_has_no_test_of_accuracy():
     both = compare(list("aa-"), list("a-a"), list("aaa"), background="-")
     assert np.isnan([both.p_value(), *both.interval("accuracy")]).all()
-    assert both.p_value("recall")[both.before.index("a")] == 1
+    assert both.p_value("recall", "exact", of="a") == 1
 
 
 def test_a_metric_without_a_test_points_to_its_interval():
@@ -183,7 +315,7 @@ def test_errors_name_the_model(model, bad, classes, message):
         compare(good, **{"before": good, "after": good, model: bad}, classes=classes)
 
 
-def test_memory_does_not_grow_with_the_items():
+def test_memory_follows_the_cells_and_not_the_items():
     columns = two_models(3_000_000, 300, agreement=0)
     tracemalloc.start()
     compare(*columns)

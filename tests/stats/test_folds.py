@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cmplot import ConfusionMatrix, confusion_matrix
-from cmplot.core.folds import fold_statistics
+from cmplot.core.folds import fold_metric, fold_statistics
 
 
 @pytest.mark.parametrize("by", [None, "true", "pred", "all"])
@@ -43,3 +43,27 @@ def test_rates_are_not_averaged_with_counts():
 def test_no_folds_are_refused():
     with pytest.raises(ValueError, match="no matrices"):
         fold_statistics([], "true")
+
+
+@pytest.mark.parametrize("name", ["accuracy", "kappa", "macro_f1", "weighted_f1", "recall"])
+def test_a_metric_has_the_sample_standard_deviation_over_folds(name):
+    folds = list(map(ConfusionMatrix, np.random.default_rng(0).integers(1, 20, (4, 3, 3))))
+    values = np.array([cm.metric(name) for cm in folds])
+    mean, sd, n = fold_metric(folds, name)
+    assert np.allclose([mean, sd], [values.mean(axis=0), values.std(axis=0, ddof=1)])
+    assert np.all(n == 4)
+
+
+def test_the_headline_agrees_with_the_cells_when_most_folds_lack_a_class():
+    rows = [[95, 5, 0], [5, 95, 0]]
+    folds = [ConfusionMatrix([*rows, [0, 0, 0]])] * 8 + [ConfusionMatrix([*rows, [10, 10, 0]])] * 2
+    diagonal = fold_statistics(folds, "true")[1].diagonal()
+    assert diagonal == pytest.approx([0.95, 0.95, 0])
+    for name in ("balanced_accuracy", "macro_recall"):
+        assert fold_metric(folds, name)[0] == pytest.approx(diagonal.mean())
+    assert fold_metric(folds, "macro_f1")[0] == pytest.approx(fold_metric(folds, "f1")[0].mean())
+
+
+def test_a_stray_prediction_in_one_fold_adds_no_class_to_the_average():
+    folds = [confusion_matrix(list("aabb"), list(predicted)) for predicted in ("aaba", "aabc")]
+    assert fold_metric(folds, "macro_recall") == (0.75, 0, 2)

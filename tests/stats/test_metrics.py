@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from cmplot import ConfusionMatrix, confusion_matrix
+from cmplot import ConfusionMatrix, compare, confusion_matrix
 from cmplot.stats.catalog import METRICS, lookup
 
 SEDANS = ConfusionMatrix([[4252, 875], [421, 4706]])
@@ -205,7 +205,78 @@ def test_youden_and_within_one_accuracy():
         ("overall_accuracy", "accuracy"),
         ("User's accuracy", "precision"),
         ("producers_accuracy", "recall"),
+        ("true_positive_rate", "recall"),
+        ("True negative rate", "specificity"),
+        ("false_positive_rate", "fpr"),
+        ("false_negative_rate", "fnr"),
+        ("positive_predictive_value", "precision"),
+        ("negative_predictive_value", "npv"),
+        ("macro_false_discovery_rate", "macro_fdr"),
     ],
 )
 def test_other_fields_names(asked, meant):
     assert lookup(asked).name == meant
+
+
+def test_error_rates_and_prevalence():
+    expected = {"fdr": (15, 65), "false_omission_rate": (10, 35), "prevalence": (60, 100)}
+    for name, (numerator, denominator) in expected.items():
+        assert CANCER.fraction(name, of=1) == (numerator, denominator)
+        assert CANCER.metric(name, of=1) == numerator / denominator
+    assert (CANCER.metric("error_rate"), CANCER.fraction("error_rate")) == (0.25, (25, 100))
+
+
+def test_of_picks_one_class_by_name_or_label():
+    cm = confusion_matrix([3, 3, 7, 7], [3, 7, 7, 7], {3: "cat", 7: "dog"})
+    assert cm.metric("recall", of="cat") == cm.metric("recall", of=3) == 0.5
+    assert type(cm.metric("f1", of="dog")) is float
+    assert cm.interval("f1", of="dog") == tuple(end[1] for end in cm.interval("f1"))
+    for task in (cm.metric, cm.interval, cm.fraction):
+        with pytest.raises(ValueError, match="one number for the whole matrix"):
+            task("accuracy", of="cat")
+        with pytest.raises(ValueError, match="no class 'fox'"):
+            task("recall", of="fox")
+    with pytest.raises(ValueError, match="background"):
+        ConfusionMatrix(cm, background="cat").metric("recall", of="cat")
+
+
+def test_only_the_averages_that_scikit_learn_has_count_undefined_as_zero():
+    stray = ConfusionMatrix([[90, 9, 1], [10, 90, 0], [0, 0, 0]])
+    assert (stray.metric("macro_fnr"), stray.metric("macro_recall")) == pytest.approx((0.1, 0.6))
+    noted = [name for name in METRICS if stray.counts_undefined_as_zero(name)]
+    assert noted == ["macro_recall"]
+    never_predicted = ConfusionMatrix([[990, 0], [10, 0]])
+    assert never_predicted.metric("macro_fdr") == 0.01
+    assert never_predicted.counts_undefined_as_zero("weighted_precision")
+    one_class = ConfusionMatrix([[40, 0], [0, 0]])
+    for name in ("macro_specificity", "macro_npv", "weighted_specificity", "macro_fpr"):
+        assert np.isnan(one_class.metric(name))
+
+
+ORDINAL = ["linear_kappa", "quadratic_kappa", "within_one_accuracy"]
+
+
+@pytest.mark.parametrize("name", ORDINAL)
+def test_ordinal_metrics_ask_for_the_order_of_words(name):
+    t, p = np.random.default_rng(0).integers(3, size=(2, 60))
+    scale, expected = np.array(["low", "medium", "high"]), confusion_matrix(t, p).metric(name)
+    unordered = confusion_matrix(scale[t], scale[p])
+    both = compare(scale[t], scale[p], scale[t])
+    for task in (unordered.metric, unordered.interval, both.difference, both.interval):
+        with pytest.raises(ValueError, match="Pass classes= with every class from lowest"):
+            task(name)
+    assert unordered.reorder(scale).metric(name) == expected
+    assert confusion_matrix(scale[t], scale[p], scale).metric(name) == expected
+    with pytest.raises(ValueError, match="order of the classes"):
+        confusion_matrix([0, 0, 1, 2], [0, 1, 0, 2]).reorder("recall").metric(name)
+
+
+def test_ordinal_metrics_take_numbers_only_if_they_are_evenly_spaced():
+    t, p = [1, 1, 2, 2, 5], [1, 2, 2, 2, 2]
+    with pytest.raises(ValueError, match="including the grades that never occur"):
+        confusion_matrix(t, p).metric("within_one_accuracy")
+    assert confusion_matrix(t, p, range(1, 6)).metric("within_one_accuracy") == 0.8
+    for scale in ([10, 20, 30], [-1, 0, 1]):
+        assert confusion_matrix(scale, scale[::-1]).metric("within_one_accuracy") == 1 / 3
+    two_words = confusion_matrix(list("aab"), list("abb"))
+    assert two_words.metric("quadratic_kappa") == pytest.approx(two_words.metric("kappa"))
