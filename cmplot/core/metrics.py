@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from numbers import Real
 from typing import Any, Literal, Self
 
@@ -279,28 +280,28 @@ class MetricsMixin(MatrixBase):
         """Raise ValueError if this matrix lacks something that the metric needs."""
         if metric.name not in ("support", "predicted_count"):
             self._require_diagonal(metric.name)
+        if self._reweighting is not None and metric.unit == "count":
+            raise ValueError(
+                f"{metric.name} is a count, but a reweighted matrix holds shares of a population. "
+                "Use 'prevalence', or take the counts from the sample."
+            )
         if self.values != "counts":
             self._require_precise(metric.name)
             if not metric.survives(self.values, two_classes=self._tally.roles.answers.sum() == 2):
                 self._require_counts(metric.name)
-        if metric.is_ordinal and not self.ordered:
-            self._require_evenly_spaced(metric)
+        if metric.is_ordinal and not self._has_scale():
+            message = self._explain(reasons.UNORDERED, metric)
+            raise ValueError(f"{message} The classes are now {preview(self.classes)}.")
 
-    def _require_evenly_spaced(self, metric: Metric) -> None:
-        """Raise ValueError unless the labels themselves show the scale."""
-        labels = [x for x, role in zip(self._labels, self.roles, strict=True) if role != "abstain"]
-        if len(labels) <= 2:
-            return
-        advice = "Pass classes= with every class from lowest to highest, or call cm.reorder([...])."
-        if all(isinstance(label, Real) for label in labels):
-            steps = np.diff(np.array(labels, np.float64))
-            if np.allclose(steps, steps[0], rtol=1e-6, atol=0):
-                return
-            advice = "Pass classes= with the whole scale, including the grades that never occur."
-        raise ValueError(
-            f"{metric.name} depends on the order of the classes and the steps between them, and "
-            f"nothing says that {preview(labels)} are the steps of a scale. {advice}"
-        )
+    def _has_scale(self) -> bool:
+        """Return True if the order of the classes was stated, does not matter, or is evident."""
+        labels = list(compress(self._labels, self._tally.roles.answers))
+        if self.ordered or len(labels) <= 2:
+            return True
+        if not all(isinstance(label, Real) for label in labels):
+            return False
+        steps = np.diff(np.array(labels, np.float64))
+        return bool(np.allclose(steps, steps[0], rtol=1e-6, atol=0))
 
     def _position(self, metric: Metric, of: Label) -> int | None:
         """Return the position of the class `of`, or None if there is no `of`."""
@@ -333,7 +334,8 @@ class MetricsMixin(MatrixBase):
         at, source = self._position(metric, of), self._source(metric)
         if reason := find_obstacle(self, metric):
             return reason
-        source._require_computable(metric)
+        if metric.is_ordinal and not source._has_scale():
+            return reasons.UNORDERED
         design = source._design
         if (reason := design.obstacle(metric)) or not isinstance(design, Subjects):
             return reason

@@ -33,6 +33,12 @@ DEPENDENT = Reason(
     "The items are pixels or tokens, which are not independent. For intervals and p-values, pass "
     "subject= with one id for each image or sentence.",
 )
+UNORDERED = Reason(
+    "the classes have no stated order",
+    "{name} depends on the order of the classes, but none was stated and the labels are not "
+    "evenly spaced numbers. Pass classes= with the whole scale from lowest to highest, including "
+    "any grade that never occurs.",
+)
 SMALL_CLASSES = Reason(
     "too few items in a class",
     "Too many classes have too few items for the interval of this average to hold.",

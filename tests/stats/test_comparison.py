@@ -154,14 +154,20 @@ def test_what_depends_only_on_the_actual_labels_cannot_differ():
 
 
 @pytest.mark.parametrize("size", [1, 7, 100])
-@pytest.mark.parametrize("options", [{}, {"abstain": 5}, {"background": 0}, {"subject": True}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"abstain": 5, "classes": range(5)},
+        {"background": 0, "classes": range(6)},
+        {"subject": 1},
+    ],
+)
 def test_batches_add_up_to_the_whole(size, options):
     t, before, after = two_models(300, 6)
     t = t % 5
     # Sorted backwards, so that later batches bring classes that go in front of the others.
     columns = np.array([t, before, after, np.arange(300) % 17])[:, np.argsort(-t, kind="stable")]
-    if "abstain" in options:
-        options = options | {"classes": range(5)}
 
     def count(*columns):
         subjects = {"subject": columns[3]} if "subject" in options else {}

@@ -263,7 +263,7 @@ def test_ordinal_metrics_ask_for_the_order_of_words(name):
     unordered = confusion_matrix(scale[t], scale[p])
     both = compare(scale[t], scale[p], scale[t])
     for task in (unordered.metric, unordered.interval, both.difference, both.interval):
-        with pytest.raises(ValueError, match="Pass classes= with every class from lowest"):
+        with pytest.raises(ValueError, match="Pass classes= with the whole scale from lowest"):
             task(name)
     assert unordered.reorder(scale).metric(name) == expected
     assert confusion_matrix(scale[t], scale[p], scale).metric(name) == expected
@@ -273,7 +273,7 @@ def test_ordinal_metrics_ask_for_the_order_of_words(name):
 
 def test_ordinal_metrics_take_numbers_only_if_they_are_evenly_spaced():
     t, p = [1, 1, 2, 2, 5], [1, 2, 2, 2, 2]
-    with pytest.raises(ValueError, match="including the grades that never occur"):
+    with pytest.raises(ValueError, match="including any grade that never occurs"):
         confusion_matrix(t, p).metric("within_one_accuracy")
     assert confusion_matrix(t, p, range(1, 6)).metric("within_one_accuracy") == 0.8
     for scale in ([10, 20, 30], [-1, 0, 1]):

@@ -56,7 +56,7 @@ def test_the_jackknife_of_r_survey():
     assert repr(both) == "Comparison: 100 items of 10 subjects, 15 gained and 1 lost"
 
 
-@pytest.mark.parametrize("options", [{}, {"abstain": 3}, {"background": 0}, {"ignore": 1}])
+@pytest.mark.parametrize("options", [{}, {"abstain": 3}, {"background": 0}, {"ignore": 3}])
 def test_every_metric_has_the_standard_error_of_recounting_without_each_subject(options):
     subject, actual, before, after = correlated()
     actual = actual % 3 if "abstain" in options else actual
@@ -195,18 +195,20 @@ def test_memory_does_not_follow_subjects_times_classes():
     assert peak < 30e6  # one array of subjects by classes would take 40 MB
 
 
-@pytest.mark.parametrize(("n_subjects", "spread"), [(10, 0), (10, 1.5), (20, 1.5), (50, 1.5)])
-def test_simulated_coverage_and_false_discoveries(n_subjects, spread):
-    covered, rejected, naive = coverage.cover_subjects(n_subjects, spread, 120)
+@pytest.mark.parametrize("sizes", coverage.SUBJECT_SIZES)
+def test_simulated_coverage_and_false_discoveries(sizes):
+    # The three numbers of subjects are pooled, as 100 runs alone are too noisy for these limits.
+    results = [coverage.cover_subjects(n, coverage.SUBJECT_SIZES[sizes], 100) for n in (10, 20, 50)]
+    covered, rejected, naive = map(np.concatenate, zip(*results, strict=True))
     assert np.nanmean(covered, axis=0).min() >= 0.9
     assert np.nanmean(rejected, axis=0).max() <= 0.09
-    assert np.isnan(covered).mean(axis=0).max() < 0.2
+    assert np.isnan(covered).mean(axis=0).max() < 0.1
     assert naive.mean() < 0.75
 
 
 def test_plain_intervals_and_tests_do_not_import_scipy():
     script = (
-        "import sys, cmplot; both = cmplot.compare([0, 1, 1], [0, 0, 1], [0, 1, 1]); both.p_value()\n"
+        "import sys, cmplot; both = cmplot.compare([0, 1] * 4, [0] * 8, [1] * 8); both.p_value()\n"
         "for each in both, both.after, both.after.reweight(0.1): each.interval('accuracy')\n"
         "both.after.interval('kappa'); sys.exit('scipy' in sys.modules)"
     )
