@@ -42,19 +42,17 @@ def item_methods(metric: Metric) -> tuple[str, ...]:
 def choose_method(
     metric: Metric, method: str | None, choices: Sequence[str], *, strict: bool
 ) -> str | None:
-    """Return the name of the requested method among `choices`, or of the default.
+    """Return the name of the requested method among `choices`, of which the first is the default.
 
-    Unless `strict`, a method that this metric lacks gives way to its default, so that one
-    ``method="exact"`` can serve a whole table. It never gives way to the jackknife, because then
-    no metric would honour it.
+    Unless `strict`, a known method that this metric lacks falls back to the default, so that one
+    ``method="exact"`` can serve a whole table. With subjects it would apply to no metric at all,
+    so that is always an error.
     """
-    if method is None:
-        return choices[0] if choices else None
+    if method is None or not choices:
+        return next(iter(choices), None)
     name = _METHODS_BY_KEY.get(str(method).casefold())
     if name in choices:
         return name
-    if name and not choices:
-        return None
     if name and "jackknife" in choices:
         raise ValueError(
             f"method={method!r} takes items as independent, but these have subjects. "
@@ -63,9 +61,8 @@ def choose_method(
     if name and not strict:
         return choices[0]
     raise ValueError(
-        f"{metric.name} has no interval by method={method!r}. "
-        f"Use {' or '.join(repr(each.lower()) for each in choices or ['exact'])}, "
-        "or leave method out."
+        f"method={method!r} does not apply to {metric.name}. "
+        f"Use {' or '.join(repr(each.lower()) for each in choices)}, or leave method out."
     )
 
 
