@@ -42,7 +42,7 @@ def score_everything(actual: Any, predicted: Any, sample_weight: Any) -> list[An
 
 
 def time_bootstrap(score: Callable[..., Any], actual: Any, predicted: Any, subject: Any) -> float:
-    """Return the CPU time of N_DRAWS draws, each of which weights items by their subject's count."""
+    """Return the CPU time of N_DRAWS draws of subjects, which are passed on as item weights."""
     rng, n_subjects = np.random.default_rng(0), subject.max() + 1
 
     def draw() -> None:

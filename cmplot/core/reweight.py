@@ -1,6 +1,6 @@
 """Validate the arguments of `ConfusionMatrix.reweight`."""
 
-from collections.abc import Mapping
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -55,13 +55,13 @@ def _read_shares(cm: MatrixBase, shares: Any, by: str) -> Array:
     """Return the share given for each position, and NaN where none was given."""
     # An abstain column has no row of items, so it is a stratum only among the predictions.
     positions = [at for at, role in enumerate(cm.roles) if role != "abstain" or by == "pred"]
-    if isinstance(shares, Mapping) or hasattr(shares, "keys"):  # a pandas Series goes by its index
+    if hasattr(shares, "keys"):  # a mapping, or a pandas Series, which goes by its index
         keys, shares = list(shares.keys()), [value for _, value in shares.items()]
         positions = [cm.index(key) for key in keys]
         if len(set(positions)) < len(positions):
             raise ValueError(f"shares names a class twice ({preview(keys)}). Give each one once.")
-    elif np.isscalar(shares) or getattr(shares, "ndim", None) == 0:
-        shares = _split_prevalence(cm, shares, positions)
+    elif isinstance(shares, Real):
+        shares = _split_prevalence(cm, float(shares), positions)
     given = to_numbers(shares, "shares").astype(np.float64)
     if given.shape != (len(positions),):
         raise ValueError(
@@ -80,16 +80,13 @@ def _read_shares(cm: MatrixBase, shares: Any, by: str) -> Array:
     return values
 
 
-def _split_prevalence(cm: MatrixBase, prevalence: Any, positions: list[int]) -> list[float]:
+def _split_prevalence(cm: MatrixBase, share: float, positions: list[int]) -> list[float]:
     """Return the shares of two classes, given that of the positive one."""
-    if isinstance(prevalence, str | bytes | bool):
-        raise TypeError(f"shares must be a number, a list or a mapping, not {prevalence!r}.")
     if len(positions) != 2:
         raise ValueError(
             f"One number is the prevalence of the positive class of two, but this matrix has "
             f"{len(positions)} classes. Pass {{class: share}}, or call one_vs_rest first."
         )
-    share = float(prevalence)
     if not 0 < share < 1:
         advice = f" For {share:g}%, write {share / 100:g}." if 1 <= share < 100 else ""
         raise ValueError(f"A prevalence is between 0 and 1, not {share:g}.{advice}")

@@ -72,10 +72,9 @@ class PairedCells:
 
     def relabel(self, positions: Positions) -> Self:
         """Move class ``i`` to ``positions[i]``."""
-        return self.from_batches(
-            (*np.take(positions, np.unravel_index(keys, _KEY_SHAPE)), counts)
-            for keys, counts in self.chunks
-        )
+        rows, (before, after), counts = self.to_cells()
+        new = np.asarray(positions)
+        return self.from_batches([(new[rows], new[before], new[after], counts)])
 
     def to_cells(self) -> Cells:
         """Return the distinct cells, in an order that does not depend on the batches."""
@@ -250,7 +249,7 @@ def holm(p_values: Array) -> Array:
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]  # NaN sorts last
     corrected = np.full(len(p_values), np.nan)
     corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
-    return np.minimum(corrected, 1)
+    return corrected.clip(max=1)
 
 
 def holm_level(p_values: Array, level: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.stats.cells import count_keys
 from cmplot.stats.tally import ERROR_SUMS, RoleMasks, Tally
-from cmplot.utils.blocks import Array, Positions
+from cmplot.utils.blocks import Array
 
 
 class SubjectCells(NamedTuple):
@@ -45,11 +45,6 @@ class SubjectCells(NamedTuple):
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         """Add up records that use the same subject codes and class positions."""
         return cls.from_items(*map(np.concatenate, zip(*parts, strict=True)))
-
-    def relabel(self, positions: Positions) -> Self:
-        """Move class ``i`` to ``positions[i]``. Classes that share a position are merged."""
-        rows, columns = np.take(positions, self.rows), np.take(positions, self.columns)
-        return self.from_items(self.subjects, rows, columns, self.counts)
 
     def select(self, block: slice) -> Self:
         """Return the cells of the subjects in a range of codes."""

@@ -145,6 +145,7 @@ def test_with_subjects_each_replicate_is_reweighted_again():
         (MAP, [0.2], "has 4 classes.*one_vs_rest"),
         (MAP, [{"a": 1, "b": 1}], "no value for 'c', 'd'"),
         (MAP, [{"e": 1}], "no class 'e'"),
+        (confusion_matrix([0, 1], [0, 1], ["a", "b"]), [{"a": 1, 0: 2, "b": 1}], "a class twice"),
         (MAP.focus(["a"]), [[1, 1]], "focused"),
         (STUDY.reweight(0.2), [0.1], "already reweighted"),
         (ConfusionMatrix(STUDY, ["ill", "well"]), [0.2], "positive=.*'ill': 0.8, 'well': 0.2"),
