@@ -27,7 +27,7 @@ PAIRED_METRICS = ["accuracy", "macro_f1", "kappa"]
 # A metric's name, and the class that it is taken of, if any.
 SUBJECT_METRICS = [("accuracy", None), ("macro_f1", None), ("kappa", None), ("recall", 3)]
 # The standard deviation of the log of a subject's size. At 1.5, the largest of ten subjects
-# typically holds over 40% of the items.
+# typically holds 40% of the items.
 SUBJECT_SIZES = {"equal": 0.0, "very unequal": 1.5}
 STRATIFIED_METRICS = [("accuracy", None), ("macro_f1", None), ("kappa", None)]
 STRATIFIED_METRICS += [("recall", 1), ("precision", 1)]

@@ -11,7 +11,7 @@ MIN_CLASS_SUBJECTS = 3
 
 
 class Reason(NamedTuple):
-    """A reason in two lengths: a phrase for a footnote, and a full message with the fix."""
+    """A reason in two lengths: a short phrase, and a full message with the fix."""
 
     note: str
     message: str
@@ -62,9 +62,6 @@ MERGED_STRATA = Reason(
     "With subjects, a reweighted matrix has no intervals once its classes are merged or focused. "
     "Read the intervals from the matrix that reweight returned.",
 )
-
-# Every phrase that a footnote can hold, for translation.
-NOTES = tuple(value.note for value in list(globals().values()) if isinstance(value, Reason))
 
 
 def explain(reason: Reason, name: str, values: ValueKind, n_subjects: int | None) -> str:
