@@ -1,4 +1,4 @@
-"""Reads a figure as its reader does: each string, where it is, and the colour under it."""
+"""Render a figure and record each string that is drawn, where it is, and the colour under it."""
 
 import math
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from matplotlib.textpath import text_to_path
 
 @dataclass
 class Seen:
+    """One line of text, as it was drawn."""
+
     text: str
     size: float
     colour: tuple
@@ -24,7 +26,7 @@ class Seen:
 
 
 class _Recorder(RendererBase):
-    """Paints everything but text, which it notes down."""
+    """A renderer that records text instead of drawing it, and draws everything else with Agg."""
 
     def __init__(self, width, height, dpi, hinted):
         super().__init__()
@@ -49,9 +51,9 @@ class _Recorder(RendererBase):
         return [self.points_to_pixels(size) for size in sizes]
 
     def draw_text(self, gc, x, y, s, prop, angle, ismath=False, mtext=None):
-        # Text that matplotlib never measured is stamped from its outline, which is not hinted.
-        stamped = s not in self.measured
-        measure = self._exact if stamped else self.get_text_width_height_descent
+        # Text that matplotlib never measured is drawn from its outline, which is not hinted.
+        is_outline = s not in self.measured
+        measure = self._exact if is_outline else self.get_text_width_height_descent
         width, height, descent = measure(s, prop, ismath)
         box = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - (0, descent)
         cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -60,6 +62,8 @@ class _Recorder(RendererBase):
 
 
 def wcag(a, b):
+    """Return the WCAG contrast ratio of two RGB colours."""
+
     def light(rgb):
         linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in rgb]
         return np.dot(linear, [0.2126, 0.7152, 0.0722]) + 0.05
@@ -68,6 +72,8 @@ def wcag(a, b):
 
 
 class Reading:
+    """The text and pixels of a Plot or Figure. `hinted` measures text as Agg does, not as PDF."""
+
     def __init__(self, plot, hinted=False):
         self.plot = plot
         figure = getattr(plot, "figure", plot)
@@ -86,17 +92,17 @@ class Reading:
         return self.pixels[min(max(int(y), 0), height - 1), min(max(int(x), 0), width - 1)]
 
     def colour(self, row, column, ax=None):
-        """The colour of a cell."""
+        """Return the colour of a cell."""
         return self.colour_at(*(ax or self.plot.ax).transData.transform((column, row)))
 
     def within(self, ax):
-        """What is written inside an Axes, in reading order, with its place in data units."""
+        """Return the text inside an Axes from top to bottom, each with its data coordinates."""
         inside = [each for each in self.seen if ax.bbox.contains(*each.centre)]
         inside.sort(key=lambda each: -each.centre[1])
         return [(each, *ax.transData.inverted().transform(each.centre)) for each in inside]
 
     def cells(self, ax=None):
-        """The text of each cell, with its lines joined by "|"."""
+        """Return the text of each cell, with its lines joined by "|"."""
         ax = ax or self.plot.ax
         rows, columns = (round(max(limits) + 0.5) for limits in (ax.get_ylim(), ax.get_xlim()))
         table = [[[] for _ in range(columns)] for _ in range(rows)]
@@ -105,7 +111,7 @@ class Reading:
         return [["|".join(cell) for cell in row] for row in table]
 
     def values(self, name):
-        """The numbers of a strip, each read where it is drawn, in the order of the classes."""
+        """Return the numbers that are drawn in a strip, in the order of the classes."""
         ax, matrix = self.plot.panels[name], self.plot.ax
         along = int(ax.bbox.intervaly == pytest.approx(matrix.bbox.intervaly))
         boxes = [text.get_window_extent().padded(1) for text in ax.texts if text.get_text()]
@@ -115,15 +121,15 @@ class Reading:
         return [s.text for s in sorted(found, key=lambda s: s.centre[along] * (1 - 2 * along))]
 
     def row(self, first):
-        """The line of a table that has ``first`` in it."""
+        """Return the strings on the line of a table, from ``first`` on."""
         y = next(each for each in reversed(self.seen) if each.text == first).centre[1]
-        level = [each for each in self.seen if abs(each.centre[1] - y) < 2.5 * self.point]
-        level.sort(key=lambda each: each.centre[0])
-        texts = [each.text for each in level]
+        same_line = [each for each in self.seen if abs(each.centre[1] - y) < 2.5 * self.point]
+        same_line.sort(key=lambda each: each.centre[0])
+        texts = [each.text for each in same_line]
         return texts[texts.index(first) :]
 
     def faults(self, bounds=None):
-        """Text that is tiny, faint, out of ``bounds`` or of its cell, or on other text."""
+        """List the text that is tiny, faint, outside ``bounds`` or its cell, or on other text."""
         bounds = (bounds or self.page).padded(0.3 * self.point)
         found = []
         for each in self.seen:
@@ -141,9 +147,8 @@ class Reading:
         found = []
         axes = getattr(self.plot, "matrices", {}).values() or [getattr(self.plot, "ax", None)]
         for ax in (each for each in axes if each is not None and each.images):
-            marks = any(
-                len(line.get_xdata()) for line in ax.lines
-            )  # their numbers lie across cells
+            # The numbers of ringed confusions may lie across cells.
+            marks = any(len(line.get_xdata()) for line in ax.lines)
             for each, x, y in () if marks else self.within(ax):
                 reach = ax.transData.inverted().transform(each.corners) - np.round([x, y])
                 if np.abs(reach).max() > 0.5:
@@ -157,11 +162,11 @@ class Reading:
         for i, each in enumerate(self.seen):
             near = np.flatnonzero(((low[:i] < high[i]) & (high[:i] > low[i])).all(axis=1))
             for other in (self.seen[j] for j in near):
-                if self._meet(each, other):
+                if self._intersect(each, other):
                     found.append(f"overlap: {each.text} / {other.text}")
         return found
 
-    def _meet(self, a, b):
+    def _intersect(self, a, b):
         turns = np.radians([a.angle, a.angle + 90, b.angle, b.angle + 90])
         axes = np.array([np.cos(turns), np.sin(turns)])
         on_a, on_b = a.corners @ axes, b.corners @ axes

@@ -1,4 +1,4 @@
-"""The order in which a figure gives things up, and how it behaves among matplotlib's own calls."""
+"""The order in which parts are dropped, and how a figure responds to matplotlib's own calls."""
 
 import gc
 import io
@@ -12,8 +12,17 @@ import numpy as np
 import pytest
 import seaborn as sns
 from matplotlib.figure import Figure
+from mpl_toolkits.axes_grid1 import make_axes_locatable
 
-from cmplot import ConfusionMatrix, FitWarning, plot_confusion_matrix, plot_grid, plot_report
+from cmplot import (
+    ConfusionMatrix,
+    FitWarning,
+    confusion_matrix,
+    plot_confusion_matrix,
+    plot_difference,
+    plot_grid,
+    plot_report,
+)
 from tests.plots.samples import GRADES, THINGS, simulated, tick_texts
 from tests.probe import Reading
 
@@ -50,16 +59,15 @@ def test_a_venue_limits_the_size_of_text():
     assert max(seen.size for seen in read(GRADES, width="nature-full", metrics=True).seen) == 7
 
 
-def test_numbers_shrink_then_lose_decimals_then_go():
+def test_numbers_shrink_then_lose_the_percent_sign_then_decimals_then_go():
     stages = []
-    for width in (8, 4.4, 3.4, 1.9):
+    for width in (8, 4.6, 3.4, 2.6, 1.6):
         reading = read(TEN, normalize=True, width=width)
         inside = reading.within(reading.plot.ax)
         stages.append((reading.cells()[0][0], inside[0][0].size if inside else None))
     assert [text for text, _ in stages[:2]] == [f"{TEN.metric('recall')[0]:.1%}"] * 2
     assert stages[0][1] > stages[1][1] >= 6
-    assert stages[2][0] in ("97%", "97")
-    assert stages[3][0] == ""
+    assert [text for text, _ in stages[2:]] == ["97.2", "97", ""]
 
 
 def test_names_wrap_then_are_keyed_then_shorten_and_stay_distinct():
@@ -374,3 +382,130 @@ def test_fonts_are_those_in_force_at_the_call():
 def test_the_page_is_the_colour_that_the_style_saves_on():
     plt.style.use("classic")
     assert plot_confusion_matrix(GRADES).figure.get_facecolor() == (1, 1, 1, 1)
+
+
+SLEEP = ConfusionMatrix(
+    [
+        [6614, 745, 181, 81, 306],
+        [295, 1406, 631, 30, 442],
+        [391, 618, 14542, 1473, 775],
+        [29, 9, 291, 5370, 4],
+        [360, 457, 419, 7, 6474],
+    ],
+    ["W", "N1", "N2", "N3", "REM"],
+)
+
+
+def test_a_slide_is_filled_with_large_numbers():
+    reading = read(TEN, normalize=True, metrics=True, figsize=(13.33, 7.5))
+    assert min(seen.size for seen, _, _ in reading.within(reading.plot.ax)) >= 14
+    assert np.ptp([seen.corners[:, 0] for seen in reading.seen]) > 0.95 * reading.page.width
+    assert reading.faults() == []
+
+
+def test_five_classes_with_metrics_take_three_inches_of_a_column():
+    reading = read(SLEEP, normalize=True, metrics=True, width=3.3, title=None)
+    assert reading.plot.figure.get_figheight() <= 3.0
+    assert reading.cells()[1][1] == "50.1%"
+    assert reading.faults() == []
+
+
+def test_a_footnote_adds_no_height_to_a_tall_column_figure_unless_cells_must_be_square():
+    def height(**look):
+        return plot_confusion_matrix(TEN, width=3.3, **look).figure.get_figheight()
+
+    assert height() == pytest.approx(height(notes=False), abs=0.021)
+    assert height(aspect="equal") > height() + 0.1
+
+
+def test_in_a_crowded_grid_the_names_outlast_the_colour_bar():
+    cm = ConfusionMatrix([[795, 4], [2, 26]], ["absent", "present"])
+    plot = plot_grid({f"reader {i}": cm for i in range(24)}, ncols=6, width="nature-full")
+    reading = Reading(plot)
+    assert (reading.texts.count("absent"), reading.texts.count("present")) == (10, 10)
+    assert reading.faults() == []
+
+
+def test_names_outlast_even_a_colour_bar_that_was_asked_for():
+    with pytest.warns(FitWarning, match="colour bar"):
+        plot = plot_confusion_matrix(TEN, colorbar=True, figsize=(1.7, 1.5))
+    assert len(tick_texts(plot.ax.yaxis)) == len(tick_texts(plot.ax.xaxis)) == 10
+
+
+@pytest.mark.parametrize("normalize", [None, True])
+@pytest.mark.parametrize(("k", "n"), [(3, 3000), (10, 500), (10, 10_000)])
+def test_every_epoch_has_the_same_figure_size(k, n, normalize):
+    rng = np.random.default_rng(0)
+    actual, sizes = rng.integers(0, k, n), set()
+    for skill in np.linspace(0, 1, 12) ** 0.5:
+        predicted = np.where(rng.random(n) < skill, actual, rng.integers(0, k, n))
+        cm = confusion_matrix(actual, predicted, THINGS[:k])
+        plot = plot_confusion_matrix(cm, None, normalize, metrics=True, figure=Figure())
+        sizes.add(tuple(plot.figure.get_size_inches()))
+    assert len(sizes) == 1
+
+
+@pytest.mark.parametrize("location", ["left", "right", "bottom"])
+def test_a_users_colorbar_on_a_narrow_difference_stands_beside_the_matrix(location):
+    plot = plot_difference(simulated(3), simulated(3, seed=1), width=3.3)
+    bar = plt.colorbar(label="Change", location=location)
+    assert Reading(plot).faults() == []
+    along = "intervalx" if location == "bottom" else "intervaly"
+    assert getattr(bar.ax.bbox, along) == pytest.approx(getattr(plot.ax.bbox, along), abs=0.5)
+
+
+def test_an_appended_axes_follows_the_columns():
+    plot = plot_confusion_matrix(TEN, metrics=True)
+    top = make_axes_locatable(plot.ax).append_axes("top", 0.6, pad=0.3, sharex=plot.ax)
+    top.bar(range(10), TEN.predicted_totals)
+    top.tick_params(labelbottom=False)
+    plt.tight_layout()
+    assert Reading(plot).faults() == []
+    assert top.bbox.intervalx == pytest.approx(plot.ax.bbox.intervalx, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda plot: plot.figure.supylabel("Added"),
+        lambda plot: plot.figure.supxlabel("Added"),
+        lambda plot: plot.figure.legend([plt.Line2D([], [])], ["Added"], loc="center right"),
+        lambda plot: plot.ax.secondary_yaxis("right").set_ylabel("Added"),
+        lambda plot: plot.ax.secondary_xaxis("top").set_xlabel("Added"),
+        lambda plot: plot.ax.twiny().set_xlabel("Added"),
+    ],
+)
+def test_labels_that_the_user_adds_get_room(add):
+    plot = plot_confusion_matrix(GRADES, metrics=True)
+    add(plot)
+    reading = Reading(plot)
+    assert "Added" in reading.texts
+    assert reading.faults() == []
+
+
+def test_subplots_adjust_is_obeyed_on_our_own_figure():
+    plot = plot_confusion_matrix(GRADES, figsize=(5, 5))
+    plt.subplots_adjust(bottom=0.5)
+    assert Reading(plot).faults() == []
+    assert plot.ax.get_position().y0 >= 0.5 - 1e-6
+
+
+@pytest.mark.parametrize(
+    "limits", [(0, 1), (1, 0), (0.2, 0.3), (50, 60), (-9, -5), (-1e9, 1e9), (0, 1e-9)]
+)
+@pytest.mark.parametrize("setter", ["set_xlim", "set_ylim"])
+@pytest.mark.filterwarnings("ignore::cmplot.FitWarning")
+def test_any_view_of_the_matrix_draws(limits, setter):
+    for look in ({}, {"ax": plt.subplots(layout="constrained")[1]}):
+        plot = plot_confusion_matrix(GRADES, metrics=True, **look)
+        getattr(plot.ax, setter)(limits)
+        assert Reading(plot).faults() == []
+        assert getattr(plot.ax, setter.replace("set", "get"))() == limits
+
+
+@pytest.mark.parametrize("name", ["a", "b", "c"])
+def test_clearing_one_matrix_of_a_grid_leaves_a_figure_that_draws(name):
+    plot = plot_grid(dict.fromkeys("abc", GRADES), metrics=True)
+    plot.matrices[name].clear()
+    # The first Axes holds the others.
+    assert Reading(plot).texts.count("90") == (0 if name == "a" else 2)

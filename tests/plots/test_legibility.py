@@ -12,8 +12,7 @@ from tests.plots.generated import generate
 from tests.plots.samples import GRADES
 from tests.probe import Reading
 
-CROWDED_GRID = 809
-SEEDS = sorted({*range(int(os.environ.get("LEGIBILITY_SEEDS", "120"))), CROWDED_GRID})
+SEEDS = range(int(os.environ.get("LEGIBILITY_SEEDS", "130")))
 
 
 def read_generated(seed):
@@ -29,6 +28,15 @@ def test_generated_figure_is_legible(seed):
     assert reading.faults() == []
     for other in set(reading.plot.figure.axes) - {reading.plot.ax}:
         assert [s.text for s in reading.seen if other.bbox.contains(*s.centre)] == []
+
+
+@pytest.mark.filterwarnings("ignore::cmplot.FitWarning")
+@pytest.mark.parametrize("look", [{"width": 2.6}, {"figsize": (8, 3)}, {"figsize": (3.5, 4)}])
+def test_a_crowded_grid_drops_parts_instead_of_overlapping(look):
+    names = [f"a rather long class name, number {i}" for i in range(16)]
+    cm = cmplot.ConfusionMatrix(900 * np.eye(16, dtype=int) + 11, names)
+    plot = cmplot.plot_grid(dict.fromkeys(names[:5], cm), metrics=True, ci=True, **look)
+    assert Reading(plot).faults() == []
 
 
 @pytest.mark.parametrize("metrics", [None, ["accuracy", "macro_f1"], ["recall"]])

@@ -12,6 +12,7 @@ from cmplot.draw.placing import surroundings
 from cmplot.draw.style import Style
 
 _ROUNDING_ALLOWANCE = 0.5  # points added to each margin that a layout engine is asked for
+_PLAN_ERROR = 10.0  # points by which the real space may fall short of the plan
 _TABLE_GUTTER = 0.6  # ems
 _SAME_ROW_TOLERANCE = 1.0  # points
 
@@ -141,7 +142,7 @@ class AxesRegion:
         """Return how far below the top of its position `ax` begins, if it is centred."""
         if region := self._find_region(ax):
             space, _, layout = region.plan
-            return max(space.measure_spare(layout.frame, layout.bounds)[1] / 2, 0)
+            return max(space.measure_spare(layout.frame, layout.bounds)[1] / 2 - _PLAN_ERROR, 0)
         active = surroundings.position_to_rect(ax.get_position(), ax.figure)
         return active.top - surroundings.get_slot(ax).top
 

@@ -28,6 +28,7 @@ _ANY_ASPECT = (0.01, 100.0)  # a range of cell height over width
 _MIN_WIDENED_ASPECT = 0.4  # times the default
 _MIN_GAIN_FROM_WIDENING = 1.15  # in the font size of the numbers
 _MIN_FLATTENED_ASPECT = 0.85
+_SAME_SIZE = 0.95  # a matrix with this fraction of the side of another is about as large
 _MAX_WIDTH_WITH_TABLES = 60.0  # ems; if a figure would be wider, its tables go below the matrix
 # The cells of a long, thin table are stretched, to keep the ratio of its sides within this.
 _MAX_SIDE_RATIO, _MAX_UNSTRETCHED_CLASSES = 4.0, 25
@@ -57,11 +58,13 @@ def fit_figure(
     score = score_layout(space, kept)
     if score > score_layout(None, earlier):
         return _fit_cell_aspect(context, search, context.choices.size)
-    # A user's Axes may have more room than was estimated, perhaps enough for what is missing.
-    could_name = score.unnamed and could_name_rows(context)
-    if space.kind == "axes" and (could_name or score.lost or score.cut):
+    # The room around a user's Axes was only estimated. If there is more, it may hold what is
+    # missing. If there is less, an optional part may no longer be worth its cost.
+    is_lacking = score.lost or score.cut or (score.unnamed and could_name_rows(context))
+    if space.kind == "axes" and (is_lacking or kept.side < _SAME_SIZE * earlier.side):
         new = _fit_cell_aspect(context, search, context.choices.size)
-        return new if score_layout(space, new) < score else kept
+        if (score_layout(space, new), -_SAME_SIZE * new.side) < (score, -kept.side):
+            return new
     return kept
 
 
