@@ -126,6 +126,8 @@ class AxesRegion:
         if self.plan.layout.tables:  # a block of text needs more air than an axis label does
             limit = self._style.usual_margins[0] - _TABLE_GUTTER * self._style.size
             free = free._replace(left=min(free.left, limit))
+        # Ordinary Axes set the line if there are any, since they will not move to meet it.
+        row = [each for each in row if not self._find_region(each)] or row
         title_line = round(min(map(self._measure_drop, row)), 1) if row else None
         size = round(slot.width, 2), round(slot.height, 2)
         return Place(slot, Space(*size, free, "axes", title_line), self.plan.layout)
