@@ -40,7 +40,8 @@ def inked_span(reading, ax, row, darker_than):
 
 
 def test_a_strips_whisker_runs_from_one_end_of_the_interval_to_the_other():
-    cm = ConfusionMatrix([[6, 4], [5, 15]])
+    # With this many classes the intervals are drawn, since there is no room to print them.
+    cm = ConfusionMatrix(np.kron(np.eye(8, dtype=int), [[6, 4], [5, 15]]))
     plot = plot_confusion_matrix(cm, metrics=["recall"], ci=True)
     plot.figure.set_dpi(200)
     low, high = cm.interval("recall")
