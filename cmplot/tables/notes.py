@@ -5,6 +5,7 @@ Figures and tables both take their notes from here, so that they always say the 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cmplot.core.comparable import Comparable
 from cmplot.core.comparison import Comparison
@@ -44,8 +45,8 @@ class Notes:
     ----------
     names
         The name of each matrix, for a note that applies to only some of them. May be empty.
-    methods
-        Each method that gave an interval, with the metrics that it was used for.
+    methods_by_matrix
+        For each matrix, the method that gave each metric's interval.
     withheld
         The metrics that lack an interval, each with a message that says why and what to do.
     withheld_by_reason
@@ -63,7 +64,7 @@ class Notes:
     matrices: Sequence[ConfusionMatrix]
     level: float | None
     names: Sequence[str] = ()
-    methods: dict[str, list[MetricSpec]] = field(default_factory=dict)
+    methods_by_matrix: Sequence[dict[MetricSpec, str]] = ()
     withheld: dict[MetricSpec, str] = field(default_factory=dict)
     withheld_by_reason: dict[str, list[MetricSpec]] = field(default_factory=dict)
     undefined_as_zero: Sequence[MetricSpec] = ()
@@ -73,13 +74,18 @@ class Notes:
     corrected: Sequence[MetricSpec] = ()
     n_corrected: int = 0
 
+    @cached_property
+    def methods(self) -> dict[str, list[MetricSpec]]:
+        """Each method that gave an interval, with the metrics that it was used for."""
+        return _group_by_method(pair for each in self.methods_by_matrix for pair in each.items())
+
     def format(self, words: Words, detailed: bool = False) -> list[str]:
         """Return the notes that apply. With `detailed`, as in tables, name each metric's method."""
         notes = [
             *self._describe_each(words, [_describe_reweighting(cm, words) for cm in self.matrices]),
             *self._describe_averages(words),
             *self._describe_units(words),
-            self._describe_methods(words, detailed),
+            *self._describe_methods(words, detailed),
         ]
         for reason, specs in self.withheld_by_reason.items():
             if phrase := WITHHELD_PHRASES[reason]:
@@ -111,7 +117,7 @@ class Notes:
     def _describe_units(self, words: Words) -> list[str]:
         """State the number of subjects, or say that the intervals treat items as independent."""
         counts = {cm.n_subjects for cm in self.matrices if cm.n_subjects is not None}
-        is_range = len(counts) > (_MAX_LISTED if self.names else 1)
+        is_range = len(counts) > 1 and not 0 < len(self.names) <= _MAX_LISTED
 
         def describe(n: int | None) -> str:
             if n is None:
@@ -136,14 +142,20 @@ class Notes:
             merged.append(words("{names}: {note}", names=listed, note=note))
         return merged
 
-    def _describe_methods(self, words: Words, detailed: bool) -> str:
-        if self.level is None or not self.methods:
+    def _describe_methods(self, words: Words, detailed: bool) -> list[str]:
+        """Name the methods once, or for each matrix if some metric had more than one."""
+        specs = [spec for group in self.methods.values() for spec in group]
+        if len(set(specs)) == len(specs):
+            return [self._list_methods(self.methods, words, detailed)]
+        groups = (_group_by_method(each.items()) for each in self.methods_by_matrix)
+        return self._describe_each(words, [self._list_methods(g, words, detailed) for g in groups])
+
+    def _list_methods(self, used: dict[str, list[MetricSpec]], words: Words, detailed: bool) -> str:
+        if self.level is None or not used:
             return ""
         level = words.level(self.level)
         # The usual method comes first, and the fallback last.
-        methods = sorted(
-            self.methods, key=lambda m: (m in _FALLBACK_METHODS, m in ("log", "Newcombe"))
-        )
+        methods = sorted(used, key=lambda m: (m in _FALLBACK_METHODS, m in ("log", "Newcombe")))
         # The exact interval of a difference is not Clopper and Pearson's.
         full_names = {} if self.test else {"exact": "exact Clopper-Pearson"}
         names = [words(full_names.get(method, method)) for method in methods]
@@ -152,8 +164,8 @@ class Notes:
         if len(methods) == 1:
             return words("{level} {method} intervals", level=level, method=names[0])
 
-        covered = [_list_headings(words, self.methods[method]) for method in methods]
-        n_rest = len(self.methods[methods[-1]]) if methods[-1] in _FALLBACK_METHODS else 0
+        covered = [_list_headings(words, used[method]) for method in methods]
+        n_rest = len(used[methods[-1]]) if methods[-1] in _FALLBACK_METHODS else 0
         if has_rest := n_rest > (0 if detailed else _MAX_BEFORE_REST):
             covered[-1] = words("the rest")
         parts = [
@@ -199,13 +211,14 @@ def collect_notes(
     comparable = matrices if isinstance(matrices, Comparable) else Comparable([*matrices], (), True)
     specs = [spec for spec in metrics if spec.metric is not None]
     has_average = any(spec.is_class_average for spec in specs)
-    methods: dict[str, list[MetricSpec]] = {}
+    measured = comparable.matrices[:1] if comparison else comparable.matrices
+    methods: list[dict[MetricSpec, str]] = [{} for _ in measured]
     by_reason: dict[str, list[MetricSpec]] = {}
     withheld, tests = {}, {}
     for spec in specs:
         if not (level and spec.name and spec.has_interval):
             continue
-        for cm in comparable.matrices[:1] if comparison else comparable.matrices:
+        for cm, method_of in zip(measured, methods, strict=True):
             source = comparison or cm
             of = cm.positive if positive_only and spec.per_class else None
             # With subjects, some classes may have an interval while others have none.
@@ -216,8 +229,7 @@ def collect_notes(
                 if message:
                     continue
             choose = comparison.method if comparison else cm.interval_method
-            if spec not in (used_for := methods.setdefault(choose(spec.name, method) or "", [])):
-                used_for.append(spec)
+            method_of[spec] = choose(spec.name, method) or ""
             if comparison and (test := comparison.test(spec.name, method)):
                 tests[spec] = test
     return Notes(
@@ -234,6 +246,13 @@ def collect_notes(
         [spec for spec in tests if spec.per_class and n_corrected > 1],
         n_corrected,
     )
+
+
+def _group_by_method(pairs: Iterable[tuple[MetricSpec, str]]) -> dict[str, list[MetricSpec]]:
+    groups: dict[str, list[MetricSpec]] = {}
+    for spec, method in dict.fromkeys(pairs):
+        groups.setdefault(method, []).append(spec)
+    return groups
 
 
 def _describe_reweighting(cm: ConfusionMatrix, words: Words) -> str:

@@ -200,9 +200,7 @@ def _list_vertically(results: Results, style: TableFormat, corner: object) -> Pr
 
     lines = []
     for spec in results.metrics:
-        # On a line of its own, "Total" would be read as all the items.
-        is_total = spec.name == "support" and not spec.has_own_heading
-        title = words("Actual positives") if is_total else spec.heading(words)
+        title = _name_for_positive(spec, words)
         value, _, interval = style.format_value(spec, estimates[spec.key])
         texts = value, interval, _format_fraction(spec, cm, words)
         lines.append(Line((title,), list(map(Cell, texts))))
@@ -211,6 +209,12 @@ def _list_vertically(results: Results, style: TableFormat, corner: object) -> Pr
     heading = Line((_name_corner(corner, words("Metric")),), list(map(Cell, headings)))
     notes = format_notes(results, words, _describe_prevalence(results, style))
     return _drop_empty_columns(PrintedTable(heading, [lines], notes))
+
+
+def _name_for_positive(metric: MetricSpec, words: Words) -> str:
+    """Return a metric's heading where no class is named, so "Total" would mean all the items."""
+    is_total = metric.name == "support" and not metric.has_own_heading
+    return words("Actual positives") if is_total else metric.heading(words)
 
 
 def _format_fraction(metric: MetricSpec, cm: ConfusionMatrix, words: Words) -> str:
@@ -239,7 +243,8 @@ def _format_several(results: Results, style: TableFormat) -> PrintedTable:
     titles = [""] * len(lines[0].titles)
     if results.rows[0].kind != "result":
         titles[-1] = words("Class")
-    heading = Line(tuple(titles), [Cell(spec.heading(words)) for spec in results.metrics])
+    name = _name_for_positive if results.rows[0].kind == "result" else MetricSpec.heading
+    heading = Line(tuple(titles), [Cell(name(spec, words)) for spec in results.metrics])
     return PrintedTable(heading, _group(lines), format_notes(results, words))
 
 

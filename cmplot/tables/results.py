@@ -132,7 +132,7 @@ def compute_results(
             for key, cm in matrices.items()
             for row in _make_rows(cm, key, specs, {}, level, method)
         ]
-    names = [", ".join(map(str, key)) for key in matrices]
+    names = [" / ".join(map(str, key)) for key in matrices]
     notes = collect_notes(specs, comparable, level, method, names=names, positive_only=has_positive)
     positives = {row.cm.names[row.position] for row in rows if row.position is not None}
     positive = positives.pop() if has_positive and len(positives) == 1 else None
@@ -274,7 +274,8 @@ def _list_averages(
     averages: dict[MetricSpec, dict[RowKind, MetricSpec]] = {}
     kinds: list[RowKind] = ["macro", "weighted"]
     for spec in metrics:
-        if spec.metric and spec.per_class and spec.unit == "share":
+        # Prevalence describes the items and not the model, so it has no averages.
+        if spec.metric and spec.per_class and spec.unit == "share" and spec.name != "prevalence":
             names = {kind: f"{kind}_{spec.metric.asked_as}" for kind in kinds}
             averages[spec] = {
                 kind: MetricSpec.from_name(name)

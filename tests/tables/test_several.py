@@ -121,3 +121,14 @@ def test_bad_results(results, error, message):
 def test_a_numbered_class_that_averages_leave_out_does_not_read_as_a_count():
     models = {name: confusion_matrix([0, 0, 1], [0, p, 1]) for name, p in [("a", 1), ("b", 3)]}
     assert metrics_table(models, "macro_f1").attrs["notes"] == ["Averages leave out: class 3."]
+
+
+def test_prevalence_has_no_averages():
+    table = metrics_table(ConfusionMatrix([[5, 1], [1, 3]], ["a", "b"]), "prevalence")
+    assert table["prevalence"].to_dict() == {"a": 0.6, "b": 0.4}
+
+
+def test_results_whose_intervals_have_different_methods_are_named():
+    sample = ConfusionMatrix([[90, 10], [20, 80]])
+    notes = metrics_table({"a": sample.reweight(0.02), "b": sample}, "ppv", ci=True).attrs["notes"]
+    assert notes[-2:] == ["a: 95% intervals: Dirichlet.", "b: 95% intervals: Wilson."]
