@@ -27,6 +27,7 @@ WITHHELD_PHRASES = {
     reasons.COUNT.note: "",
     reasons.NO_DIAGONAL.note: "",
     reasons.RATES.note: "",
+    reasons.UNORDERED.note: "",
     reasons.WEIGHTED.note: "Weighted counts have no intervals",
     reasons.DEPENDENT.note: "No intervals: the items are not independent",
     reasons.FEW_SUBJECTS.note: "No intervals: too few subjects",

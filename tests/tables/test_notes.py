@@ -93,7 +93,8 @@ def test_exact_intervals_match_the_published_ones():
 
 
 def test_every_reason_to_withhold_an_interval_has_a_phrase():
-    assert set(WITHHELD_PHRASES) == set(reasons.NOTES)
+    known = [each for each in vars(reasons).values() if isinstance(each, reasons.Reason)]
+    assert set(WITHHELD_PHRASES) == {reason.note for reason in known}
     assert set(filter(None, WITHHELD_PHRASES.values())) <= set(WORDS)
 
 
