@@ -130,7 +130,9 @@ def plot_report(
     tables.append(replace(table, notes=tuple(notes)))
 
     highlights = find_highlights(request, view, limits.confusions)
-    spec = replace(spec, summary=tuple(summary), tables=tuple(tables), highlights=highlights)
+    spec = replace(
+        spec, summary=(*summary, *spec.summary), tables=tuple(tables), highlights=highlights
+    )
     return request.draw(replace(spec, is_report=True), _PAGE)
 
 

@@ -86,7 +86,12 @@ def test_a_study_is_grouped_and_fits_a_journal(width, inches):
     from_top = sorted((s for s in reading.seen if s.text in names), key=lambda s: -s.centre[1])
     assert [s.text for s in from_top] == [n for key in results for n in (key, *results[key])]
     low, high = results["ST"]["Medical students"].interval("recall", of="ill")
-    assert reading.row("Medical students")[3] == f"{100 * low:.1f}–{100 * high:.1f}"
+    found = results["ST"]["Medical students"].tp[1]
+    assert reading.row("Medical students")[2:] == [
+        f"{100 * low:.1f}–{100 * high:.1f}",
+        f"{found}/30",
+    ]
+    assert "n = 800" in reading.texts
 
 
 def test_of_many_labels_the_weakest_are_shown_and_the_figure_says_so():
@@ -255,11 +260,13 @@ def test_a_cleared_axes_is_an_ordinary_one_again():
     assert ax.get_frame_on()
 
 
-def test_the_ticks_of_a_narrow_interval_have_all_their_digits():
-    reading = Reading(plot_metrics({"a": GRADES.counts * 10**5}, "accuracy"))
+def test_the_ticks_of_a_narrow_axis_have_all_their_digits():
+    reading = Reading(
+        plot_metrics(SITES, {"Loss": dict(zip(SITES, [77.41, 77.42, 77.44], strict=True))})
+    )
     ax = reading.plot.ax
-    labels = [float(text.rstrip("%")) for text in tick_texts(ax.xaxis)]
-    assert labels == pytest.approx(100 * np.array(ax.get_xticks()), abs=1e-9)
+    labels = [float(text) for text in tick_texts(ax.xaxis)]
+    assert labels == pytest.approx(ax.get_xticks(), abs=1e-9)
     assert np.ptp(labels) < 0.1
 
 
@@ -333,3 +340,21 @@ def test_an_axis_ends_on_labelled_ticks_and_the_last_has_the_unit(width):
     ax = Reading(plot_metrics(SITES, "specificity", width=width)).plot.ax
     assert (ax.get_xticks()[0], ax.get_xticks()[-1]) == ax.get_xlim()
     assert ["%" in text for text in tick_texts(ax.xaxis)][-2:] == [False, True]
+
+
+def test_a_trivial_difference_does_not_fill_the_axis():
+    results = {"a": [[7750, 2250], [2250, 7750]], "b": [[7790, 2210], [2210, 7790]]}
+    assert np.ptp(plot_metrics(results, "accuracy", ci=False).ax.get_xlim()) >= 0.05
+
+
+@pytest.mark.parametrize("width", ["ieee", "ieee-full"])
+def test_a_few_results_keep_their_printed_intervals_in_further_blocks(width):
+    metrics = ["sensitivity", "specificity", "ppv", "npv"]
+    reading = Reading(plot_metrics(SITES, metrics, width=width))
+    assert reading.texts.count("95% interval") == 4
+    assert reading.faults() == []
+
+
+def test_n_of_a_reweighted_result_is_its_sample():
+    reading = Reading(plot_metrics({"a": binary(SITES["North"]).reweight(0.01)}, "recall"))
+    assert reading.row("a")[:3] == ["a", "140", "90.0%"]

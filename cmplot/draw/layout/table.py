@@ -81,7 +81,7 @@ def lay_out_table(
     With a `height`, the table is a figure of its own. It then keeps its graphs, and drops rows or
     spreads them to fill the height. A `compact` table has its rows as close as they can be.
     """
-    size, sized = fit_columns(table, style, size, width, keep_graphs=height is not None)
+    size, sized = fit_columns(table, style, size, width, height)
     max_graph = _MAX_GRAPH if height is None else math.inf
     blocks = _stretch(sized, width / size, max_graph)
     small, line_height = style.limit_size(size * TICK_SCALE), size * style.font.line

@@ -20,6 +20,7 @@ _GRAPH_GAP = 1.0
 _MIN_GRAPH, _READABLE_GRAPH, _NATURAL_GRAPH, _LONG_GRAPH = 3.5, 6.0, 9.0, 14.0
 _MIN_NAME, _READABLE_NAME, _MAX_NAME = 4.0, 10.0, 26.0
 _TICK_GAP = 0.4
+_LINE, _BLOCK_LINES, _PAGE_LINES = 1.25, 5, 45  # a row, a block's headers and axis, and a page
 _MAX_SHRINK = 1.0  # points by which the font shrinks before anything is dropped
 _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their letters
 
@@ -78,15 +79,16 @@ def measure_natural_width(table: Table, style: Style) -> float:
 
 
 def fit_columns(
-    table: Table, style: Style, size: float, width: float, keep_graphs: bool
+    table: Table, style: Style, size: float, width: float, height: float | None
 ) -> tuple[float, SizedTable]:
     """Return the font size and the fullest form of `table` that fit in `width` points.
 
-    If nothing fits, the narrowest form is returned, and overflows.
+    Only a table that is a figure of its own has a `height`. If nothing fits, the narrowest form
+    is returned, and overflows.
     """
     steps = range(int(2 * (size - style.min_size)) + 2)
     sizes = [style.limit_size(size - step / 2) for step in steps]
-    for reduction, min_name_width, max_shrink in _list_reductions(table, keep_graphs):
+    for reduction, min_name_width, max_shrink in _list_reductions(table, height and height / size):
         for trial in (each for each in sizes if each >= size - max_shrink):
             sized = _narrow_names(table, style, reduction, width / trial, min_name_width)
             if sized.width * trial <= width + 1e-6:
@@ -106,27 +108,35 @@ def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
     return first * SLACK / 2, last * SLACK / 2
 
 
-def _list_reductions(table: Table, keep_graphs: bool) -> Iterator[_Attempt]:
+def _list_reductions(table: Table, height: float | None) -> Iterator[_Attempt]:
     """Yield ever narrower forms of a table, so that what matters least is given up first."""
     columns = [*table.columns, *(each for section in table.sections for each in section.columns)]
     texts = [each for each in columns if isinstance(each, Column)]
     # At rank 0, brief cells replace the full ones, so a table that has some needs a rank above it.
     ranks = sorted({0, *(max(each.optional, bool(each.brief)) for each in texts)}, reverse=True)
     count = max(len(table.sections), 1)
-    for across in sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)})[::-1]:
-        if keep_graphs:  # the graphs are the figure, so details go before they get short
-            forms = [_Reduction(across, _LONG_GRAPH, rank) for rank in ranks[:-2]]
-            lengths = _NATURAL_GRAPH, (_NATURAL_GRAPH + _READABLE_GRAPH) / 2, _READABLE_GRAPH
-            forms += [_Reduction(across, each, rank) for rank in ranks[-2:] for each in lengths]
+    options = sorted({math.ceil(count / blocks) for blocks in range(1, count + 1)}, reverse=True)
+    lengths = _NATURAL_GRAPH, (_NATURAL_GRAPH + _READABLE_GRAPH) / 2, _READABLE_GRAPH
+    if height is not None:
+        # Columns of rank 1, such as printed intervals, are worth more blocks if those have room.
+        lines = table.n_rows + len(set(table.groups)) + _BLOCK_LINES
+        max_blocks = max(min(height / _LINE, _PAGE_LINES) // lines, 1)
+        for across in (each for each in options if count <= each * max_blocks):
+            yield _Attempt(_Reduction(across, _LONG_GRAPH if ranks[0] > 1 else _NATURAL_GRAPH))
+            yield from (_Attempt(_Reduction(across, length, 1)) for length in lengths)
+        yield _Attempt(_Reduction(across, max_optional=1), max_shrink=2 * _MAX_SHRINK)
+    for across in options:
+        if height is not None:
+            forms = [_Reduction(across, length, rank) for rank in (1, 0) for length in lengths]
         else:  # beside a matrix, a graph only repeats the numbers, so it goes first
             forms = [_Reduction(across, length) for length in (_READABLE_GRAPH, _MIN_GRAPH)]
             forms += [_Reduction(across, 0, rank) for rank in ranks]
         yield from map(_Attempt, forms)
         # Another block would double the height, which is worth some effort to avoid.
-        narrowest = forms[-1]._replace(max_optional=0, wrap_headers=True)
+        narrowest = forms[-1]._replace(wrap_headers=True)
         yield _Attempt(narrowest, max_shrink=2 * _MAX_SHRINK)
         yield _Attempt(narrowest, _READABLE_NAME)
-    narrowest = narrowest._replace(graph_length=_MIN_GRAPH * keep_graphs)
+    narrowest = narrowest._replace(graph_length=0 if height is None else _MIN_GRAPH)
     yield _Attempt(narrowest, _MIN_NAME, math.inf)
     yield _Attempt(narrowest._replace(drop_requested=True), _MIN_NAME, math.inf)
 

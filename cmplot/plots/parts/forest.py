@@ -90,14 +90,23 @@ def make_forest(
     positions = {id(row): at for at, row in enumerate(rows)}
     titles = [row.titles(words) for row in rows]
 
-    notes = results.notes.format(words)
+    # The rows show which result has how many subjects, so the notes need not name them.
+    notes = replace(
+        results.notes, names=() if _counts_subjects(rows) else results.notes.names
+    ).format(words)
     if results.positive is not None and not _is_multilabel(results):
         notes.insert(0, words("Positive class: {name}", name=isolate(results.positive)))
     header = words("Class") if cm is not None else ""
     names = Column(header, tuple(each[-1] for each in titles), "left", names=True)
+    sizes, *details = _describe_samples(request, rows, metrics)
+    if len(metrics) == 1 and any(_format_fractions(request, rows, metrics[0])):
+        # A sensitivity of 10/13 rests on those 13 items, so its fraction outlasts the column of n.
+        sizes = sizes._replace(optional=2)
+        if len(set(sizes.cells)) == 1 and rows[0].kind == "result":
+            summary, sizes = [describe_size(request, rows[0].cm)], sizes._replace(cells=())
     table = Table(
         "metrics",
-        (names, *drop_empty(_describe_samples(request, rows, metrics))),
+        (names, *drop_empty([sizes, *details])),
         tuple(_make_section(request, rows, each, metrics, results.level) for each in metrics),
         groups=tuple(", ".join(each[:-1]) for each in titles),
         notes=tuple(notes),
@@ -169,9 +178,28 @@ def _note_excerpt(words: Words, metric: str, n_summaries: int, total: int, n_row
     return words(phrase, count=count, total=words.count(total), metric=metric)
 
 
+def _counts_subjects(rows: Sequence[Row]) -> bool:
+    """Return True if the rows differ in their subjects. Otherwise a note gives the number."""
+    counts = {row.cm.n_subjects if row.kind == "result" else None for row in rows}
+    return len(counts) > 1 and None not in counts
+
+
 def _format_sizes(request: Request, rows: Sequence[Row]) -> tuple[str, ...]:
-    count = list_count_formatters(request, *(row.cm for row in rows))[0]
+    weighted = [row.cm for row in rows if row.cm.weighted and not row.cm.reweighted]
+    count = list_count_formatters(request, *weighted)[0]  # other sizes are whole numbers
     return tuple("" if row.n is None else count(row.n) for row in rows)
+
+
+def _format_fractions(request: Request, rows: Sequence[Row], metric: MetricSpec) -> tuple[str, ...]:
+    """Return the fraction behind each value, or none if n is the denominator of every one."""
+    fractions = tuple(
+        format_fraction(request, row.cm, metric, row.position or 0)
+        if metric.key in row.estimates and row.kind not in ("macro", "weighted")
+        else ""
+        for row in rows
+    )
+    pairs = zip(fractions, _format_sizes(request, rows), strict=True)
+    return () if all(text.endswith(f"/{n}") for text, n in pairs if text) else fractions
 
 
 def _describe_samples(
@@ -185,9 +213,8 @@ def _describe_samples(
             words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes, gap=NUMBER_GAP
         )
     ]
-    subjects = [None if row.kind == "class" else row.cm.n_subjects for row in rows]
-    if len({cm.n_subjects for cm in matrices}) > 1:  # otherwise a note gives the number
-        cells = tuple("" if each is None else words.count(each) for each in subjects)
+    if _counts_subjects(rows):
+        cells = tuple(words.count(cm.n_subjects or 0) for cm in matrices)
         columns.append(Column(words("Subjects"), cells, gap=NUMBER_GAP))
     if lacks_prevalence(metrics):
         cells = tuple(
@@ -214,26 +241,18 @@ def _make_section(
 
     formats = MetricFormat(request, metric, [row.cm for row in rows], "alone")
     estimates, format_value, words = collect(metric), formats.value(), request.words
-    values, intervals, fractions = [], [], []
-    for row, (value, low, high) in zip(rows, estimates.tolist(), strict=True):
-        applies = metric.key in row.estimates
-        values.append(format_value(value) if applies else "")
-        intervals.append(formats.interval(low, high))
-        has_fraction = applies and row.kind not in ("macro", "weighted")
-        at = (row.position or 0) if metric.per_class else 0
-        fractions.append(format_fraction(request, row.cm, metric, at) if has_fraction else "")
-    if all(
-        text.endswith(f"/{n}")
-        for text, n in zip(fractions, _format_sizes(request, rows), strict=True)
-        if text
-    ):
-        fractions = []  # the column of n already has their denominators
+    values = tuple(
+        format_value(row.estimates[metric.key].value) if metric.key in row.estimates else ""
+        for row in rows
+    )
+    intervals = tuple(formats.interval(low, high) for _, low, high in estimates.tolist())
+    fractions = _format_fractions(request, rows, metric)
     number = partial(Column, muted=True, gap=NUMBER_GAP)
     details = [
-        number(describe_interval(request, level), tuple(intervals), optional=1),
-        number(words("Items"), tuple(fractions), optional=2),
+        number(describe_interval(request, level), intervals, optional=1),
+        number(words("Items"), fractions, optional=2 * (len(metrics) > 1)),
     ]
-    columns: list[Column | Graph] = [Column("", tuple(values)), *drop_empty(details)]
+    columns: list[Column | Graph] = [Column("", values), *drop_empty(details)]
     if metric.unit != "count":
         # Ratios and the user's own metrics may be of any size, so each has an axis to itself.
         is_bounded = metric.unit in ("share", "coefficient")

@@ -27,6 +27,7 @@ CELL_OPTIONS = (
     *("transpose", "zeros", "aspect", "highlights"),
 )
 DOT_SHADE = 0.8
+_MIN_SPAN = 0.05  # of an axis of shares, so that a trivial difference does not fill it
 NUMBER_GAP = 0.9  # ems between the columns of numbers that belong together
 
 
@@ -36,6 +37,9 @@ def make_dot_graph(formats: MetricFormat, estimates: Floats, scale: Floats | Non
     Graphs that are to be compared pass all of their values as `scale`.
     """
     scale = estimates if scale is None else scale
+    if formats.metric.unit == "share" and np.isfinite(scale).any():
+        start = np.clip((np.nanmin(scale) + np.nanmax(scale) - _MIN_SPAN) / 2, 0, 1 - _MIN_SPAN)
+        scale = np.append(scale, [start, start + _MIN_SPAN])
     # Ratios are read multiplicatively, and against 1, which is a test that tells nothing.
     is_ratio = formats.metric.unit == "ratio"
     axes = list_axes(scale, formats.tick(unit=False), formats.tick(), log=is_ratio)
@@ -73,10 +77,7 @@ def format_fraction(request: Request, cm: ConfusionMatrix, metric: MetricSpec, a
     """Return the fraction behind a metric, such as "10/13", or "" if it is not a proportion."""
     if cm.values != "counts" or metric.name is None or metric.unit != "share":
         return ""
-    parts = cm.fraction(metric.name)
-    if metric.name == "f1":
-        parts = 2 * cm.tp, cm.actual_totals + cm.predicted_totals
-    if parts is None:
+    if (parts := cm.fraction(metric.name)) is None:
         return ""
     numbers = [float(part[at] if metric.per_class else part) for part in parts]
     count = list_count_formatters(request, cm)[0]
