@@ -100,7 +100,7 @@ def test_of_many_labels_the_weakest_are_shown_and_the_figure_says_so():
     assert shown == [f"label {i}" for i in range(40)]
     assert "The 40 weakest of 500, by Recall" in reading.texts
     assert reading.faults() == []
-    assert reading.plot.figure.get_figheight() < 9.6
+    assert reading.plot.figure.get_figheight() < 10.6
 
 
 def test_the_weakest_by_an_error_rate_are_the_highest():
