@@ -152,7 +152,8 @@ def parse_label_columns(
     maps = {column: _parse_column(cells, named) for column, cells in columns.items()}
     _match_types(list(maps.values()), has_abstain=options.abstain is not None)
     # With abstain=, a prediction that is not a class is expected, and is counted there.
-    checked = dict([next(iter(maps.items()))]) if options.abstain is not None else maps
+    actual = next(iter(maps))
+    checked = maps if options.abstain is None else {actual: maps[actual]}
     for column, labels in checked.items():
         _check_no_lists(column, labels)
     if options.classes is None:
@@ -192,9 +193,8 @@ def _match_types(maps: list[LabelMap], *, has_abstain: bool) -> None:
 
 def _check_no_lists(column: int, labels: LabelMap) -> None:
     texts = {label for label in labels.values() if isinstance(label, str)}
-    if (lists := set(filter(_LIST.fullmatch, texts))) and not any(
-        map(_HALF_OPEN_BIN.fullmatch, texts)
-    ):
+    lists = set(filter(_LIST.fullmatch, texts))
+    if lists and not any(map(_HALF_OPEN_BIN.fullmatch, texts)):
         message = (
             "which is a list and not one label. Save each item's class, or one column of "
             "probabilities for each class."

@@ -190,14 +190,14 @@ def _explain_missing_header(source: Source, options: ReadOptions) -> ValueError:
         return NotATableError(f"{has} {listing} {problems['predicted']}")
     if options.actual is not None or predicted is not None:
         return NotATableError(" ".join([*filter(None, problems.values()), listing]))
-    has_numbers = all(map(is_numeral, rows[-1][1:]))
-    return NotATableError(
+    message = (
         "It is not a square matrix of counts or rates, as far as it shows, and nothing says which "
         f"columns are actual and predicted. {listing} Name them with actual= and predicted=. If "
         "that row is an item, pass header=False, and number the columns from 1."
-        + ' If it is a table of counts, pass rows="actual".'
-        * has_numbers
     )
+    if all(map(is_numeral, rows[-1][1:])):
+        message += ' If it is a table of counts, pass rows="actual".'
+    return NotATableError(message)
 
 
 def _guess_header(rows: list[list[str]], width: int) -> list[str]:
@@ -225,7 +225,9 @@ def _advise_on_scores(cells: dict[str, tuple[str, ...]], labels: Collection[str]
             "It seems to have a probability or score for each class. To take the highest, pass "
             f"predicted=[{preview(per_class, _MAX_LISTED)}]."
         )
-    if scores := [name for name in values if _LIKE_SCORES.search(name.casefold())]:
+    if scores := [
+        n for n in values if n in (*fractional, *numeric) and _LIKE_SCORES.search(n.lower())
+    ]:
         finite = list(filter(math.isfinite, values[scores[0]])) or [0]
         return f"It has scores in {preview(scores)}. {advise_threshold(finite)}"
     return ""

@@ -116,7 +116,7 @@ class CsvFile(Source):
     def _split_without_quoting(self, lines: list[str], width: int) -> list[Row]:
         """Split lines in which " is an ordinary character, as in a list of tokens, if they fit."""
         rows: list[Row] = [line.split(self.delimiter) for line in lines if line.strip()]
-        is_unquoted = rows and (self.delimiter == "\t" or '"' in rows[0])
+        is_unquoted = rows and (self.delimiter == "\t" or ('"' in rows[0] and '"' in rows[-1]))
         return rows if is_unquoted and all(len(row) == width for row in rows) else []
 
     def _reader(self, lines: Iterable[str]) -> Iterator[Row]:

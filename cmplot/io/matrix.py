@@ -93,12 +93,14 @@ def _read_grid(source: Source) -> tuple[Grid, str]:
 
 
 def _trim(rows: Grid) -> tuple[Grid, str]:
-    """Drop empty columns and the empty ends of rows. Return too a title in a column of its own."""
+    """Drop empty columns and empty row ends, and put the names first. Also return a side title."""
     table = [row for row in rows if len(row) - row.count("") > 1]
     used = sorted({j for row in table for j, cell in enumerate(row) if cell})
     leftmost, side_title = {row[used[0]] for row in table} - {""}, ""
     if len(leftmost) == 1 and min(len(used), len(table)) > 2 and find_axis(min(leftmost)):
         used, side_title = used[1:], leftmost.pop()
+    if len(table) > 1 and _has_names_on_the_right(table, used[-1]):
+        used = [used[-1], *used[:-1]]
     trimmed = []
     for row in rows:
         cells = [row[j] if j < len(row) else "" for j in used]
@@ -107,6 +109,13 @@ def _trim(rows: Grid) -> tuple[Grid, str]:
             cells.pop()
         trimmed.append(cells)
     return trimmed, side_title
+
+
+def _has_names_on_the_right(table: Grid, last: int) -> bool:
+    """Return True if the last column has a different name in each row, some also in the header."""
+    names = {row[last] for row in table[1:] if len(row) > last}
+    are_names = len(names) == len(table) - 1 and not any(map(is_numeral, names))
+    return are_names and not names.isdisjoint(table[0][:last])
 
 
 def _join_name(row: list[str]) -> list[str]:
