@@ -191,12 +191,15 @@ def _explain_missing_header(source: Source, options: ReadOptions) -> ValueError:
     if options.actual is not None or predicted is not None:
         return NotATableError(" ".join([*filter(None, problems.values()), listing]))
     message = (
-        "It is not a square matrix of counts or rates, as far as it shows, and nothing says which "
-        f"columns are actual and predicted. {listing} Name them with actual= and predicted=. If "
-        "that row is an item, pass header=False, and number the columns from 1."
+        f"Nothing says which columns are actual and predicted. {listing} Name them with actual= "
+        "and predicted=. If the file has no header, pass header=False, and number the columns "
+        "from 1."
     )
     if all(map(is_numeral, rows[-1][1:])):
-        message += ' If it is a table of counts, pass rows="actual".'
+        message += (
+            " It is not a square matrix either, as far as its names and values show. If it is a "
+            'table of counts, pass rows="actual".'
+        )
     return NotATableError(message)
 
 

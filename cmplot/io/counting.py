@@ -11,7 +11,7 @@ import numpy as np
 from cmplot.core.count import from_pairs, from_triples
 from cmplot.core.crosstab.names import name_key, parse_label
 from cmplot.core.encode import Argmax
-from cmplot.core.labels import Label, read_labels, to_label
+from cmplot.core.labels import Label, natural_order, read_ignore, read_labels, to_label
 from cmplot.io.options import ReadOptions
 from cmplot.utils.blocks import Array
 from cmplot.utils.messages import preview
@@ -117,6 +117,12 @@ def _to_predictions(model: ModelColumn, actual: Any, options: ReadOptions) -> An
     listed = [*classes, *classes.values()] if isinstance(classes, Mapping) else classes
     known = labels | set(() if listed is None else read_labels(listed, "classes"))
     header = _find_class_names(list(map(str, model.names)), known)
+    lacking = labels - set(header or labels) - read_ignore(options.ignore) - {""}
+    if lacking and classes is None:
+        raise ValueError(
+            f"predicted= has no column for the actual labels {preview(natural_order(lacking))}. "
+            f"Its columns stand for {preview(header or ())}. List one for each class."
+        )
     _check_is_one_model(model, header, len(labels))
     return Argmax(model.values, len(model.names), header)
 
@@ -161,11 +167,16 @@ def _check_is_one_model(model: ModelColumn, header: Sequence[Label] | None, n_cl
     are_logits = header and all("logit" in str(name).casefold() for name in model.names)
     if not model.are_whole and (n_classes > 2 or are_logits):
         return
-    raise ValueError(
-        f"A list in predicted= is one model's probability for each class, but the columns "
-        f"{preview(model.names)} do not sum to 1. If they are different models, read each on its "
-        "own, or pass their values to compare. If they are one model's scores, name them after "
-        "their classes, such as logit_0 and logit_1."
+    raise not_one_model(f"the columns {preview(model.names)} do not sum to 1")
+
+
+def not_one_model(reason: str) -> ValueError:
+    """Return the error for a list in `predicted` that may name several models."""
+    return ValueError(
+        f"A list in predicted= is one model's probability for each class, but {reason}. If they "
+        "are different models, read each on its own, or pass their values to compare; in the "
+        "command, repeat --predicted. If they are one model's scores, name them after their "
+        "classes, such as logit_0 and logit_1."
     )
 
 

@@ -121,7 +121,8 @@ def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
     if len(predicted) > 1:
         is_lazy = isinstance(table, nw.LazyFrame)
         take_highest = _take_highest_lazily if is_lazy else _take_highest_in_memory
-        table = take_highest(_to_floats(table, scores, "probabilities"), list(scores))
+        table = _to_floats(table, scores, "the probabilities that a list in predicted= stands for")
+        table = take_highest(table, list(scores))
         summed += ["not_one", "not_whole"]
     elif options.threshold is not None:
         threshold = round_threshold(options.threshold, table.collect_schema()["predicted"])

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from cmplot.core.crosstab.items import is_item_column
 from cmplot.core.crosstab.labelled import LabelledTable
 from cmplot.core.crosstab.margins import is_margin_name
 from cmplot.core.crosstab.names import (
@@ -243,6 +244,9 @@ def _find_by_shape(rows: Grid, is_stated: bool) -> _Block | None:
             raise _several_tables()
 
     has_index = has_corner or _has_index(header, body, is_stated)
+    # Probabilities under a header such as "0,1,2,y_true" look like one block of numbers.
+    if not has_index and (len(body) > 2 * width or any(map(is_item_column, body[0]))):
+        return None
     corner, header = _split_corner(header, body, False) if has_index and header else ("", header)
     return _Block(above, body, has_index, header, corner)
 

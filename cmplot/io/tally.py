@@ -10,7 +10,7 @@ from cmplot.core.crosstab.names import parse_label
 from cmplot.core.labels import MAX_DISTINCT, check_label_count
 from cmplot.core.thresholds import apply_threshold
 from cmplot.io.cells import NumberParser, clean_text, parse_score
-from cmplot.io.counting import check_group_count, find_highest
+from cmplot.io.counting import check_group_count, find_highest, not_one_model
 from cmplot.io.options import ReadOptions
 from cmplot.io.source import Batch, ItemColumns, Source
 from cmplot.utils.blocks import Array
@@ -111,7 +111,7 @@ class RowTally:
         codes = {column: self._encode_cells(batch, column) for column in self.cells}
         for model in self._columns.models:
             if len(model) > 1:
-                codes[model[0]] = self._encode_probabilities(_read_scores(batch, model), model[0])
+                codes[model[0]] = self._encode_probabilities(_read_scores(batch, model), model)
             elif self._options.threshold is not None:
                 scores = _read_scores(batch, model)[:, 0]
                 codes[model[0]] = apply_threshold(scores, self._options.threshold, scores.dtype)
@@ -147,10 +147,13 @@ class RowTally:
         cells = (map(clean_text, batch.take(column, items)) for column in columns)
         return [Example(a or b, predicted) for a, b, predicted in zip(*cells, strict=True)]
 
-    def _encode_probabilities(self, scores: Array, column: int) -> Array:
+    def _encode_probabilities(self, scores: Array, model: tuple[int, ...]) -> Array:
+        if not self.n_rows and (has_no_number := np.isnan(scores).all(axis=0)).any():
+            name = self._columns.names[model[has_no_number.argmax()]]
+            raise not_one_model(f"the column {name!r} does not hold numbers")
         positions, sum_to_one, are_whole = find_highest(scores)
-        self.sum_to_one[column] &= sum_to_one
-        self.are_whole[column] &= are_whole
+        self.sum_to_one[model[0]] &= sum_to_one
+        self.are_whole[model[0]] &= are_whole
         return positions + 1
 
     def _read_amounts(self, batch: Batch, column: int) -> Array:

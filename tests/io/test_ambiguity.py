@@ -516,3 +516,13 @@ def test_the_error_for_probabilities_lists_their_columns(names):
     with pytest.raises(ValueError, match=re.escape(f"predicted={names}")):
         load(text)
     assert load(text, predicted=names).metric("accuracy") == 1
+
+
+@pytest.mark.parametrize("size", [3, 150])
+@pytest.mark.parametrize("position", [0, 3])
+def test_a_saved_predict_proba_is_no_matrix(size, position):
+    frame = pd.DataFrame(np.random.default_rng(0).dirichlet(np.ones(3), size))
+    frame.insert(position, "y_true", np.arange(size) // 2 % 3)
+    with pytest.raises(ValueError, match=re.escape("predicted=['0', '1', '2']")):
+        load(frame.to_csv(index=False))
+    assert read("a.csv", predicted=["0", "1", "2"]).total == size

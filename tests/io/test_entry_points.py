@@ -280,8 +280,16 @@ def test_logits_are_read_if_they_are_named_for_their_classes(count):
 
 @each(GROUPING)
 def test_columns_of_labels_are_not_probabilities(count):
-    with pytest.raises((TypeError, ValueError), match=r"score|probabilit"):
-        count({"t": list("ab"), "old": list("ab"), "new": list("bb")}, predicted=["old", "new"])
+    columns = {"t": list("ab"), "old": list("ab"), "new": list("bb")}
+    with pytest.raises((TypeError, ValueError), match="list in predicted="):
+        count(columns, predicted=["old", "new"], abstain="none")
+
+
+@each(GROUPING)
+def test_a_forgotten_column_of_probabilities_is_named(count):
+    columns = {"t": list("abc"), "a": [0.8, 0.1, 0.1], "b": [0.1, 0.8, 0.1]}
+    with pytest.raises(ValueError, match="no column for the actual labels 'c'"):
+        count(columns, predicted=["a", "b"])
 
 
 @each(GROUPING)

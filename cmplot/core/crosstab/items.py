@@ -48,7 +48,7 @@ def check_is_matrix(table: LabelledTable, classes: list[Label] | None) -> None:
     is_named_square = classes is not None and len(table.cells) == table.cells.shape[1]
     if table.top or not header:
         return
-    if any(map(_is_item_column, header)) or (not is_named_square and _looks_like_items(table)):
+    if any(map(is_item_column, header)) or (not is_named_square and _looks_like_items(table)):
         raise NotAMatrixError(
             f"The table's columns ({preview(header, 3)}) are not the names of its rows, so it may "
             "be a list of items. If it is, count two of its columns with from_frame or "
@@ -56,7 +56,8 @@ def check_is_matrix(table: LabelledTable, classes: list[Label] | None) -> None:
         )
 
 
-def _is_item_column(name: str) -> bool:
+def is_item_column(name: str) -> bool:
+    """Return True for a heading that only a list of items has, such as "y_true" or "id"."""
     return bool(_ITEM_COLUMN.fullmatch(name_key(name)) or _ID_COLUMN.fullmatch(name))
 
 
