@@ -218,3 +218,13 @@ def test_autoscaling_returns_to_the_whole_matrix_and_the_range_of_the_data(count
     plot.image.autoscale()
     assert (plot.ax.get_xlim(), plot.ax.get_ylim()) == ((-0.5, 2.5), (2.5, -0.5))
     assert plot.image.get_clim() == (0, np.max(counts) or 1)
+
+
+def test_a_users_colorbar_gets_ticks_that_suit_the_scale():
+    plot = plot_confusion_matrix(GRADES)
+    bar = plt.colorbar()
+    Reading(plot)
+    assert list(bar.get_ticks()) == [0, 0.05, 0.25, 0.5, 1]
+    plot = plot_difference(simulated(4), simulated(4, seed=1), width=3.3)
+    plt.colorbar(location="bottom")
+    assert Reading(plot).faults() == []

@@ -24,7 +24,7 @@ _MAX_LENGTH, _HORIZONTAL_LENGTH, _TICK_SPACING = 70.0, 6.0, 2.6
 _MIN_LABEL_WIDTH, _MAX_LABEL_WIDTH = 4.5, 32.0
 _SWATCH, _KEY_GAP = 0.65, 0.95
 _MAX_LABEL_LINES = 2  # beside a bar
-_MAX_INTERVALS = 4  # between ticks
+MAX_INTERVALS = 4  # between ticks
 
 Ticks = tuple[tuple[float, str], ...]
 
@@ -199,7 +199,7 @@ def choose_ticks(scale: ColorScale, vmin: float, vmax: float, intervals: int) ->
     values = [vmin, vmax] if not intervals or is_clipped or scale.signed else [vmin]
     values += [0.0] if vmin < 0 < vmax and (intervals or scale.signed) else []
     if vmax > max(vmin, 0) and not scale.signed and (intervals or scale.kind == "sqrt"):
-        intervals = min(intervals, _MAX_INTERVALS) or 2
+        intervals = min(intervals, MAX_INTERVALS) or 2
         locate = _make_locator(scale, vmin, vmax)
         for value in _list_round_values(scale, vmax, intervals):
             gaps = (abs(locate(value) - locate(other)) for other in values if value > vmin)

@@ -5,12 +5,25 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colorbar import Colorbar
 from matplotlib.image import AxesImage
-from matplotlib.ticker import Formatter, LogFormatterSciNotation, NullFormatter, ScalarFormatter
+from matplotlib.ticker import (
+    AutoLocator,
+    Formatter,
+    Locator,
+    LogFormatterSciNotation,
+    NullFormatter,
+    ScalarFormatter,
+)
 from matplotlib.transforms import Bbox
 
 from cmplot.draw.artists.colorbar import ColorBands
 from cmplot.draw.internals.colorbar import QuickColorbar
-from cmplot.draw.layout.colorbar import TICK_MARK, TICK_PAD, ColorbarLayout
+from cmplot.draw.layout.colorbar import (
+    MAX_INTERVALS,
+    TICK_MARK,
+    TICK_PAD,
+    ColorbarLayout,
+    choose_ticks,
+)
 from cmplot.draw.layout.edits import ColorbarEdits
 from cmplot.draw.layout.geometry import Rect
 from cmplot.draw.panels.defaults import is_edited, set_defaults
@@ -49,10 +62,25 @@ class ScaleFormatter(Formatter):
         return to_source(self._formatter(x), self._style.font, is_tex)
 
 
+class ScaleLocator(Locator):
+    """Chooses the ticks of a user's colour bar as they are chosen for cmplot's own."""
+
+    def __init__(self, scale: ColorScale) -> None:
+        self._scale = scale
+
+    def __call__(self) -> list[float]:
+        assert self.axis is not None
+        low, high = sorted(self.axis.get_view_interval())
+        return [value for value, _ in choose_ticks(self._scale, low, high, MAX_INTERVALS)]
+
+
 def adopt_colorbar(bar: Colorbar, scale: ColorScale, style: Style) -> None:
-    """Give a colour bar that the user has added both hues, and the unit of the cells."""
+    """Give a colour bar that the user has added both hues, and ticks that suit the scale."""
     if scale.formatter(0.5) != "0.5":
         _replace_default_formatter(bar, scale, style)
+    # matplotlib's even steps crowd one end of a square root, and overlap as "4 worse".
+    if type(bar.locator) is AutoLocator and (scale.kind == "sqrt" or scale.signed):
+        bar.locator = ScaleLocator(scale)
     is_plain = scale.error_cmap is None and not (scale.min_depth or scale.signed)
     if not (is_plain or any(isinstance(artist, ColorBands) for artist in bar.ax.artists)):
         bar.ax.add_artist(ColorBands(bar, style.background))
