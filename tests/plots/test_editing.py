@@ -481,6 +481,19 @@ def test_an_edit_to_a_tick_that_the_user_added_is_kept():
     assert [index for index, size in enumerate(sizes) if size == 15] == [20]
 
 
+def test_names_stay_fitted_when_matplotlib_replaces_the_ticks():
+    plot = plot_confusion_matrix(simulated(10, THINGS), width=3.3)
+    before = [(each.size, each.angle) for each in seen(Reading(plot), "bird")]
+    plot.ax.spines[:].set_position(("outward", 1))
+    assert [(each.size, each.angle) for each in seen(Reading(plot), "bird")] == before
+
+
+def test_the_numbers_of_a_pickled_figure_follow_a_new_colormap():
+    plot = pickle.loads(pickle.dumps(plot_confusion_matrix(GRADES)))
+    plot.image.set_cmap("magma")
+    assert Reading(plot).faults() == []
+
+
 def test_a_tick_label_that_the_user_has_shifted_stays_shifted():
     plot = plot_confusion_matrix(GRADES, figsize=(6, 6))
     label = plot.ax.get_xticklabels()[1]

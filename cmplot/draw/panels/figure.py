@@ -91,6 +91,8 @@ class FigurePanels:
             return edits
         matrices = [panel for panel in self.matrices if not panel.is_empty] or self.matrices[:1]
         self._share_limits(matrices)
+        for panel in matrices:
+            panel.refresh()
         # The first matrix of a grid has the row names and both labels, and the last has the
         # column names.
         first, last = matrices[0], matrices[-1]

@@ -47,11 +47,16 @@ class MatrixPanel:
         self.summary = SummaryPanel(main, style) if self.matrix.summary else None
         self.strips: dict[int, StripPanel] = {}
         self._total = Labels(self.group, ax.transAxes, style)
+        self._has_color_callbacks = True
         for image in ax.images[-len(colorizers) :]:
             image.callbacks.connect("changed", self.recolor)
         for name in ("set_xscale", "set_yscale"):
             replace_method(ax, name, _require_linear_scale)
         after_call(ax, "clear", self._on_clear)
+
+    def __getstate__(self) -> object:
+        # matplotlib does not pickle the callbacks that report a change of colormap or norm.
+        return super().__getstate__() | {"_has_color_callbacks": False}  # type: ignore[operator]
 
     @property
     def is_empty(self) -> bool:
@@ -90,6 +95,13 @@ class MatrixPanel:
         if self.summary:
             self.summary.update(layout.headings[index], rect, main)
         self._update_strips(layout, edits)
+
+    def refresh(self) -> None:
+        """Catch up with changes that matplotlib does not report, and that need no new layout."""
+        self.rows.restyle_new_ticks()
+        self.columns.restyle_new_ticks()
+        if not self._has_color_callbacks:
+            self.recolor()
 
     def recolor(self, *_: object) -> None:
         """Keep the text on the cells legible after a change of the colormap or the norm."""

@@ -16,7 +16,7 @@ from cmplot.draw.artists.text import FastText
 from cmplot.draw.contrast import make_readable
 from cmplot.draw.internals.artists import copy_artist, is_text_recognized
 from cmplot.draw.internals.axes import draw_axis, get_tick_pool, has_default_ticks, unshare_ticks
-from cmplot.draw.internals.hooks import after_call, replace_method, restore_methods
+from cmplot.draw.internals.hooks import after_call, replace_method
 from cmplot.draw.layout.edits import AxisEdits, TextEdits, View
 from cmplot.draw.layout.geometry import Label, Rect
 from cmplot.draw.layout.tick_labels import NEARLY_ALONG, Ticks
@@ -106,10 +106,13 @@ def _record_label_params(axis: Axis, tick: Tick) -> None:
 
 
 def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
-    """Give the ticks of `axis` the font of `style`, and pass `params` to ``tick_params``."""
+    """Give the ticks of `axis` the font of `style`, and start recording the user's edits to them.
+
+    `params` are passed to ``tick_params``.
+    """
     axis.set_minor_locator(NullLocator())
     pool = get_tick_pool(axis)
-    del pool[1:]
+    del pool[1:]  # they are copied from the first again when they are needed
     first = pool[0]
     color = make_readable(to_rgb(first.label1.get_color()), style.background)
     defaults: dict[str, Any] = {
@@ -126,8 +129,6 @@ def style_ticks(axis: Axis, style: Style, **params: Any) -> None:
     _record_label_params(axis, first)
     replace_method(axis, "get_major_ticks", partial(get_ticks, axis))
     replace_method(axis, "draw", partial(draw_axis, axis))
-    get_record(axis).clear()
-    restore_methods(axis, "set_tick_params")
     after_call(axis, "set_tick_params", partial(_record_tick_params, axis))
 
 
@@ -176,6 +177,7 @@ class AxisPanel:
         axis.set_major_locator(self._locator)
         axis.set_major_formatter(self._formatter)
         style_ticks(axis, style, tick1On=not is_opposite, tick2On=is_opposite, label2On=is_opposite)
+        self._first_tick, self._shown = first, Ticks("none")
         mark_edited(axis, *original.keys() & {"length", "pad"})
         if is_rotated:
             mark_edited(first.label1, "rotation")
@@ -187,6 +189,14 @@ class AxisPanel:
     def release(self) -> None:
         """Restore the original tick settings, which clearing the Axes does not do."""
         self.axis.set_tick_params(reset=True, **self._original_params)
+
+    def restyle_new_ticks(self) -> None:
+        """Apply the layout again if matplotlib has replaced the ticks, as moving a spine does."""
+        first = get_tick_pool(self.axis)[0]
+        if first is not self._first_tick:
+            self._first_tick = first
+            forget_edits(self.axis, *(n for n in ("length", "pad") if not is_edited(self.axis, n)))
+            self.update_ticks(self._shown)
 
     def read_edits(self) -> AxisEdits:
         """Return what the user has set on this axis."""
@@ -223,6 +233,7 @@ class AxisPanel:
     def update_ticks(self, ticks: Ticks) -> None:
         """Show `ticks`, except where the user has set the positions or the labels."""
         axis, font, is_tex = self.axis, self._style.font, is_set_by_tex(self.axis, self._style)
+        self._shown = ticks
         if not self._has_user_positions() and not self._has_user_labels():
             self._locator = FittedLocator(ticks.positions)
             axis.set_major_locator(self._locator)
