@@ -244,12 +244,18 @@ class MatrixBase:
 
     def _require_counts(self, task: str, *, or_shares: bool = False) -> None:
         """Raise ValueError if the cells are rates. `or_shares` allows shares of all items."""
-        if self.values != "counts" and not (or_shares and self.values == "all"):
+        if self.values == "counts" or (or_shares and self.values == "all"):
+            return
+        if self._reweighting is not None:
             raise ValueError(
-                f"{task} needs counts, but this matrix holds rates ({MEANINGS[self.values]}), "
-                "which have lost them. Start from the counts or the labels; or, if these are "
-                'weighted counts, use ConfusionMatrix(table, values="counts").'
+                f"{task} needs counts, but a reweighted matrix holds shares of the population. "
+                "Use the matrix from before reweight(), and reweight last."
             )
+        raise ValueError(
+            f"{task} needs counts, but this matrix holds rates ({MEANINGS[self.values]}), "
+            "which have lost them. Start from the counts or the labels; or, if these are "
+            'weighted counts, use ConfusionMatrix(table, values="counts").'
+        )
 
     def _require_precise(self, task: str) -> None:
         """Raise ValueError if rounding has erased the small cells."""

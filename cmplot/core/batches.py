@@ -1,8 +1,8 @@
 """A shortcut through the three steps of counting, for the small batches of a training loop.
 
 On 256 items, setting up the steps takes longer than counting. But most batches have the same set
-of labels, so the outcome of the first two steps is cached under that set. Anything but plain ids or
-text, and any error, is left to the full steps.
+of labels, so the outcome of the first two steps is cached under that set. Anything but plain ids,
+text or rows of scores is left to the full steps, and so is any error.
 """
 
 from collections.abc import Mapping
@@ -13,11 +13,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from cmplot.core.choose import choose_schemas
-from cmplot.core.classes import to_cache_key
+from cmplot.core.classes import read_classes, to_cache_key
 from cmplot.core.encode import ColumnInfo, pack_codes, pack_integers
 from cmplot.core.labels import are_plain
 from cmplot.core.pending import Counts, PendingCounts, is_sparse
 from cmplot.core.schema import Schema
+from cmplot.core.shapes import argmax_block
 from cmplot.core.validate import CountOptions, InvalidLabelsError
 from cmplot.utils.arrays import is_tensor
 from cmplot.utils.blocks import Array
@@ -40,10 +41,13 @@ def count_batch(y_true: Any, y_pred: Any, classes: Any) -> tuple[Counts, Schema]
     """Return the cells and the schema of a small batch, or None if it needs the full steps."""
     if classes is not None and (classes := to_cache_key(classes)) is None:
         return None
+    width = None
+    if _is_score_table(y_pred):
+        y_pred, width = argmax_block(y_pred, 1), y_pred.shape[1]
     if not (first := _find_labels(y_true)) or not (second := _find_labels(y_pred)):
         return None
     (rows, actual), (columns, predicted) = first, second
-    if len(rows) != len(columns) or not (plan := _make_plan(actual, predicted, classes)):
+    if len(rows) != len(columns) or not (plan := _make_plan(actual, predicted, classes, width)):
         return None
     schema, size, positions = plan
     if isinstance(positions, np.ndarray):
@@ -56,6 +60,14 @@ def count_batch(y_true: Any, y_pred: Any, classes: Any) -> tuple[Counts, Schema]
     if is_sparse(len(cells), size * size):
         return PendingCounts(size, cells), schema
     return np.bincount(cells, minlength=size * size).reshape(size, size), schema
+
+
+def _is_score_table(values: Any) -> bool:
+    """Return True for a few rows of scores. A leading fraction shows that they are not one-hot."""
+    if getattr(values, "ndim", 0) != 2 or not (type(values) is np.ndarray or is_tensor(values)):
+        return False
+    is_small = 0 < len(values) <= _MAX_ITEMS and 1 < values.shape[1] <= _MAX_ID
+    return is_small and "float" in str(values.dtype) and not values[0, 0].item().is_integer()
 
 
 def _find_labels(values: Any) -> tuple[Any, LabelSet] | None:
@@ -87,7 +99,9 @@ def _find_labels(values: Any) -> tuple[Any, LabelSet] | None:
 
 
 @lru_cache(maxsize=32)
-def _make_plan(actual: LabelSet, predicted: LabelSet, classes: Any) -> _Plan | None:
+def _make_plan(
+    actual: LabelSet, predicted: LabelSet, classes: Any, width: int | None
+) -> _Plan | None:
     sides: list[list[Any]]
     if isinstance(actual, bytes) and isinstance(predicted, bytes):
         sides = [np.frombuffer(ids, np.bool_).nonzero()[0].tolist() for ids in (actual, predicted)]
@@ -97,12 +111,16 @@ def _make_plan(actual: LabelSet, predicted: LabelSet, classes: Any) -> _Plan | N
             return None
     else:
         return None
-    columns = (
+    truth, model = (
         ColumnInfo(name, tuple(sorted(side)), type(side[0]))
         for name, side in zip(("y_true", "y_pred"), sides, strict=True)
     )
+    if width is not None:
+        model = model._replace(declared=tuple(range(width)), width=width)
+        if classes is not None and read_classes(classes, numeric=True).labels != model.declared:
+            return None  # the columns of scores do not stand for the ids from 0
     try:
-        (schema,) = choose_schemas(tuple(columns), CountOptions(classes))
+        (schema,) = choose_schemas((truth, model), CountOptions(classes))
     except InvalidLabelsError:
         return None
     size, position = len(schema.classes), schema.classes.label_positions

@@ -388,7 +388,8 @@ class ConfusionMatrix(MetricsMixin):
             )
         for each in (self, other):
             if each.values != "counts" or each._whole is not None:
-                each._require_addable()
+                each._require_counts("Adding")
+                each._require_unfocused("added")
         if (self._subjects is None) != (other._subjects is None):
             raise ValueError(
                 "One matrix has subjects and the other has none, so the sum could have no valid "
@@ -409,14 +410,6 @@ class ConfusionMatrix(MetricsMixin):
             _negatives_counted=self._negatives_counted or other._negatives_counted,
             _subjects=subjects,
         )
-
-    def _require_addable(self) -> None:
-        if self._reweighting is not None:
-            raise ValueError(
-                "A reweighted matrix cannot be added. Add the samples first, then reweight the sum."
-            )
-        self._require_counts("Adding")
-        self._require_unfocused("added")
 
     # This makes `array + cm` come here too. numpy would add by position, and spread a batch that
     # saw one class over every cell.

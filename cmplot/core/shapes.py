@@ -124,7 +124,7 @@ def _holds_rows(column: Any) -> bool:
         return hasattr(column.type, "value_field")
     if find_library(column) == "polars":
         return bool(column.dtype.is_nested())
-    return _is_row(next(iter(column), None))
+    return len(column) > 0 and _is_row(getattr(column, "values", column)[0])
 
 
 def _is_ragged(rows: Sequence[Any], name: str) -> bool:
@@ -228,6 +228,12 @@ def _find_truth_axis(actual: Argument, model: Argument, threshold: Any, hints: H
                 f"y_true has shape {shape}, and is not one-hot. Pass one label per item, or masks "
                 f"or sequences as arrays of the same shape on both sides. {_MULTILABEL}"
             )
+        if content == "fractions" and len(shape) > len(other) and threshold is None:
+            raise ValueError(
+                f"y_true holds scores of shape {shape}, and {model.name} holds labels. Pass the "
+                "actual labels first (torchmetrics has the other order). If these are soft labels, "
+                "pass their argmax."
+            )
         return 1 if len(shape) == 2 else _find_class_axis("y_true", shape, other)
     if content == "labels" or len(shape) != len(other):
         return None
@@ -314,16 +320,17 @@ def _argmax(scores: Any, axis: int) -> Array:
     width, cells = scores.shape[axis], prod(scores.shape[1:])
     check_class_count(width)
     has_planes = axis < scores.ndim - 1 and width < 256 and cells > _MIN_PLANE * width
-    reduce = _argmax_by_planes if has_planes else _argmax_block
+    reduce = _argmax_by_planes if has_planes else argmax_block
     indices = np.empty(_without(tuple(scores.shape), axis), np.int16)
     for part in slices(len(scores), max(1, _BLOCK_SCORES // cells)):
         indices[part] = reduce(scores[part], axis)
     return indices.reshape(-1)
 
 
-def _argmax_block(scores: Any, axis: int) -> Array:
+def argmax_block(scores: Any, axis: int) -> Array:
+    """Return the argmax of an array or tensor along an axis, and -1 where a score is NaN."""
     if is_tensor(scores):
-        best, indices = scores.max(axis)  # on the CPU, this is faster than argmax
+        best, indices = scores.detach().max(axis)  # on the CPU, this is faster than argmax
         return np.asarray(indices.masked_fill_(best.isnan(), -1).cpu().numpy())
     indices = scores.argmax(axis, keepdims=True)  # it stops at the first NaN
     return np.where(np.isnan(np.take_along_axis(scores, indices, axis)), -1, indices).squeeze(axis)

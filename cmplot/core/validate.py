@@ -117,8 +117,6 @@ def _advise_unknown(
     classes: ClassList,
     options: CountOptions,
 ) -> str:
-    if options.classes is None:
-        return f"The columns of scores stand for {preview(classes.labels)}. Pass classes."
     is_actual = column is columns[0]
     if not is_actual and label in options.ignored:
         return (
@@ -130,17 +128,29 @@ def _advise_unknown(
     if other is not None and size == 2 and (advice := _advise_signs(column, other)):
         return advice
     has_ids = is_number(label) and classes.labels == tuple(range(size))
-    is_from_one = has_ids and label == size and 0 not in column.labels
+    has_ids_listed = has_ids and options.classes is not None
+    is_from_one = has_ids_listed and label == size and 0 not in column.labels
     if is_from_one and other is not None and 0 in other.labels and size not in other.labels:
         return _advise_numbering(column.name, other.name, options.ignored if is_actual else ())
-    advice = classes.advise_unknown(label, used)
-    if is_number(label) != is_number(classes.labels[0]) or (has_ids and len(used) <= size):
+    if options.classes is None:
+        advice = f"The columns of scores stand for {preview(classes.labels)}. For other labels, "
+        advice += "list them in classes."
+    else:
+        advice = classes.advise_unknown(label, used)
+    if is_number(label) != is_number(classes.labels[0]):
         return advice
-    if not is_actual:
-        name = label if is_number(label) else "no answer"
-        return f"{advice} To count such predictions as wrong, pass abstain={name!r}."
-    if has_ids and label != size:  # the next id is more likely a class whose name was left out
-        return f"{advice} To drop its items, pass {_format_ignore([*options.ignored, label])}."
+    if is_actual:
+        # The next id is more likely a class that was left out than padding.
+        ignore = _format_ignore([*options.ignored, label])
+        return (
+            f"{advice} To drop its items, pass {ignore}." if has_ids and label != size else advice
+        )
+    if has_ids and len(used) <= size:
+        return advice
+    name = label if is_number(label) else "no answer"
+    advice += f" To count such predictions as wrong, pass abstain={name!r}."
+    if has_ids and label >= size:
+        advice += " For clusters, name the classes last: ConfusionMatrix(cm.match(), classes)."
     return advice
 
 

@@ -37,6 +37,7 @@ def read_arguments(advice):
         (["a", "b"], ["a", "I cannot say"], AB, [[1, 0, 0], [0, 0, 1], [0, 0, 0]]),
         ([0, 1, 255], [0, 1, 1], AB, [[1, 0], [0, 1]]),
         ([0, 1, 255, -100], [0, 1, 1, 0], {**AB, "ignore": -100}, [[1, 0], [0, 1]]),
+        ([0, 1, -100], [[0.6, 0.4]] * 3, {}, [[1, 0], [1, 0]]),
         ([1, 2, 2], [1, 2, 1], AB, [[1, 0], [1, 1]]),
         ([0, 1], [1, 1], {**AB, "ignore": "a"}, [[0, 0], [0, 1]]),
         (["a", "?"], ["a", "?"], {"abstain": "?"}, [[1, 0], [0, 0]]),
@@ -121,3 +122,22 @@ def test_normalize_points_to_the_method():
 def test_a_name_that_contains_the_word_is_suggested_before_a_similar_one():
     cm = ConfusionMatrix(np.eye(4), ["crate", "crane (bird)", "Crane (machine)", "cranefly"])
     assert advice_of(cm.index, "crane").endswith("mean 'crane (bird)' or 'Crane (machine)'?")
+
+
+@pytest.mark.parametrize("shape", [(7,), (2, 4, 5)])
+def test_scores_that_are_passed_first_are_not_taken_for_the_truth(shape):
+    rng = np.random.default_rng(0)
+    t, scores = rng.integers(3, size=shape), rng.dirichlet([1, 1, 1], shape)
+    for swapped in (scores, np.log(scores)):
+        assert "actual labels first" in advice_of(confusion_matrix, swapped, t)
+
+
+def test_soft_labels_are_read_beside_scores():
+    assert confusion_matrix([[0.9, 0.1]], [[0.3, 0.7]]).counts.tolist() == [[0, 1], [0, 0]]
+
+
+def test_more_clusters_than_named_classes_are_matched_as_advised():
+    t, p, names = [0, 0, 1, 1], [3, 3, 0, 2], ["a", "b"]
+    code = advice_of(confusion_matrix, t, p, names).split(": ")[-1].rstrip(".")
+    cm = eval(code, globals(), {"cm": confusion_matrix(t, p), "classes": names})
+    assert (cm.classes[:2], cm.metric("accuracy")) == (("a", "b"), 0.75)

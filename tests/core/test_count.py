@@ -344,8 +344,10 @@ def test_the_shortcut_for_batches_agrees_with_the_full_steps(seed):
     classes = [None, rng.permutation(3 * k).tolist()][seed % 2]
     if seed % 3 == 0:
         t, p, classes = (x if x is None else [f"c{i}" for i in x] for x in (t, p, classes))
-    short, full = confusion_matrix(t, p, classes), confusion_matrix(tuple(t), tuple(p), classes)
-    assert (short, short.ordered) == (full, full.ordered)
+    elif seed % 3 == 1:
+        p = rng.random((len(t), 3 * k))
+    short, full = confusion_matrix(t, p, classes), confusion_matrix(tuple(t), p, classes)
+    assert (short, short._schema) == (full, full._schema)
 
 
 def test_equal_labels_of_an_earlier_call_do_not_change_the_names():

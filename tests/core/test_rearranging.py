@@ -234,5 +234,5 @@ def test_a_reweighted_matrix_is_rearranged_with_its_sample():
     for each in (cm.reorder("f1"), cm.focus(["c"]), cm.one_vs_rest("c"), renamed):
         assert each.reweighted == "true"
         assert each.interval("precision", of="c") == pytest.approx(expected, abs=0.02)
-    with pytest.raises(ValueError, match="Add the samples first"):
+    with pytest.raises(ValueError, match="reweight last"):
         CM + cm
