@@ -252,7 +252,7 @@ def test_false_alarms_are_coloured_as_a_share_of_the_detections(true_negatives, 
     reading = read(cm, normalize=normalize)
     assert reading.colour(2, 0) == pytest.approx(reading.colour(0, 2))  # each is 20 of 100
     assert 3 < delta_e(reading.colour(2, 1), WHITE) < delta_e(reading.colour(2, 0), WHITE) / 3
-    assert "Colours: share of predicted class in the “nothing” row" in reading.prose
+    assert "share of actual class (“nothing” row: share of predicted class)" in reading.prose
 
 
 @pytest.mark.parametrize("transpose", [False, True])
@@ -262,7 +262,7 @@ def test_the_other_row_of_a_focused_matrix_stays_visible(transpose):
     reading = read(ConfusionMatrix(counts).focus([0, 1]), transpose=transpose)
     color = reading.colour(*(2, 1)[:: -1 if transpose else 1])
     assert (hue(color), delta_e(color, WHITE) > 18) == ("orange", True)
-    assert f"predicted class in the “other” {'column' if transpose else 'row'}" in reading.prose
+    assert f"“other” {'column' if transpose else 'row'}: share of predicted class" in reading.prose
 
 
 @pytest.mark.parametrize("style", ["default", "dark_background"])

@@ -62,7 +62,8 @@ def list_highlights(context: Context, width: float) -> tuple[list[Label], Rect, 
     ]
     for index, line in enumerate(lines):
         y = (len(header) + index + 0.5) * step
-        labels += [Label(str(index + 1), 0, y, size), Label(line, _INDENT * size, y, size)]
+        labels.append(Label(str(index + 1), 0, y, size, tone="muted"))  # a name may be a number too
+        labels.append(Label(line, _INDENT * size, y, size))
     right = size * max(font.widest(header), _INDENT + font.widest(lines))
     bounds = Rect(0, 0, right, (len(header) + len(lines)) * step)
     return labels, bounds, is_complete and len(header) == 1 and right <= width

@@ -1,6 +1,7 @@
 """The artists that mark the worst confusions of a matrix: rings and their numbers."""
 
-import numpy as np
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -24,6 +25,7 @@ class HighlightPanel:
         self._numbers = Labels(group, ax.transAxes, style)
         self._rings = Line2D([], [], linestyle="none", marker="o", mfc="none", mew=_RING_WIDTH)
         self._rings.set(markeredgecolor=style.color, clip_on=False, in_layout=False)
+        self._rings.set_zorder(group.zorder + 0.1)  # a number's background must not cut a ring
         ax.add_artist(self._rings)
         self._shown: tuple[list[Mark], Rect] = [], Rect(0, 0, 1, 1)
 
@@ -40,17 +42,17 @@ class HighlightPanel:
         inks = {mark.number.key: self._choose_ink(mark) for mark in marks}
         colors = {key: ink or style.color for key, ink in inks.items()}
         self._numbers.update([mark.number for mark in marks], matrix.to_fractions, colors)
-        backing = {"boxstyle": "square,pad=0.1", "facecolor": style.background, "linewidth": 0}
+        backing = {"boxstyle": "circle,pad=0", "facecolor": style.background, "linewidth": 0}
         for key, text in self._numbers.texts.items():
             if (inks[key] is None) != (text.get_bbox_patch() is not None):
                 text.set_bbox(None if inks[key] else backing)
 
     def _choose_ink(self, mark: Mark) -> RGB | None:
         """Return a text colour with enough contrast on every cell under the number, if any has."""
-        page = np.array([self._style.background])
-        under = page
+        under: Any = [self._style.background]
         if all(mark.covered):
-            cells = self._image.paint(mark.covered)[..., :3].reshape(-1, 3) / 255
-            under = np.vstack([cells, page]) if self._image.stripe_width else cells
+            if self._image.stripe_width:
+                return None  # stripes would run through the number
+            under = self._image.paint(mark.covered)[..., :3] / 255
         inks = (self._style.color, BLACK, WHITE)
         return next((ink for ink in inks if contrast(ink, under).min() >= MIN_CONTRAST), None)

@@ -17,11 +17,12 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.colormaps import find_colormap, make_default_colormaps, pick_color
 from cmplot.draw.contrast import RGB, contrast
 from cmplot.draw.spec import Coloring, ColorScale, ScaleKind
+from cmplot.draw.text.wrapping import isolate
 from cmplot.draw.values import Extent, Values
 from cmplot.formatting import numerals
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
-from cmplot.plots.parts.view import MatrixView, read_normalize
+from cmplot.plots.parts.view import MatrixView, name_quantity, read_normalize
 from cmplot.plots.request import Request
 from cmplot.stats.normalization import By
 
@@ -81,8 +82,9 @@ def make_coloring(
 
     correct, errors = _choose_hues(request)
     make_scale = partial(_make_scale, request, quantity, kind, extent.smallest, min_depth)
-    hue_names, scale_notes = (words("Correct"), words("Errors")), _note_scale(request)
-    notes = (quantity.note, *scale_notes)
+    hue_names = words("Correct"), words("Errors")
+    exception = _note_pooled(words, views[0], quantity)
+    notes = (exception or quantity.note, *_note_scale(request))
     if has_two_scales:
         if np.size(vmax) != 2:
             vmax = vmax or top, min(vmax or top, _round_up(extent.errors))
@@ -98,7 +100,7 @@ def make_coloring(
         scale = replace(scale, error_cmap=errors, hue_names=hue_names)
     elif cmap is not None:
         scale = replace(scale, cmap=find_colormap(cmap))  # exactly as named, never reversed
-    return Coloring((scale,), scale_notes, notes)
+    return Coloring((scale,), notes if exception else notes[1:], notes)
 
 
 def make_change_coloring(
@@ -199,6 +201,21 @@ def _find_min_depth(values: Values) -> float:
 def _join_extents(values: Sequence[Values]) -> Extent:
     correct, errors, smallest = zip(*(each.extent for each in values), strict=True)
     return Extent(max(correct), max(errors), min(smallest))
+
+
+def _note_pooled(words: Words, view: MatrixView, quantity: Quantity) -> str:
+    """Return a footnote if a background or "other" is coloured by shares of the other axis."""
+    if not view.crosses_pooled_shares(quantity.by):
+        return ""
+    phrase = "Colours: {quantity} ({name} row: {other})"
+    if (quantity.by == "pred") != view.is_transposed:
+        phrase = "Colours: {quantity} ({name} column: {other})"
+    return words(
+        phrase,
+        quantity=quantity.label,
+        name=", ".join(f"“{isolate(view.names[at])}”" for at in view.pooled),
+        other=name_quantity(words, "pred" if quantity.by == "true" else "true", view.cm),
+    )
 
 
 def _note_scale(request: Request) -> tuple[str, ...]:

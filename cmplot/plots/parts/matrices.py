@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from cmplot.draw.spec import Coloring, FigureSpec, Highlight, Matrix
-from cmplot.draw.text.wrapping import isolate
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import (
     apply_cell_options,
@@ -133,17 +132,8 @@ def describe_quantity(
 
 
 def note_colors(request: Request, view: MatrixView, by: By | None) -> tuple[str, ...]:
-    """Return the footnotes for the exceptions that `MatrixView.color_values` makes."""
-    if not view.crosses_pooled_shares(by):
-        return note_off_scale(request, view, by)
-    words, is_row = request.words, (by == "true") != view.is_transposed
-    quantity = name_quantity(words, "pred" if by == "true" else "true", view.cm)
-    note = words(
-        "{colours} in the “{name}” row" if is_row else "{colours} in the “{name}” column",
-        colours=words("Colours: {quantity}", quantity=quantity),
-        name=", ".join(isolate(view.names[at]) for at in view.pooled),
-    )
-    return (note, *note_off_scale(request, view, None))
+    """Return the footnote for any cells that `MatrixView.color_values` masks."""
+    return note_off_scale(request, view, None if view.crosses_pooled_shares(by) else by)
 
 
 def note_off_scale(request: Request, view: MatrixView, by: By | None) -> tuple[str, ...]:
