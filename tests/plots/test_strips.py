@@ -108,3 +108,10 @@ def test_an_interval_is_printed_or_else_drawn():
     expected = [cm.metric("recall", of="class 3"), *cm.interval("recall", of="class 3")]
     assert read_marks(many, ax, "class 3") == pytest.approx(expected)
     assert any(text.startswith("axis ") for text in many.texts)
+
+
+def test_the_default_summary_has_the_same_metrics_for_every_model():
+    for counts in ([[0, 30], [0, 70]], [[30, 0], [70, 0]], [[30, 0], [0, 70]]):
+        prose = Reading(plot_confusion_matrix(counts, metrics=True)).prose
+        assert "Majority baseline 70.0%" in prose
+        assert "Balanced accuracy" in prose

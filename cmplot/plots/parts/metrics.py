@@ -19,8 +19,8 @@ from cmplot.tables.results import Level, read_level
 TOTALS = ("support", "predicted_count")
 
 _UNEQUAL_RATIO = 1.25  # of the largest class to the smallest, above which accuracy may mislead
-_HIGH_BASELINE = 0.5  # a majority baseline from this share of the accuracy is worth printing
-_LARGE_GAP = 0.02  # so is a balanced accuracy this far from the accuracy
+_LOPSIDED_RATIO = 2  # above this, balanced accuracy is printed too
+_HIGH_BASELINE = 1 / 3  # a majority baseline from here up is worth printing
 _MAX_READABLE_DIAGONAL = 30  # classes; beyond this, a strip is easier to read than the diagonal
 # Under these clinical names, a reader expects to see the prevalence that the value depends on.
 _PREDICTIVE_VALUES = ("ppv", "npv", "positive_predictive_value", "negative_predictive_value")
@@ -41,27 +41,30 @@ def list_headings(metrics: object) -> list[str]:
     return list(map(str, metrics)) if isinstance(metrics, Mapping) else []
 
 
-def has_unequal_classes(cm: ConfusionMatrix) -> bool:
-    """Return True if the classes differ enough in size to make accuracy misleading."""
+def has_unequal_classes(cm: ConfusionMatrix, ratio: float = _UNEQUAL_RATIO) -> bool:
+    """Return True if the largest class is more than `ratio` times the smallest."""
     totals = cm.whole.actual_totals[np.equal(cm.whole.roles, "class")]
     totals = totals[totals > 0]
-    return len(totals) == 1 or bool(len(totals) and totals.max() > _UNEQUAL_RATIO * totals.min())
+    return len(totals) == 1 or bool(len(totals) and totals.max() > ratio * totals.min())
 
 
 def list_summary_metrics(*matrices: ConfusionMatrix) -> list[str]:
-    """Return the names of the default overall metrics, with baselines where accuracy flatters."""
+    """Return the names of the default overall metrics, with baselines where accuracy flatters.
+
+    The choice depends only on the actual classes, so every model and epoch gets the same metrics.
+    """
     if any(cm.background is not None for cm in matrices):
         return ["macro_precision", "macro_recall", "macro_f1"]
     if any(cm.values in ("true", "pred") for cm in matrices):
         return ["balanced_accuracy"]
-    baselines = set()
-    for cm in filter(has_unequal_classes, matrices):
-        accuracy = cm.metric("accuracy")
-        if cm.metric("majority_accuracy") >= _HIGH_BASELINE * accuracy:
-            baselines.add("majority_accuracy")
-        if abs(cm.metric("balanced_accuracy") - accuracy) >= _LARGE_GAP:
-            baselines.add("balanced_accuracy")
-    return ["accuracy", *sorted(baselines, reverse=True), "macro_f1"]
+    unequal = list(filter(has_unequal_classes, matrices))
+    baselines = {
+        "majority_accuracy": any(
+            cm.metric("majority_accuracy") >= _HIGH_BASELINE for cm in unequal
+        ),
+        "balanced_accuracy": any(has_unequal_classes(cm, _LOPSIDED_RATIO) for cm in unequal),
+    }
+    return ["accuracy", *(name for name, is_shown in baselines.items() if is_shown), "macro_f1"]
 
 
 def list_default_metrics(cm: ConfusionMatrix, printed_by: By | None = None) -> list[str]:
