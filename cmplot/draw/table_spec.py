@@ -1,7 +1,7 @@
 """Immutable descriptions of the tables and metric strips in a figure."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from cmplot.draw.contrast import RGB
@@ -114,3 +114,24 @@ class Table:
         """Every graph, from left to right."""
         columns = [*self.columns, *(each for section in self.sections for each in section.columns)]
         return [each for each in columns if isinstance(each, Graph)]
+
+    def relabel(self, xlabel: str | None, ylabel: str | None) -> "Table":
+        """Return the table with `xlabel` over each graph and `ylabel` over its first column.
+
+        None leaves a header as it is.
+        """
+        if xlabel is None and ylabel is None:
+            return self
+
+        def relabel_column(column: Column | Graph) -> Column | Graph:
+            if isinstance(column, Graph):
+                return column if xlabel is None else replace(column, header=xlabel)
+            is_named = column is self.columns[0] and ylabel is not None
+            return column._replace(header=ylabel or "") if is_named else column
+
+        sections = (
+            Section(header, tuple(map(relabel_column, columns)))
+            for header, columns in self.sections
+        )
+        columns = tuple(map(relabel_column, self.columns))
+        return replace(self, columns=columns, sections=tuple(sections))

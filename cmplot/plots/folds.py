@@ -201,6 +201,7 @@ def _average_metric(
     if metric.name is not None:
         return fold_metric(folds, metric.name)[:2]
     values = np.array([metric.values(cm, key) for cm, key in zip(folds, keys, strict=True)])
+    values = values[:1] if metric.is_constant else values  # one value for all folds has no spread
     return mean_and_sd(values if metric.per_class else values[:, 0])[:2]
 
 

@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
-from cmplot.draw.table_spec import Column, Graph, Table
 from cmplot.plots.options import Look
 from cmplot.plots.parts.changes import describe_items, make_changes_table
 from cmplot.plots.parts.forest import compute_weakest, make_forest
@@ -96,9 +95,10 @@ def plot_metrics(
         names += [name for cm in computed.matrices.values() for name in cm.names]
         request = _read_request(look, ax, list(dict.fromkeys(names)), metrics)
         table, summary = make_forest(request, computed, max_rows, is_default, n_rows)
+    labels = request.look.get("xlabel"), request.look.get("ylabel")
     return request.draw(
         FigureSpec(
-            tables=(_apply_labels(replace(table, striped=True), request.look),),
+            tables=(replace(table, striped=True).relabel(*labels),),
             title=request.get_text("title", ""),
             title_asked="title" in look,
             summary=tuple(filter(None, summary)),
@@ -123,21 +123,3 @@ def _read_request(look: Look, ax: Axes | None, names: Sequence[str], metrics: Me
             'A forest plot prints its metrics as annot="percent" or "fraction". Use one of these.'
         )
     return request
-
-
-def _apply_labels(table: Table, look: Look) -> Table:
-    """Make ``ylabel`` the header of the names, and ``xlabel`` that of every graph."""
-
-    def relabel(columns: Sequence[Column | Graph]) -> tuple[Column | Graph, ...]:
-        return tuple(
-            replace(each, header=look.get("xlabel", each.header) or "")
-            if isinstance(each, Graph)
-            else each
-            for each in columns
-        )
-
-    names, *others = table.columns
-    assert isinstance(names, Column)
-    names = names._replace(header=look.get("ylabel", names.header) or "")
-    sections = tuple(each._replace(columns=relabel(each.columns)) for each in table.sections)
-    return replace(table, columns=(names, *relabel(others)), sections=sections)

@@ -140,6 +140,7 @@ def test_folds_take_metrics_by_class_and_the_users_own():
     reading = Reading(plot_folds(folds, metrics=metrics))
     assert reading.values("Hits") == ["80.0%", "±20.0", "100.0%", "±0"]
     assert {"Loss 0.200 ± 0.100", "Misses 2.0 ± 2.0"} <= set(reading.texts)
+    assert "AUC 0.900" in Reading(plot_folds(folds, metrics={"AUC": 0.9})).texts
 
 
 def test_folds_have_the_colours_of_a_single_matrix():

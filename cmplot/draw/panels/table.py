@@ -128,10 +128,11 @@ class _GraphPanel:
             )
             ax.add_collection(self._reference, autolim=False)
         if graph.has_axis:
-            # Clearing an Axes does not undo these two, and it may be one that the user reuses.
+            # Clearing an Axes does not undo these three, and it may be one that the user reuses.
             after_call(ax, "clear", self._restore_frame)
             ax.set_frame_on(False)
             ax.yaxis.set_visible(False)
+            ax.xaxis.label.set_visible(False)  # the layout prints it as the graph's header
             ax.set_axisbelow(True)
             ax.xaxis.set(major_locator=self._locator, major_formatter=self._formatter)
             sides = {"tick1On": False, "tick2On": False, "label1On": True, "label2On": False}
@@ -141,6 +142,7 @@ class _GraphPanel:
     def _restore_frame(self) -> None:
         self._ax.set_frame_on(True)
         self._ax.yaxis.set_visible(True)
+        self._ax.xaxis.label.set_visible(True)
 
     def update(self, placed: PlacedGraph | None, layout: TableLayout) -> None:
         """Draw the rows of `layout`, or nothing if the graph was dropped."""
