@@ -67,7 +67,7 @@ def test_pdf_and_png_paint_the_same_cells(k):
     assert np.abs(coarse(pdf) - coarse(png)).max() < 0.15
 
 
-def test_cells_that_lines_part_do_not_overlap_in_a_vector_file():
+def test_cells_with_lines_between_them_do_not_overlap_in_a_vector_file():
     """Viewers widen a thin stroke to a pixel, which would show as a sliver beyond the line."""
     svg = saved(with_peak(5, 1, 3), "svg").decode()
     cells = svg.split('id="cells_1"')[1].split("</g>")[0]

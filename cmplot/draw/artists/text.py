@@ -156,7 +156,7 @@ class FastText(RecordingText):
             return to_rgba(self.minor_lines.color, self.get_alpha())
         return to_rgba(self.get_color(), self.get_alpha())
 
-    def _draw_outlines(self, renderer: RendererAgg, positions: Sequence[Point]) -> None:
+    def _draw_outlines(self, renderer: Any, positions: Sequence[Point]) -> None:
         assert self.measured_font is not None
         anchors = self.get_transform().transform(positions)
         for line, is_minor, rotation, offset in self._lay_out(renderer.dpi / 72)[0]:
