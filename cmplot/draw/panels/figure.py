@@ -10,7 +10,7 @@ from cmplot.draw.artists.group import Group
 from cmplot.draw.colormaps import make_colorizers
 from cmplot.draw.internals.axes import set_current_image
 from cmplot.draw.internals.hooks import after_call
-from cmplot.draw.layout.edits import Edits, make_no_edits
+from cmplot.draw.layout.edits import Edits, TextEdits, make_no_edits
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Label
 from cmplot.draw.layout.heading import Title
@@ -87,8 +87,10 @@ class FigurePanels:
         titles = tuple(panel.read_edits() for panel in panels if panel)
         edits = make_no_edits(self.spec, self._titles.pad)
         edits = edits._replace(titles=titles if any(titles) else ())
-        if not self.matrices:
-            return edits
+        if not self.matrices:  # a table prints the labels of its Axes as headers
+            rows = edits.rows._replace(label=TextEdits(self.ax.get_ylabel() or None))
+            columns = edits.columns._replace(label=TextEdits(self.ax.get_xlabel() or None))
+            return edits._replace(rows=rows, columns=columns)
         matrices = [panel for panel in self.matrices if not panel.is_empty] or self.matrices[:1]
         self._share_limits(matrices)
         for panel in matrices:
