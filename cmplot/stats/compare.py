@@ -187,7 +187,7 @@ def mcnemar_interval(
 
 
 def _tango_upper_end(lost: Array, gained: Array, trials: Array, level: float) -> Array:
-    """Return the largest difference that the score test accepts (Tango, 1998)."""
+    """Return the largest difference that the score test accepts."""
     lost, gained, margin = lost / trials, gained / trials, z_score(level) / np.sqrt(trials)
 
     def is_accepted(difference: Array) -> Array:
@@ -201,7 +201,7 @@ def _tango_upper_end(lost: Array, gained: Array, trials: Array, level: float) ->
 
 
 def _melded_upper_end(lost: Array, gained: Array, trials: Array, level: float) -> Array:
-    """Return the upper end of the melded interval (Fay and Lumbard, 2021).
+    """Return the upper end of Fay and Lumbard's melded interval.
 
     The difference is T (2 B - 1), where T is the share of items that changed and B the share of
     those that were gained. Each has the beta distribution behind its Clopper-Pearson limit, and

@@ -21,7 +21,8 @@ from cmplot.utils.blocks import Array, divide, row_blocks
 # The work is subjects x classes. Above this, subjects are left out in random groups, which
 # estimates the same variance with a relative error of about 1 / sqrt(groups).
 _MAX_WORK = 20_000_000
-# An average is withheld if classes with too few subjects make up more than this share of it.
+# An interval is withheld if classes with too few subjects make up more than this share of an
+# average, or of a reweighted population.
 _MAX_SPARSE_WEIGHT = 0.1
 
 
@@ -110,7 +111,8 @@ class Jackknife:
 
     def _measure_spread(self, metric: Metric) -> _Spread:
         estimate, n = contrast(metric, self._observed), self._n_units
-        # Sums over the subjects, a block at a time, so that memory stays bounded.
+        # These are summed over the subjects a block at a time, so that memory stays bounded. A
+        # shift is how far leaving a subject out moves the estimate.
         shift = squared_shift = n_present = size = squared_size = n_in_class = np.zeros(())
         for subjects, remainders in self._blocks():
             shifts = contrast(metric, remainders) - estimate
@@ -147,21 +149,27 @@ class ReweightedJackknife(Jackknife):
 
     def __init__(self, observed: Tally, cells: SubjectCells, by: str) -> None:
         super().__init__([observed], [cells])
-        self._by_true = by == "true"
-        self._shares = observed.actual if self._by_true else observed.predicted
+        self._by = by
+        self._shares = self._stratum_totals(observed)
         # Everyone as one subject: the cells of the whole sample.
         self._sample = SubjectCells.from_items(np.zeros_like(cells.subjects), *cells[1:])
         self._sizes = sum_at(self._strata(cells), cells.counts, self._n_classes)
         pairs = np.unique(cells.subjects * self._n_classes + self._strata(cells))
         n_subjects = np.bincount(pairs % self._n_classes, minlength=self._n_classes)
-        self._has_sparse_stratum = bool((n_subjects[self._shares > 0] < MIN_CLASS_SUBJECTS).any())
+        self._sparse_share = self._shares[n_subjects < MIN_CLASS_SUBJECTS].sum()
 
     def _strata(self, cells: SubjectCells) -> Array:
-        return cells.rows if self._by_true else cells.columns
+        return cells.rows if self._by == "true" else cells.columns
+
+    def _stratum_totals(self, tally: Tally) -> Array:
+        return tally.actual if self._by == "true" else tally.predicted
 
     def _measure_spread(self, metric: Metric) -> _Spread:
         spread = super()._measure_spread(metric)
-        return spread._replace(is_reliable=spread.is_reliable & (not self._has_sparse_stratum))
+        is_within_stratum = metric.per_class and metric.from_rates == self._by
+        if is_within_stratum or self._sparse_share <= _MAX_SPARSE_WEIGHT:
+            return spread
+        return spread._replace(is_reliable=np.zeros_like(spread.is_reliable))
 
     def _blocks(self) -> Iterator[tuple[list[Tally], list[Tally]]]:
         roles, sample = self._observed[0].roles, self._sample
@@ -169,8 +177,8 @@ class ReweightedJackknife(Jackknife):
         full_weights = self._shares * self._sizes.sum() / np.maximum(self._sizes, 1)
         for block in row_blocks(self._n_units, max(self._n_classes, len(sample.counts))):
             cells = self._cells[0].select(block)
-            strata, raw = self._strata(cells), cells.tally(block, roles)
-            remaining = self._sizes - (raw.actual if self._by_true else raw.predicted)
+            strata = self._strata(cells)
+            remaining = self._sizes - self._stratum_totals(cells.tally(block, roles))
             weights = self._shares / np.maximum(remaining, 1)  # one row for each subject left out
             counts = weights[:, self._strata(sample)] * sample.counts
             total = OutcomeSums.from_cells(sample.rows, sample.columns, counts, roles)
@@ -189,6 +197,9 @@ def _subtract(total: Tally, subjects: Tally) -> Tally:
         total.abstained - subjects.abstained,
         lambda: total.error_sums() - subjects.error_sums(),
         total.roles,
+        # Were a stray prediction's class to vanish with its subject, the average would jump, and
+        # the jump would be mistaken for variance and bias.
+        always_averaged=(total.actual == 0) & (total.predicted > 0),
     )
 
 

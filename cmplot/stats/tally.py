@@ -1,7 +1,7 @@
 """The few sums of a matrix that every metric is computed from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -62,6 +62,8 @@ class Tally:
     error_sums
         Returns the `ERROR_SUMS`. It is lazy because it takes a pass over all cells, and few
         metrics need it.
+    always_averaged
+        Classes that a macro average covers even where they do not occur.
     """
 
     tp: Array
@@ -70,6 +72,7 @@ class Tally:
     abstained: Array
     error_sums: Callable[[], Array]
     roles: RoleMasks
+    always_averaged: Array | bool = field(default=False, kw_only=True)
 
     @cached_property
     def total(self) -> Array:
@@ -117,7 +120,8 @@ class Tally:
     def averaged(self) -> Array:
         """True for the classes that a macro average covers."""
         if self.roles.averaged is None:  # scikit-learn's rule
-            return np.asarray(((self.actual > 0) | (self.predicted > 0)) & self.roles.real)
+            occurs = (self.actual > 0) | (self.predicted > 0) | self.always_averaged
+            return np.asarray(occurs & self.roles.real)
         # This ignores predictions, so two models agree on it in every resample of their items.
         return np.asarray((self.actual > 0) & self.roles.averaged)
 

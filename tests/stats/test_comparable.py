@@ -23,6 +23,12 @@ def test_one_stray_prediction_changes_no_overall_metric(subject):
         assert -0.03 < low <= 0 <= high < 0.03, name
 
 
+def test_a_stray_prediction_does_not_blow_up_one_models_jackknife():
+    cm = confusion_matrix(ACTUAL, STRAY, subject=np.arange(900) // 10 % 30)
+    plain = confusion_matrix(ACTUAL, STRAY).interval("macro_f1")
+    assert cm.interval("macro_f1") == pytest.approx(plain, abs=0.01)
+
+
 def test_each_matrix_of_a_comparison_still_averages_as_scikit_learn_does():
     both = compare(ACTUAL, PLAIN, STRAY)
     assert both.after.metric("macro_recall") == pytest.approx(0.675)

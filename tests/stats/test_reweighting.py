@@ -133,6 +133,14 @@ def test_with_subjects_each_replicate_is_reweighted_again():
         cm.merge({"all": [0, 1]}).interval("accuracy")
 
 
+def test_a_stratum_of_two_subjects_withholds_what_rests_on_it():
+    subject = np.repeat(range(12), 10)
+    actual = (subject < 2).astype(int)
+    cm = confusion_matrix(actual, actual ^ (np.arange(120) % 7 == 0), subject=subject).reweight(0.3)
+    assert cm.withheld_note("accuracy") == "too few subjects in a class"
+    assert np.isnan(cm.interval("recall")[0]).tolist() == [False, True]
+
+
 @pytest.mark.parametrize(
     ("cm", "arguments", "message"),
     [
