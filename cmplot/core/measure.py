@@ -119,7 +119,34 @@ class Subjects:
     def interval(self, metric: Metric, level: float, method: str) -> tuple[Array, Array]:
         """Return the ends of a metric's interval."""
         item_interval = self.items.interval(metric, level, self.items.methods(metric)[0])
-        return self.jackknife.interval(metric, level, item_interval)
+        low, high = self.jackknife.interval(metric, level, item_interval)
+        if self._extreme_classes is None:
+            return low, high
+        # NaN from the jackknife withholds the interval, but NaN from these draws does not.
+        lower, higher = self._extreme_classes.interval(metric, level)
+        return np.where(lower < low, lower, low), np.where(higher > high, higher, high)
+
+    @cached_property
+    def _extreme_classes(self) -> StrataPosterior | None:
+        """Draws in which a class that is always right, or always wrong, has one item per subject.
+
+        Such a class adds nothing to the jackknife's variance, although whole subjects that go the
+        other way may just not have been sampled. None if there is no such class.
+        """
+        tally = self.items.tally
+        by = self.items.sample.by if isinstance(self.items, StratifiedItems) else "true"
+        totals, size = tally.actual if by == "true" else tally.predicted, len(tally.tp)
+        is_extreme = tally.roles.real & (totals > 0) & ((tally.tp == 0) | (tally.tp == totals))
+        if not is_extreme.any():
+            return None
+        counts = np.zeros((size, size))
+        np.add.at(counts, (self.cells.rows, self.cells.columns), self.cells.counts)
+        strata = counts if by == "true" else counts.T
+        n_subjects = self.cells.effective_subjects(by, size)
+        strata[is_extreme] *= (n_subjects[is_extreme] / strata[is_extreme].sum(axis=1))[:, None]
+        return StrataPosterior(
+            Reweighting(counts, totals / totals.sum(), by, np.arange(size)), tally
+        )
 
     @cached_property
     def jackknife(self) -> Jackknife:

@@ -24,6 +24,9 @@ _MAX_WORK = 20_000_000
 # An interval is withheld if classes with too few subjects make up more than this share of an
 # average, or of a reweighted population.
 _MAX_SPARSE_WEIGHT = 0.1
+# A difference has at least the variance of this many changed subjects. It takes as many for the
+# sign test to reach p < 0.05.
+_MIN_CHANGED = 6
 
 
 class _Spread(NamedTuple):
@@ -35,6 +38,7 @@ class _Spread(NamedTuple):
     n_items: Array  # in the metric's denominator
     n_subjects: Array  # that have any of those items
     effective_subjects: Array  # as many equal subjects as would give the same precision
+    n_changed: Array  # the subjects on which two models differ
     is_reliable: Array
 
 
@@ -113,7 +117,8 @@ class Jackknife:
         estimate, n = contrast(metric, self._observed), self._n_units
         # These are summed over the subjects a block at a time, so that memory stays bounded. A
         # shift is how far leaving a subject out moves the estimate.
-        shift = squared_shift = n_present = size = squared_size = n_in_class = np.zeros(())
+        shift = squared_shift = size = squared_size = np.zeros(())
+        n_present = n_in_class = n_changed = np.zeros(())
         for subjects, remainders in self._blocks():
             shifts = contrast(metric, remainders) - estimate
             shift, squared_shift = shift + shifts.sum(0), squared_shift + (shifts**2).sum(0)
@@ -122,6 +127,8 @@ class Jackknife:
             n_present = n_present + (sizes > 0).sum(0)
             size, squared_size = size + sizes.sum(0), squared_size + (sizes**2).sum(0)
             n_in_class = n_in_class + (subjects[0].actual > 0).sum(0)
+            if len(subjects) == 2:
+                n_changed = n_changed + _is_changed(metric, *subjects).sum(0)
         error = np.sqrt(np.maximum(squared_shift - shift**2 / n, 0) * (n - 1) / n)
         # A metric with several denominators is only as firm as the smallest.
         n_subjects, effective = n_present.min(0), divide(size**2, squared_size).min(0)
@@ -132,7 +139,11 @@ class Jackknife:
             sparse_weight = weights[n_in_class < MIN_CLASS_SUBJECTS].sum()
             is_reliable &= sparse_weight <= _MAX_SPARSE_WEIGHT * weights.sum()
             bias = shift * (n - 1) / n
-        return _Spread(estimate, error, bias, size.min(0), n_subjects, effective, is_reliable)
+        elif metric.unit == "coefficient":  # it contrasts classes, so it needs two of them
+            is_reliable &= np.count_nonzero(n_in_class >= MIN_CLASS_SUBJECTS) >= 2
+        return _Spread(
+            estimate, error, bias, size.min(0), n_subjects, effective, n_changed, is_reliable
+        )
 
     def _blocks(self) -> Iterator[tuple[list[Tally], list[Tally]]]:
         """Yield, for each block of subjects, each model's tallies of them and without them."""
@@ -232,14 +243,25 @@ def _t_score(level: float, spread: _Spread) -> Array:
     return np.asarray(stdtrit(_degrees_of_freedom(spread), (1 + level) / 2))
 
 
-def _difference_error(spread: _Spread) -> Array:
-    """Return the standard error of a difference, which is never 0.
+def _is_changed(metric: Metric, before: Tally, after: Tally) -> Array:
+    """Return True for the subjects on which two models differ, as far as this metric can see."""
+    if metric.unit == "share" and metric.parts is not None:
+        return np.asarray(np.not_equal(metric.parts(before), metric.parts(after)).any(axis=0))
+    differs = (before.tp != after.tp) | (before.fp != after.fp)
+    return np.asarray(differs if metric.per_class else differs.any(axis=-1))
 
-    If every subject changes by the same amount, the jackknife finds no error at all. The floor is
-    the error there would be had one subject not changed, or had four items changed.
-    """
-    floor = np.maximum(divide(abs(spread.estimate), spread.n_subjects), divide(2, spread.n_items))
-    return np.maximum(spread.standard_error, floor)
+
+def _difference_error(spread: _Spread) -> Array:
+    """Return the standard error of a difference, allowing for what the jackknife cannot see."""
+    # Two or three subjects that changed say little about how many might have.
+    enough = np.minimum(spread.n_subjects, _MIN_CHANGED)
+    error = spread.standard_error * np.sqrt(np.maximum(enough / spread.n_changed.clip(1), 1))
+    # If all changed by the same amount, take the error there would be had one not changed.
+    error = np.maximum(error, divide(abs(spread.estimate), spread.n_subjects))
+    # 2 / n gives about Tango's interval for n items of which none changed, and no interval should
+    # be narrower. If no subject changed, then each counts as just one such item.
+    trials = np.where(error < 1e-12, spread.effective_subjects + 4, spread.n_items)
+    return np.maximum(error, divide(2, trials))
 
 
 def _logit_interval(

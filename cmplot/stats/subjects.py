@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.stats.cells import count_keys
 from cmplot.stats.tally import ERROR_SUMS, RoleMasks, Tally
-from cmplot.utils.blocks import Array
+from cmplot.utils.blocks import Array, divide
 
 
 class SubjectCells(NamedTuple):
@@ -45,6 +45,13 @@ class SubjectCells(NamedTuple):
     def concatenate(cls, parts: Sequence[Self]) -> Self:
         """Add up records that use the same subject codes and class positions."""
         return cls.from_items(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def effective_subjects(self, by: str, n_classes: int) -> Array:
+        """Return how many equal subjects each actual ("true") or predicted class is worth."""
+        classes = self.rows if by == "true" else self.columns
+        keys, sizes = count_keys(self.subjects * n_classes + classes, self.counts)
+        total, squares = (np.bincount(keys % n_classes, sizes**n, n_classes) for n in (1.0, 2.0))
+        return divide(total**2, squares)
 
     def select(self, block: slice) -> Self:
         """Return the cells of the subjects in a range of codes."""

@@ -20,7 +20,8 @@ def test_one_stray_prediction_changes_no_overall_metric(subject):
     for name in OVERALL:
         low, high = both.interval(name)
         assert abs(both.difference(name)) < 0.01, name
-        assert -0.03 < low <= 0 <= high < 0.03, name
+        # Where no subject changed at all, 30 subjects are only 30 trials.
+        assert low <= 0 <= high < low + (0.06 if subject is None else 0.25), name
 
 
 def test_a_stray_prediction_does_not_blow_up_one_models_jackknife():

@@ -133,6 +133,11 @@ def test_the_exact_interval_has_the_quantiles_of_its_two_beta_distributions(lost
     )
 
 
+def test_the_exact_interval_agrees_with_r_exact2x2():
+    interval = changed(13, 1, 30).interval("accuracy", method="exact")
+    assert interval == pytest.approx((-0.60803, -0.13129), abs=2e-4)
+
+
 def test_holms_correction_covers_all_classes_and_widens_the_intervals_to_match():
     t, before, after = two_models(30_000, 300, agreement=0)
     before = np.where(t < 5, t + 1, before)

@@ -111,7 +111,7 @@ def test_subjects_that_all_score_alike_still_leave_room_for_chance():
     assert 0.01 < both.p_value() < 0.05
     same = from_totals(*SURVEY[[0, 1, 1]])
     assert same.p_value() == 1
-    assert same.interval("accuracy") == pytest.approx((-0.045, 0.045), abs=0.001)
+    assert same.interval("accuracy") == pytest.approx((-0.34, 0.34), abs=0.01)
 
 
 def test_a_small_class_without_errors_widens_an_average():
@@ -119,6 +119,48 @@ def test_a_small_class_without_errors_widens_an_average():
     predicted = np.where(np.arange(1000) < 100, 1, actual)
     cm = confusion_matrix(actual, predicted, subject=np.arange(1000) % 20)
     assert cm.interval("balanced_accuracy")[0] < cm.metric("balanced_accuracy") - 0.05
+
+
+def test_a_class_without_errors_is_worth_its_subjects_in_every_metric():
+    subject = np.repeat(range(20), 30)
+    actual = (subject < 10).astype(int)
+    cm = confusion_matrix(actual, actual * (np.arange(600) % 9 > 0), subject=subject)
+    # Ten healthy people allow a specificity of about 0.72, and so these values.
+    assert cm.interval("specificity", of=1)[0] == pytest.approx(0.72, abs=0.01)
+    assert cm.reweight(0.01).interval("ppv", of=1)[0] == pytest.approx(0.031, abs=0.006)
+    assert cm.interval("accuracy")[0] == pytest.approx(0.81, abs=0.03)
+
+
+@pytest.mark.parametrize("error_rate", [0.05, 0.1])
+def test_coverage_when_whole_subjects_fail(error_rate):
+    rng, subject = np.random.default_rng(0), np.repeat(range(20), 10)
+    actual, covered = subject % 2, []
+    true_ppv = 0.02 * (1 - error_rate) / (0.02 * (1 - error_rate) + 0.98 * error_rate)
+    for _ in range(60):
+        predicted = actual ^ (rng.random(20) < error_rate)[subject]
+        both = compare(actual, actual, predicted, subject=subject)
+        covered.append(
+            [
+                coverage.is_covered(both, "accuracy", None, -error_rate),
+                coverage.is_covered(both.after, "balanced_accuracy", None, 1 - error_rate),
+                coverage.is_covered(both.after.reweight(0.02), "ppv", 1, true_ppv),
+            ]
+        )
+    assert np.nanmean(covered, axis=0).min() >= 0.9
+
+
+@pytest.mark.parametrize(("n_changed", "is_significant"), [(1, False), (4, False), (6, True)])
+def test_a_few_changed_subjects_prove_no_more_than_in_the_sign_test(n_changed, is_significant):
+    both = from_totals([30] * 100, [30] * 100, [0] * n_changed + [30] * (100 - n_changed))
+    assert (both.p_value() < 0.05) == is_significant
+    assert both.interval("accuracy")[0] < -(n_changed + 4.5) / 100
+
+
+def test_kappa_needs_two_classes_with_enough_subjects():
+    subject = np.repeat(range(20), 30)
+    actual = (subject == 0).astype(int)
+    cm = confusion_matrix(actual, np.roll(actual, 3), subject=subject)
+    assert cm.withheld_note("kappa") == cm.withheld_note("mcc") == "too few subjects in a class"
 
 
 def test_too_few_subjects_withhold_everything():
@@ -186,7 +228,7 @@ def test_very_many_subjects_are_left_out_in_groups(monkeypatch):
 def test_memory_does_not_follow_subjects_times_classes():
     rng = np.random.default_rng(0)
     actual, subject = rng.integers(500, size=20_000), np.arange(20_000) // 2
-    cm = confusion_matrix(actual, np.where(subject % 3, actual, 0), subject=subject)
+    cm = confusion_matrix(actual, np.where(subject % 3, actual, actual ^ 1), subject=subject)
     cm.interval("accuracy")
     tracemalloc.start()
     cm.interval("recall")
