@@ -128,8 +128,8 @@ def _join_orders(schemas: Sequence[Schema]) -> tuple[list[Label], int | None]:
         if set(rows).isdisjoint(columns):
             return [*rows, *columns], len(rows)
     orders = [natural_order(classes) if n_rows else list(classes) for classes, n_rows in sides]
-    if len(orders[0]) == len(set(chain(*orders))):
-        return orders[0], None
+    if len(longest := max(orders, key=len)) == len(set(chain(*orders))):
+        return longest, None  # one matrix has every class
     # Trailing positions that are not classes, such as an abstain column, stay at the end.
     tail: list[Label] = []
     for order, schema in zip(orders, schemas, strict=True):
