@@ -617,9 +617,12 @@ def click(plot, x, y):
 
 
 def test_every_text_can_be_picked():
-    plot = plot_confusion_matrix(GRADES, metrics=True, title="Mine")
+    plot = plot_confusion_matrix(GRADES, metrics=True, title="Mine", annot="both")
+    plot.texts[2, 0].set_path_effects([withStroke(linewidth=2)])
+    plot.texts[0, 1].set_bbox({"facecolor": "white"})
     texts = [plot.texts[2, 0], plot.ax.title, plot.ax.xaxis.label, plot.ax.get_yticklabels()[1]]
-    texts += [plot.panels["recall"].texts[0], plot.panels["summary"].texts[0]]
+    texts += [plot.panels["precision"].texts[0], plot.panels["summary"].texts[0]]
+    texts += [plot.texts[0, 1], plot.texts[1, 1]]
     plt.setp(texts, picker=True)
     plot.figure.canvas.draw()
     for text in texts:

@@ -92,7 +92,7 @@ class FastText(RecordingText):
         )
 
     def copy(self) -> "FastText":
-        """Return a copy of this text, which must not have been added to an Axes."""
+        """Return a copy of this text, with its record. It must not be in ``ax.texts``."""
         if is_text_recognized():
             duplicate = copy_artist(self)
         else:
@@ -103,8 +103,8 @@ class FastText(RecordingText):
         return duplicate
 
     def contains(self, mouseevent: MouseEvent) -> tuple[bool, dict[Any, Any]]:
-        # Text.contains is False until Text.draw has run, which the fast path never calls.
-        if not self.is_plain():
+        # Text.contains is False until Text.draw has run, which is certain only if there is a box.
+        if self.get_bbox_patch():
             return super().contains(mouseevent)
         figure = self.get_figure(root=True)
         if not (figure and mouseevent.canvas is figure.canvas):
@@ -136,10 +136,13 @@ class FastText(RecordingText):
                 self.set_position(position)
             if is_plain:
                 self._draw_lines(renderer)
-            elif self.minor_lines and "\n" in self.get_text() and not self.get_bbox_patch():
+            elif self.minor_lines and self._can_be_split():
                 self._draw_two_texts(renderer, self.minor_lines.scale)
             else:
                 Text.draw(self, renderer)
+
+    def _can_be_split(self) -> bool:
+        return "\n" in self.get_text() and not (self.get_rotation() or self.get_bbox_patch())
 
     def _has_simple_anchor(self) -> bool:
         mode = self.get_rotation_mode()
@@ -199,6 +202,7 @@ class FastText(RecordingText):
             part = Text(*self.get_unitless_position(), string, parse_math=self.get_parse_math())
             part.update_from(self)
             part.set_figure(self.figure)
+            part.set(url=self.get_url(), gid=None if is_minor else self.get_gid())
             gap = renderer.points_to_pixels(_LINE_GAP * size / 2) * (-1 if is_minor else 1)
             part.set_transform(self.get_transform() + Affine2D().translate(0, gap - drop))
             part.set_fontsize(size * minor_scale if is_minor else size)
