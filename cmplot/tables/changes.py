@@ -171,6 +171,8 @@ def _compute_change(
 ) -> tuple[Array, Array, Array]:
     """Return the values before and after, and their difference."""
     old, new = metric.values(before, ("before",)), metric.values(after, ("after",))
+    if metric.is_constant:
+        return old, new, np.full(len(old), np.nan)
     with np.errstate(invalid="ignore"):  # a likelihood ratio may be infinite in both
         return old, new, np.round(new - old, _DECIMALS_KEPT) + 0.0  # adding 0 turns -0.0 into 0.0
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
@@ -50,6 +51,7 @@ def latex_table(
     decimals: int = 3,
     decimal: Literal[".", ","] = ".",
     words: Mapping[str, str] | None = None,
+    notes: bool = True,
 ) -> str:
     r"""Return the numbers of `metrics_table` as a LaTeX tabular, for ``\usepackage{booktabs}``.
 
@@ -67,6 +69,8 @@ def latex_table(
         The decimal mark.
     words : dict, optional
         Replacements for phrases in `WORDS`, such as ``{"Class": "Klasse"}``.
+    notes : bool
+        Whether to print the notes under the table. Pass False if your caption says the same.
 
     Returns
     -------
@@ -88,7 +92,8 @@ def latex_table(
     """
     style = TableFormat(decimals, decimal, words)
     table = compute_table(cm, metrics, ci, baseline, method)
-    return format_latex(format_table(table, style, for_print=True))
+    printed = format_table(table, style, for_print=True)
+    return format_latex(printed if notes else replace(printed, notes=[]))
 
 
 def format_latex(table: PrintedTable) -> str:

@@ -96,6 +96,11 @@ class MetricSpec:
         """True for an average whose value depends on which classes it covers."""
         return self.name is not None and self.name.startswith(("macro_", "micro_", "balanced_"))
 
+    @property
+    def is_constant(self) -> bool:
+        """True for values that were given once for all matrices. They have no change or spread."""
+        return self.source is not None and self.source.is_constant
+
     def counts_undefined_as_zero(self, matrices: Iterable[ConfusionMatrix]) -> bool:
         """Return True if this average takes a class's undefined value as 0 in any of `matrices`."""
         metric = self.metric

@@ -50,8 +50,8 @@ class Notes:
         For each matrix, the method that gave each metric's interval.
     withheld
         The metrics that lack an interval, each with a message that says why and what to do.
-    withheld_by_reason
-        The same metrics, under the keys of `WITHHELD_PHRASES`.
+    reasons_by_matrix
+        For each matrix, the key in `WITHHELD_PHRASES` of each metric that lacks an interval.
     undefined_as_zero
         The averages in which a class's undefined value counted as 0.
     left_out, same_classes
@@ -67,7 +67,7 @@ class Notes:
     names: Sequence[str] = ()
     methods_by_matrix: Sequence[dict[MetricSpec, str]] = ()
     withheld: dict[MetricSpec, str] = field(default_factory=dict)
-    withheld_by_reason: dict[str, list[MetricSpec]] = field(default_factory=dict)
+    reasons_by_matrix: Sequence[dict[MetricSpec, str]] = ()
     undefined_as_zero: Sequence[MetricSpec] = ()
     left_out: Sequence[Label] = ()
     same_classes: bool = True
@@ -78,7 +78,7 @@ class Notes:
     @cached_property
     def methods(self) -> dict[str, list[MetricSpec]]:
         """Each method that gave an interval, with the metrics that it was used for."""
-        return _group_by_method(pair for each in self.methods_by_matrix for pair in each.items())
+        return _group_metrics(pair for each in self.methods_by_matrix for pair in each.items())
 
     def format(self, words: Words, detailed: bool = False) -> list[str]:
         """Return the notes that apply. With `detailed`, as in tables, name each metric's method."""
@@ -87,10 +87,8 @@ class Notes:
             *self._describe_averages(words),
             *self._describe_units(words),
             *self._describe_methods(words, detailed),
+            *self._describe_withheld(words),
         ]
-        for reason, specs in self.withheld_by_reason.items():
-            if phrase := WITHHELD_PHRASES[reason]:
-                notes.append(words(phrase, metrics=_list_headings(words, specs)))
         if self.test:
             notes.append(words(f"p: {self.test}"))
         if self.corrected:
@@ -130,6 +128,15 @@ class Notes:
 
         return self._describe_each(words, [describe(cm.n_subjects) for cm in self.matrices])
 
+    def _describe_withheld(self, words: Words) -> list[str]:
+        groups = [_group_metrics(each.items()) for each in self.reasons_by_matrix]
+        notes = []
+        for reason, phrase in WITHHELD_PHRASES.items():
+            if phrase and (specs := [spec for each in groups for spec in each.get(reason, ())]):
+                note = words(phrase, metrics=_list_headings(words, specs))
+                notes += self._describe_each(words, [note if reason in g else "" for g in groups])
+        return notes
+
     def _describe_each(self, words: Words, notes: list[str]) -> list[str]:
         """Merge a note for each matrix. If they differ, say which matrices each one is about."""
         distinct = list(dict.fromkeys(notes))
@@ -148,7 +155,7 @@ class Notes:
         specs = [spec for group in self.methods.values() for spec in group]
         if len(set(specs)) == len(specs):
             return [self._list_methods(self.methods, words, detailed)]
-        groups = (_group_by_method(each.items()) for each in self.methods_by_matrix)
+        groups = (_group_metrics(each.items()) for each in self.methods_by_matrix)
         return self._describe_each(words, [self._list_methods(g, words, detailed) for g in groups])
 
     def _list_methods(self, used: dict[str, list[MetricSpec]], words: Words, detailed: bool) -> str:
@@ -214,17 +221,17 @@ def collect_notes(
     has_average = any(spec.is_class_average for spec in specs)
     measured = comparable.matrices[:1] if comparison else comparable.matrices
     methods: list[dict[MetricSpec, str]] = [{} for _ in measured]
-    by_reason: dict[str, list[MetricSpec]] = {}
+    all_reasons: list[dict[MetricSpec, str]] = [{} for _ in measured]
     withheld, tests = {}, {}
     for spec in specs:
         if not (level and spec.name and spec.has_interval):
             continue
-        for cm, method_of in zip(measured, methods, strict=True):
+        for cm, method_of, reason_of in zip(measured, methods, all_reasons, strict=True):
             source = comparison or cm
             of = cm.positive if positive_only and spec.per_class else None
             # With subjects, some classes may have an interval while others have none.
             if reason := source.withheld_note(spec.name, of=of):
-                by_reason.setdefault(reason, []).append(spec)
+                reason_of[spec] = reason
                 message = source.why_no_interval(spec.name, of=of)
                 withheld[spec] = message or f"Some classes have no interval: {reason}."
                 if message:
@@ -239,7 +246,7 @@ def collect_notes(
         names,
         methods,
         withheld,
-        by_reason,
+        all_reasons,
         [spec for spec in specs if spec.counts_undefined_as_zero(comparable.matrices)],
         comparable.left_out if has_average else (),
         comparable.same_classes or not has_average,
@@ -249,10 +256,11 @@ def collect_notes(
     )
 
 
-def _group_by_method(pairs: Iterable[tuple[MetricSpec, str]]) -> dict[str, list[MetricSpec]]:
+def _group_metrics(pairs: Iterable[tuple[MetricSpec, str]]) -> dict[str, list[MetricSpec]]:
+    """Group metrics by the method or the reason that each is paired with."""
     groups: dict[str, list[MetricSpec]] = {}
-    for spec, method in dict.fromkeys(pairs):
-        groups.setdefault(method, []).append(spec)
+    for spec, key in dict.fromkeys(pairs):
+        groups.setdefault(key, []).append(spec)
     return groups
 
 

@@ -31,6 +31,11 @@ class UserValues:
         if self._is_by_key:
             self._check_known(source.keys(), self._keys, "result")
 
+    @property
+    def is_constant(self) -> bool:
+        """True if the source was given once, and is therefore the same for every matrix."""
+        return not (callable(self._source) or self._is_by_key)
+
     def read(self, cm: ConfusionMatrix, key: Key) -> float | dict[Label, float] | None:
         """Return the values for one matrix, or None if ``{key: value}`` leaves it out."""
         if callable(self._source):

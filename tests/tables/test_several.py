@@ -132,3 +132,21 @@ def test_results_whose_intervals_have_different_methods_are_named():
     sample = ConfusionMatrix([[90, 10], [20, 80]])
     notes = metrics_table({"a": sample.reweight(0.02), "b": sample}, "ppv", ci=True).attrs["notes"]
     assert notes[-2:] == ["a: 95% intervals: Dirichlet.", "b: 95% intervals: Wilson."]
+
+
+def test_a_note_names_the_result_whose_interval_is_withheld():
+    actual, predicted = [0, 1] * 20, [0, 1, 1, 1] * 10
+    sites = {
+        name: confusion_matrix(actual, predicted, subject=[at % n for at in range(40)])
+        for name, n in [("large", 10), ("small", 2)]
+    }
+    notes = metrics_table(sites, "accuracy", ci=True).attrs["notes"]
+    assert notes[-1] == "small: No intervals: too few subjects."
+    assert "subjects" in latex_table(sites)
+    assert "subjects" not in latex_table(sites, notes=False)
+
+
+def test_a_value_that_was_given_once_has_no_change():
+    old, new = ConfusionMatrix([[5, 1], [1, 3]]), ConfusionMatrix([[6, 0], [1, 3]])
+    table = metrics_table(new, {"Loss": 0.4}, baseline=old)
+    assert table["change"].isna().all()
