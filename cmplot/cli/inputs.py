@@ -215,7 +215,7 @@ def _describe_size(result: Any) -> str:
         result = sum(matrices)
     cm = getattr(result, "before", result)
     if cm.values != "counts":
-        size = f"rates ({MEANINGS[cm.values]})"
+        size = "reweighted" if cm.reweighted else f"rates ({MEANINGS[cm.values]})"
     else:
         size = f"total weight {cm.total:,.6g}" if cm.weighted else _pluralize(cm.total, "item")
     if cm.n_subjects is not None:

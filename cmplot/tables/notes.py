@@ -6,6 +6,7 @@ Figures and tables both take their notes from here, so that they always say the 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, compress
 
 from cmplot.core.comparable import Comparable
 from cmplot.core.comparison import Comparison
@@ -56,6 +57,8 @@ class Notes:
         The averages in which a class's undefined value counted as 0.
     left_out, same_classes
         As in `Comparable`, if an average is shown.
+    only_predicted
+        The classes that have no items, but lower a macro average because they were predicted.
     test
         The name of the test that gave the p-values, if there are any.
     corrected, n_corrected
@@ -71,6 +74,7 @@ class Notes:
     undefined_as_zero: Sequence[MetricSpec] = ()
     left_out: Sequence[Label] = ()
     same_classes: bool = True
+    only_predicted: Sequence[Label] = ()
     test: str | None = None
     corrected: Sequence[MetricSpec] = ()
     n_corrected: int = 0
@@ -102,10 +106,11 @@ class Notes:
     def _describe_averages(self, words: Words) -> list[str]:
         notes = []
         if self.left_out:
-            # A bare number would read as how many classes are left out.
-            classes = [words("class {name}", name=c) if is_number(c) else c for c in self.left_out]
-            names = _list_names(words, classes, "{classes} classes")
+            names = _list_classes(words, self.left_out)
             notes.append(words("Averages leave out: {names}.", names=names))
+        if self.only_predicted:
+            names = _list_classes(words, self.only_predicted)
+            notes.append(words("Averages include {names}, with no actual items", names=names))
         if not self.same_classes:
             notes.append(words("Each result is averaged over its own classes"))
         if self.undefined_as_zero:
@@ -250,10 +255,23 @@ def collect_notes(
         [spec for spec in specs if spec.counts_undefined_as_zero(comparable.matrices)],
         comparable.left_out if has_average else (),
         comparable.same_classes or not has_average,
+        _find_only_predicted(specs, comparable.matrices),
         next(iter(tests.values()), None),
         [spec for spec in tests if spec.per_class and n_corrected > 1],
         n_corrected,
     )
+
+
+def _find_only_predicted(
+    metrics: Sequence[MetricSpec], matrices: Sequence[ConfusionMatrix]
+) -> list[Label]:
+    if not any(spec.name and spec.name.startswith("macro_") for spec in metrics):
+        return []
+    found = (
+        compress(cm.whole.classes, cm.whole._tally.averaged & (cm.whole.actual_totals == 0))
+        for cm in matrices
+    )
+    return list(dict.fromkeys(chain.from_iterable(found)))
 
 
 def _group_metrics(pairs: Iterable[tuple[MetricSpec, str]]) -> dict[str, list[MetricSpec]]:
@@ -295,6 +313,12 @@ def _describe_reweighting(cm: ConfusionMatrix, words: Words) -> str:
 
 def _list_headings(words: Words, metrics: Iterable[MetricSpec]) -> str:
     return ", ".join(dict.fromkeys(spec.heading(words) for spec in metrics))
+
+
+def _list_classes(words: Words, classes: Sequence[Label]) -> str:
+    # A bare number would read as a count of classes.
+    names = [words("class {name}", name=each) if is_number(each) else each for each in classes]
+    return _list_names(words, names, "{classes} classes")
 
 
 def _list_names(words: Words, names: Sequence[Label], count_phrase: str) -> str:

@@ -9,6 +9,7 @@ from cmplot import (
     ConfusionMatrix,
     compare,
     confusion_matrix,
+    latex_table,
     metrics_table,
     multilabel_confusion_matrices,
 )
@@ -150,3 +151,8 @@ def test_a_value_that_was_given_once_has_no_change():
     old, new = ConfusionMatrix([[5, 1], [1, 3]]), ConfusionMatrix([[6, 0], [1, 3]])
     table = metrics_table(new, {"Loss": 0.4}, baseline=old)
     assert table["change"].isna().all()
+
+
+def test_a_note_explains_an_average_that_one_stray_prediction_lowers():
+    table = metrics_table(confusion_matrix([0, 0, 1], [0, 3, 1]), "macro_f1")
+    assert table.attrs["notes"] == ["Averages include class 3, with no actual items."]

@@ -27,6 +27,7 @@ PHRASES = (
     "Items gained: {n}",
     "Items lost: {n}",
     "Averages leave out: {names}.",
+    "Averages include {names}, with no actual items",
     "Each result is averaged over its own classes",
     "Undefined values count as 0 in {metrics}",
     "Reweighted to a prevalence of {share}",
