@@ -261,7 +261,7 @@ def _difference_error(spread: _Spread) -> Array:
     # 2 / n gives about Tango's interval for n items of which none changed, and no interval should
     # be narrower. If no subject changed, then each counts as just one such item.
     trials = np.where(error < 1e-12, spread.effective_subjects + 4, spread.n_items)
-    return np.maximum(error, divide(2, trials))
+    return np.asarray(np.maximum(error, divide(2, trials)))
 
 
 def _logit_interval(
