@@ -10,7 +10,7 @@ import numpy as np
 from cmplot.core.batches import count_batch
 from cmplot.core.choose import choose_schemas
 from cmplot.core.comparison import Comparison
-from cmplot.core.encode import BLOCK_ITEMS, Column
+from cmplot.core.encode import BLOCK_ITEMS, EncodedColumn
 from cmplot.core.items import (
     Block,
     Items,
@@ -332,7 +332,7 @@ def _count_rows(
     return {name: count(rows.take(at), _negatives_counted=counted) for name, at in groups.items()}
 
 
-def _split_groups(by: Column) -> dict[Label, Array]:
+def _split_groups(by: EncodedColumn) -> dict[Label, Array]:
     """Return the rows of each group, in the column's declared order or else in natural order."""
     codes = by.block(slice(None))
     order = np.argsort(codes, kind="stable")
@@ -393,7 +393,7 @@ def _locate(items: Items, model: int, schema: Schema) -> Iterator[tuple[Block, A
         )
 
 
-def _find_positions(column: Column, schema: Schema) -> Array | None:
+def _find_positions(column: EncodedColumn, schema: Schema) -> Array | None:
     """Return the position of each of a column's labels, or None if the codes are the positions."""
     labels, classes, label_map = column.info.labels, schema.classes, schema.label_map
     if column.info.threshold is not None and label_map.scores is not None:

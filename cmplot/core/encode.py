@@ -74,7 +74,7 @@ class ColumnInfo(NamedTuple):
     threshold: float | None = None
 
 
-class Column(NamedTuple):
+class EncodedColumn(NamedTuple):
     """An encoded column. The label of item ``i`` is ``info.labels[codes[i] - offset]``.
 
     The offset lets an array of ids be used as the codes without a copy. `all_occur` is True if
@@ -91,12 +91,12 @@ class Column(NamedTuple):
         codes = self.codes[part].astype(np.intp, copy=False)  # uint8 would wrap
         return codes - self.offset if self.offset else codes
 
-    def with_info(self, **changes: Any) -> "Column":
+    def with_info(self, **changes: Any) -> "EncodedColumn":
         """Return the same codes with some fields of `info` replaced."""
         return self._replace(info=self.info._replace(**changes))
 
 
-def encode(values: Any, name: str, *, limited: bool = True) -> Column:
+def encode(values: Any, name: str, *, limited: bool = True) -> EncodedColumn:
     """Encode a list, a 1-D array, a data-frame column or an `Argmax`.
 
     With `limited`, raise ValueError as soon as there are too many different labels.
@@ -117,12 +117,12 @@ def encode(values: Any, name: str, *, limited: bool = True) -> Column:
     return _encode_array(to_array(values, name).reshape(-1), name, limited)
 
 
-def encode_scores(values: Any, name: str, threshold: Any) -> Column:
+def encode_scores(values: Any, name: str, threshold: Any) -> EncodedColumn:
     """Encode one score per item as False up to the threshold and True above it."""
     threshold = check_threshold(threshold)
     scores = to_numbers(values, f"{name}, given a threshold,").reshape(-1)
     codes = apply_threshold(scores, threshold, find_score_type(values, scores))
-    return Column(codes, ColumnInfo(name, (False, True, None), bool, threshold=threshold))
+    return EncodedColumn(codes, ColumnInfo(name, (False, True, None), bool, threshold=threshold))
 
 
 def pack_integers(items: Sequence[Any]) -> Array | None:
@@ -151,7 +151,7 @@ class Codebook:
         self._names: dict[Label, str] = {}
         self._codes: dict[Any, int] = {}
 
-    def encode_all(self, values: Any, encode_block: Callable[[Any], Array]) -> Column:
+    def encode_all(self, values: Any, encode_block: Callable[[Any], Array]) -> EncodedColumn:
         """Encode a whole column block by block, into the narrowest type that holds its codes."""
         if 0 < len(values) <= BLOCK_ITEMS:
             codes = encode_block(values)
@@ -165,7 +165,7 @@ class Codebook:
         info = ColumnInfo(
             self.name, labels, find_type(labels), tuple(names), bool(names), tuple(names.items())
         )
-        return Column(codes, info, 0, True)
+        return EncodedColumn(codes, info, 0, True)
 
     def encode(self, items: Sequence[Any]) -> Array:
         """Encode Python objects. No Python code runs for a label that was seen before."""
@@ -221,7 +221,7 @@ def find_type(labels: Sequence[Label]) -> type | None:
     return types.pop() if types in ({str}, {int}, {bool}) else None
 
 
-def _encode_argmax(scores: Argmax, name: str) -> Column:
+def _encode_argmax(scores: Argmax, name: str) -> EncodedColumn:
     indices, ids = np.asarray(scores.indices), range(scores.width)
     header = tuple(map(to_label, scores.header or ()))
     has_missing = bool(indices.size and indices.min() < 0)
@@ -231,19 +231,21 @@ def _encode_argmax(scores: Argmax, name: str) -> Column:
         declared=() if header == tuple(ids) else header,
         width=scores.width,
     )
-    return Column(indices, info, -1 if has_missing else 0)
+    return EncodedColumn(indices, info, -1 if has_missing else 0)
 
 
-def _encode_array(array: Array, name: str, limited: bool) -> Column:
+def _encode_array(array: Array, name: str, limited: bool) -> EncodedColumn:
     size, kind = len(array), array.dtype.kind
     if kind == "b":
-        return Column(array, ColumnInfo(name, (False, True), bool))
+        return EncodedColumn(array, ColumnInfo(name, (False, True), bool))
     if kind in "iu" and size:
         low, high = _find_range(array)
         # The span is bounded by the size too, so that work on unused ids stays negligible.
         max_span = min(_MAX_SPAN_SHORT, 64 + 8 * size) if size < _FEW_ITEMS else 64 + size // 32
         if high - low < min(max_span, _MAX_SPAN_LONG) and high < 2**63:
-            return Column(array, ColumnInfo(name, range(low, high + 1), int), low, high - low < 2)
+            return EncodedColumn(
+                array, ColumnInfo(name, range(low, high + 1), int), low, high - low < 2
+            )
     book = Codebook(name, limited)
     if kind in "iufSU" and size >= _FEW_ITEMS:
         return book.encode_all(array, _HashEncoder(book, array).encode)
@@ -303,7 +305,7 @@ class _HashEncoder:
 # a null, which rounds large integers. None leaves a column to numpy.
 
 
-def _encode_pandas(values: Any, book: Codebook) -> Column | None:
+def _encode_pandas(values: Any, book: Codebook) -> EncodedColumn | None:
     if isinstance(values.dtype, np.dtype):
         return None
     values = getattr(values, "array", values)
@@ -317,7 +319,7 @@ def _encode_pandas(values: Any, book: Codebook) -> Column | None:
     return book.encode_all(values, encode_block)
 
 
-def _encode_arrow(values: Any, book: Codebook) -> Column | None:
+def _encode_arrow(values: Any, book: Codebook) -> EncodedColumn | None:
     def split(block: Any) -> tuple[Array, list[Any]]:
         coded = block.dictionary_encode()
         coded = coded.combine_chunks() if hasattr(coded, "combine_chunks") else coded
@@ -332,7 +334,7 @@ def _encode_arrow(values: Any, book: Codebook) -> Column | None:
     return None
 
 
-def _encode_polars(values: Any, book: Codebook) -> Column | None:
+def _encode_polars(values: Any, book: Codebook) -> EncodedColumn | None:
     kind = str(values.dtype.base_type())
     if kind == "Enum":
         categories = values.dtype.categories.to_list()
@@ -370,7 +372,9 @@ def _polars_codes(values: Any) -> Array:
     return np.asarray((codes.cast(int).fill_null(-1) if codes.null_count() else codes).to_numpy())
 
 
-def _encode_categories(codes: Array, values: list[Any], ordered: bool, book: Codebook) -> Column:
+def _encode_categories(
+    codes: Array, values: list[Any], ordered: bool, book: Codebook
+) -> EncodedColumn:
     """Use a categorical's own codes, in which -1 is a missing value."""
     categories = tuple(map(to_label, values))
     if len(set(categories)) < len(categories):  # some categories are the same label
@@ -385,7 +389,7 @@ def _encode_categories(codes: Array, values: list[Any], ordered: bool, book: Cod
         ordered=bool(ordered),
         names=tuple(names.items()),
     )
-    return Column(codes, info, -1 if has_missing else 0)
+    return EncodedColumn(codes, info, -1 if has_missing else 0)
 
 
 _LIBRARY_ENCODERS = {"pandas": _encode_pandas, "polars": _encode_polars, "pyarrow": _encode_arrow}

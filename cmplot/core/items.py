@@ -8,7 +8,14 @@ import numpy as np
 
 from cmplot.core.choose import choose_score_classes, match_score_columns
 from cmplot.core.classes import ClassList
-from cmplot.core.encode import BLOCK_ITEMS, Column, ColumnInfo, encode, encode_scores, find_type
+from cmplot.core.encode import (
+    BLOCK_ITEMS,
+    ColumnInfo,
+    EncodedColumn,
+    encode,
+    encode_scores,
+    find_type,
+)
 from cmplot.core.labels import Label, describe_labels, is_blank, read_labels
 from cmplot.core.shapes import Argument, Hints, flatten, load, ravel
 from cmplot.core.validate import CountOptions, InvalidLabelsError
@@ -51,8 +58,8 @@ class Items(NamedTuple):
         Whether the items are the pixels of masks or the tokens of sequences.
     """
 
-    columns: tuple[Column, ...]
-    subject: Column | None = None
+    columns: tuple[EncodedColumn, ...]
+    subject: EncodedColumn | None = None
     weights: Array | None = None
     kept: Array | None = None
     dependent: bool = False
@@ -63,7 +70,7 @@ class Items(NamedTuple):
         return len(self.columns[0].codes)
 
     @property
-    def all_columns(self) -> tuple[Column, ...]:
+    def all_columns(self) -> tuple[EncodedColumn, ...]:
         """The label columns, followed by the subjects if there are any."""
         return self.columns if self.subject is None else (*self.columns, self.subject)
 
@@ -92,7 +99,7 @@ class Items(NamedTuple):
     def with_codes(self, codes: Sequence[Array], weights: Array | None) -> "Items":
         """Return other items with the same labels, from an index array for each column."""
         pairs = zip(self.all_columns, codes, strict=True)
-        columns = [Column(indices, column.info) for column, indices in pairs]
+        columns = [EncodedColumn(indices, column.info) for column, indices in pairs]
         subject = None if self.subject is None else columns.pop()
         return Items(tuple(columns), subject, weights, self.kept, self.dependent)
 
@@ -136,7 +143,7 @@ def encode_items(
 
 def encode_sides(
     y_true: Any, models: Sequence[Model], hints: Hints
-) -> tuple[list[Column], Array | None]:
+) -> tuple[list[EncodedColumn], Array | None]:
     """Encode the actual labels and each model's. Also return the size of each mask or sequence."""
     (actual, *predicted), lengths = flatten(
         load(y_true, "y_true"),
@@ -152,7 +159,7 @@ def encode_sides(
     return columns, lengths
 
 
-def _has_blanks(column: Column) -> bool:
+def _has_blanks(column: EncodedColumn) -> bool:
     info = column.info
     if info.label_type in (int, bool) or info.width:
         return False
@@ -168,7 +175,7 @@ def _list_named(options: CountOptions) -> set[Label]:
     return {*listed, *options.ignored, options.background, options.abstain}
 
 
-def mark_blanks_missing(column: Column, named: Collection[Label] = ()) -> Column:
+def mark_blanks_missing(column: EncodedColumn, named: Collection[Label] = ()) -> EncodedColumn:
     """Treat blank text as missing, unless it is among the `named` labels."""
     info = column.info
     if not _has_blanks(column):
@@ -181,7 +188,9 @@ def mark_blanks_missing(column: Column, named: Collection[Label] = ()) -> Column
     )
 
 
-def label_scores(column: Column, classes: ClassList, header: Collection[Label] = ()) -> Column:
+def label_scores(
+    column: EncodedColumn, classes: ClassList, header: Collection[Label] = ()
+) -> EncodedColumn:
     """Replace the positions in a column made by argmax with the labels that they stand for."""
     if not column.info.width:
         return column
@@ -193,7 +202,7 @@ def label_scores(column: Column, classes: ClassList, header: Collection[Label] =
     )
 
 
-def encode_ids(values: Any, name: str, size: int, lengths: Array | None = None) -> Column:
+def encode_ids(values: Any, name: str, size: int, lengths: Array | None = None) -> EncodedColumn:
     """Encode subjects or groups, given for each item or for each mask or sequence."""
     if isinstance(values, str):
         raise TypeError(
@@ -271,7 +280,7 @@ def find_used_labels(items: Items) -> tuple[ColumnInfo, ...]:
     )
 
 
-def _scan(column: Column, items: Items) -> ColumnInfo:
+def _scan(column: EncodedColumn, items: Items) -> ColumnInfo:
     actual, labels = items.columns[0], column.info.labels
     seen = np.zeros(len(labels), bool)
     for start in range(0, len(column.codes), BLOCK_ITEMS):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.classes import ClassList
-from cmplot.core.encode import BLOCK_ITEMS, Column
+from cmplot.core.encode import BLOCK_ITEMS, EncodedColumn
 from cmplot.core.items import Model, encode_sides, label_scores, mark_blanks_missing
 from cmplot.core.labels import Label, check_not_scores, describe_labels
 from cmplot.core.schema import Schema
@@ -48,7 +48,9 @@ def find_items(
     return np.concatenate(found)
 
 
-def _read_labels(column: Column, schema: Schema, position: Mapping[Label, int]) -> list[Label]:
+def _read_labels(
+    column: EncodedColumn, schema: Schema, position: Mapping[Label, int]
+) -> list[Label]:
     """Return the label of each of a column's codes, in the form that the schema has it."""
     scores = schema.label_map.scores
     if scores is not None and column.info.threshold is not None:

@@ -27,7 +27,7 @@ from cmplot.utils.arrays import check_amounts
 from cmplot.utils.blocks import MAX_INTEGER_TOTAL, Array
 from cmplot.utils.messages import check_choice, preview
 
-Matrix = TypeVar("Matrix", bound=MatrixBase)
+AnyMatrix = TypeVar("AnyMatrix", bound=MatrixBase)
 Fields = dict[str, Any]
 
 FORMAT, VERSION = "cmplot", 2
@@ -85,7 +85,7 @@ def write_stored(cm: MatrixBase) -> bytes:
     return text.encode(errors="backslashreplace")  # a lone surrogate becomes its JSON escape
 
 
-def read_stored(document: Fields, build: Callable[..., Matrix]) -> Matrix:
+def read_stored(document: Fields, build: Callable[..., AnyMatrix]) -> AnyMatrix:
     """Check a stored matrix, and pass its parts to `build`, which is ``ConfusionMatrix._of``."""
     version = document.get("version")
     if type(version) is int and version > VERSION:
@@ -210,7 +210,7 @@ def _format_json(value: Any, indent: str) -> str:
     return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
 
 
-def _read_matrix(fields: Fields, build: Callable[..., Matrix]) -> Matrix:
+def _read_matrix(fields: Fields, build: Callable[..., AnyMatrix]) -> AnyMatrix:
     _check_keys(fields, [*_VERSION_1_KEYS, *_VERSION_2_DEFAULTS, _table_key(fields)])
     for flag in _FLAGS:
         _require(isinstance(fields[flag], bool), flag)
