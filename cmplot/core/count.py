@@ -364,19 +364,25 @@ def _count_matrix(items: Items, model: int, schema: Schema, **fields: Any) -> Co
 
 def _count_cells(items: Items, model: int, schema: Schema) -> Counts:
     size = len(schema.classes)
-    blocks = _locate(items, model, schema)
     if items.weights is None and is_sparse(items.size, size * size):
-        return PendingCounts(
-            size, np.concatenate([rows * size + columns for _, rows, columns in blocks])
+        blocks = _locate(items, model, schema)
+        return PendingCounts(size, np.concatenate([i * size + j for _, i, j in blocks]))
+    row_of = _find_positions(items.columns[0], schema)
+    column_of = _find_positions(items.columns[model], schema)
+    if items.kept is not None:
+        # Counting ignored items in a spare last row is quicker than dropping them from each block.
+        row_of = np.where(
+            items.kept, np.arange(len(items.kept)) if row_of is None else row_of, size
         )
+        column_of = None if column_of is None else np.maximum(column_of, 0)
     # Half the width keeps more of a large table in the processor's cache.
     is_narrow = items.weights is None and _MANY_ITEMS < items.size < 2**32
-    table: Array = np.zeros(size * size, np.uint32 if is_narrow else items.dtype)
-    for block, rows, columns in blocks:
-        cells = rows * size
-        cells += columns
-        add_counts(table, cells, block.weights)
-    table = table.reshape(size, size)
+    table: Array = np.zeros((size + 1) * size, np.uint32 if is_narrow else items.dtype)
+    for codes, weights in items._replace(kept=None).blocks():
+        cells = (codes[0] if row_of is None else row_of.take(codes[0])) * size
+        cells += codes[model] if column_of is None else column_of.take(codes[model])
+        add_counts(table, cells, weights)
+    table = table[: size * size].reshape(size, size)
     return table.astype(np.int64) if is_narrow else narrow_to_integers(table)
 
 

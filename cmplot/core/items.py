@@ -254,10 +254,10 @@ def combine_equal(items: Items) -> Items:
     if items.size < _MIN_ITEMS_TO_COMBINE:
         return items
     shape = [len(column.info.labels) for column in items.all_columns]
-    # A label whose items all weigh 0 is still a class, but would leave no trace in the table.
-    has_zeros = items.weights is not None and items.weights.min() == 0
-    if has_zeros or prod(shape) > min(_MAX_COMBINATIONS, items.size // 4):
+    if prod(shape) > min(_MAX_COMBINATIONS, items.size // 4):
         return items
+    if items.weights is not None and items.weights.min() == 0:
+        return items  # a label whose items all weigh 0 is a class, but would leave no trace
     table: Array = np.zeros(prod(shape), items.dtype)
     # Ignored items are cheaper to drop from the table than from each block.
     for codes, weights in items._replace(kept=None).blocks():
