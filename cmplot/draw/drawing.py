@@ -46,16 +46,16 @@ def _draw_in_axes(spec: FigureSpec, style: Style, ax: Axes) -> Plot:
         if not previous.panels.is_cleared:
             ax.clear()
         previous.release()
-    locator = ax.get_axes_locator()
-    position = locator(ax, None) if locator else ax.get_position(original=True)  # type: ignore[arg-type]
-    slot = surroundings.position_to_rect(position, ax.figure)
+    slot = surroundings.get_slot(ax, ax.get_axes_locator())
     aligns_titles = bool(list_titled_row(ax, spec))
     space = estimate_axes_space(ax, slot, surroundings.has_engine(ax), aligns_titles)
     return _make_plot(spec, style, ax, _fit(spec, style, space), space, None)
 
 
 def _draw_on_subfigure(spec: FigureSpec, style: Style, figure: SubFigure) -> Plot:
-    space = _make_space(FigureSize(*(figure.bbox.size / figure.dpi).tolist()), _DEFAULT_PAD)
+    space = _make_space(
+        FigureSize(*(float(side / figure.dpi) for side in figure.bbox.size)), _DEFAULT_PAD
+    )
     layout = _fit(spec, style, space)
     return _make_plot(spec, style, _add_axes(figure), layout, space, _DEFAULT_PAD)
 

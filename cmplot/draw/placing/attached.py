@@ -18,7 +18,6 @@ from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.geometry import Margins, Rect, enclose
 from cmplot.draw.placing.surroundings import (
     get_slot,
-    position_to_rect,
     rect_to_position,
     to_rect,
 )
@@ -41,11 +40,10 @@ class DockLocator(SubplotLocator):
         self.rects: tuple[Rect, Rect, Rect] | None = None
 
     def __call__(self, ax: Axes, renderer: Any) -> Bbox:
-        position: Bbox = self._original(ax, renderer) if self._original else ax.get_position(True)
+        rect = get_slot(ax, self._original, renderer)
         if self.rects is None:
-            return position
+            return rect_to_position(rect, ax.figure)
         assumed, matrix, outer = self.rects
-        rect = position_to_rect(position, ax.figure)
         gaps = assumed.measure_gaps(rect)
         side = gaps.index(max(gaps))
 

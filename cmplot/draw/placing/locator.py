@@ -88,9 +88,8 @@ class FittingLocator(SubplotLocator):
     def __call__(self, ax: Any, renderer: Any) -> Bbox:
         if self.panels.is_cleared:
             self.release()
-            locator = self._divider or self._original
-            position: Bbox = locator(ax, renderer) if locator else ax.get_position(original=True)
-            return position
+            slot = surroundings.get_slot(ax, self._divider or self._original, renderer)
+            return surroundings.rect_to_position(slot, ax.figure)
         slot, fit = self._align_shared_axes(*self._fit_alone(renderer), renderer)
         is_tex = is_set_by_tex(ax, self.panels.style)
         if fit.layout is not self._shown.layout or is_tex != self._is_tex:
@@ -111,11 +110,6 @@ class FittingLocator(SubplotLocator):
     def _get_figure_region(self) -> FigureRegion | None:
         region = self._figure_region
         return region if region and region.check_unmoved() else None
-
-    def _get_slot(self, locator: Locator | None, renderer: Any) -> Rect:
-        if locator is None:
-            return surroundings.get_slot(self._ax)
-        return surroundings.position_to_rect(locator(self._ax, renderer), self._ax.figure)
 
     def _read_edits(self, renderer: Any) -> Edits:
         self._attached.collect(self._divider is not None, self._figure_region is not None)
@@ -142,7 +136,7 @@ class FittingLocator(SubplotLocator):
         if region := self._get_figure_region():
             place = region.find_place(self._first, attached, renderer)
         else:
-            slot = self._get_slot(self._original, renderer)
+            slot = surroundings.get_slot(self._ax, self._original, renderer)
             row = list_titled_row(self._ax, self.panels.spec)
             self._update_plan(slot, edits, bool(row))
             place = self._axes_region.find_place(slot, attached, row, renderer)
@@ -153,7 +147,7 @@ class FittingLocator(SubplotLocator):
 
     def _fit_with_docks(self, place: Place, edits: Edits, renderer: Any) -> Fit:
         """Fit the figure in what the docked Axes leave of `place`, and move them next to it."""
-        assumed = self._get_slot(self._divider, renderer)
+        assumed = surroundings.get_slot(self._ax, self._divider, renderer)
         needed = self._attached.move_docks(assumed, assumed, assumed, renderer)
         # Their ticks depend on their length, so they are measured again once they have moved.
         for _ in range(2):

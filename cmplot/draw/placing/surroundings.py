@@ -49,9 +49,10 @@ def expand_position(ax: Axes, margins: Margins) -> Bbox:
     return Bbox(np.add(box.get_points(), [(-left, -bottom), (right, top)]))
 
 
-def get_slot(ax: Axes) -> Rect:
-    """Return the position that `ax` was given, before any aspect ratio or locator is applied."""
-    return position_to_rect(ax.get_position(original=True), ax.figure)
+def get_slot(ax: Axes, locator: Any = None, renderer: Any = None) -> Rect:
+    """Return the position that `ax` was given, or that `locator` gives it, ignoring its aspect."""
+    position = locator(ax, renderer) if locator else ax.get_position(original=True)
+    return position_to_rect(position, ax.figure)
 
 
 def get_anchor(ax: Axes) -> tuple[float, float]:
@@ -167,10 +168,7 @@ def _locate(artist: Artist, is_fitted: bool, figure: AnyFigure, renderer: Any) -
     """Return where `artist` is. For an Axes, that excludes its labels."""
     if not isinstance(artist, Axes):
         return to_rect(artist.get_window_extent(renderer), figure)
-    locator = artist.get_axes_locator()
-    if is_fitted or locator is None:
-        return get_slot(artist)
-    return position_to_rect(locator(artist, renderer), artist.figure)
+    return get_slot(artist, None if is_fitted else artist.get_axes_locator(), renderer)
 
 
 def _share_gap(gap: float, mine: float, theirs: float) -> float:
