@@ -130,6 +130,7 @@ def lay_out_figure(context: Context, width: float, height: float) -> Layout:
 def lay_out_lone_table(context: Context) -> Layout:
     """Lay out a figure that is a single table, whose graph is the main Axes."""
     (table,), style, space = context.spec.tables, context.style, context.space
+    table = table.relabel(context.edits.columns.label.text, context.edits.rows.label.text)
     size = context.choices.size
     # In a user's Axes the table also fills the margins where another plot has its tick labels.
     margins, (usual_left, usual_bottom) = Margins(), style.usual_margins
