@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -36,8 +36,10 @@ _LONE_COUNT_NAMES = ("n", "0", "cases", "cnt")  # taken as counts if there is no
 DOUBTFUL_COUNT_NAMES = ("size", "len", "total", "value", "proportion")
 ALL_COUNT_NAMES = _COUNT_NAMES + _LONE_COUNT_NAMES + DOUBTFUL_COUNT_NAMES
 
+NO_PAIR_REPEATS = "No pair of labels has more than one row"
+
 _MAX_LISTED = 20
-_SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 1000
 
 
 def find_header(source: Source, options: ReadOptions) -> int | None:
@@ -248,24 +250,26 @@ def _find_count_by_name(columns: ItemColumns) -> int | None:
 
 
 def _sample_columns(source: Source, columns: ItemColumns) -> list[list[str]]:
-    rows = (row for _, row in islice(source.numbered_items(columns), _SAMPLE_ROWS))
+    rows = (row for _, row in islice(source.numbered_items(columns), SAMPLE_ROWS))
     return [list(map(clean_text, cells)) for _, *cells in zip_longest(columns.names, *rows)]
 
 
-def check_no_count_column(source: Source, columns: ItemColumns) -> None:
-    """Ask about any column that could hold counts, in a file in which no pair repeats.
-
-    Such a file is either a grouped table, whatever its column of counts is called, or very short.
-    """
+def sample_unused(source: Source, columns: ItemColumns) -> tuple[dict[str, list[str]], list[str]]:
+    """Return the first cells of each column that has no role, and those of the actual labels."""
     sample = _sample_columns(source, columns)
-    others = {columns.names[j]: sample[j] for j in _unused(columns)}
-    if any(map(_are_item_names, others.values())):
+    return {columns.names[j]: sample[j] for j in _unused(columns)}, sample[columns.actual]
+
+
+def check_no_count_column(unused: Mapping[str, list[str]], actual: list[str]) -> None:
+    """Ask about any unused column that could hold counts, in a table in which no pair repeats.
+
+    Such a table is either grouped, whatever its column of counts is called, or very short.
+    """
+    if any(map(_are_item_names, unused.values())):
         return
-    for name, cells in others.items():
-        if all(map(is_numeral, cells)) and not _is_other_number(
-            name, cells, sample[columns.actual]
-        ):
-            raise ask_about_counts(name, "No pair of labels has more than one row")
+    for name, cells in unused.items():
+        if all(map(is_numeral, cells)) and not _is_other_number(str(name), cells, actual):
+            raise ask_about_counts(name, NO_PAIR_REPEATS)
 
 
 def _are_item_names(cells: list[str]) -> bool:

@@ -13,7 +13,14 @@ from cmplot.core.crosstab.names import name_key
 from cmplot.core.labels import MAX_DISTINCT, Label, check_label_count, to_label
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.core.thresholds import round_threshold
-from cmplot.io.columns import ALL_COUNT_NAMES, ask_about_counts
+from cmplot.io.cells import clean_text
+from cmplot.io.columns import (
+    ALL_COUNT_NAMES,
+    NO_PAIR_REPEATS,
+    SAMPLE_ROWS,
+    ask_about_counts,
+    check_no_count_column,
+)
 from cmplot.io.counting import (
     SCORE_OF_CODE,
     SUM_TOLERANCE,
@@ -134,8 +141,9 @@ def _group_rows(frame: Any, options: ReadOptions) -> GroupedRows:
     rows = groups.head(MAX_FETCHED_ROWS + 1).lazy().collect()
     _check_rows(rows, options)
 
-    if amount is None and options.count is None and rows["n"].max() == 1:
-        _check_no_count_column(frame, names)
+    if amount is None and options.count is None and _may_be_grouped(rows):
+        has_scores = len(predicted) > 1 or options.threshold is not None
+        _check_no_counts(frame, names, has_scores=has_scores)
     totals = rows["n"].to_numpy() if amount is None else _read_totals(rows, amount, options)
     columns = {role: _to_native(rows[role], table) for role in keys}
     if len(predicted) > 1:
@@ -201,7 +209,9 @@ def _is_missing(value: nw.Expr, table: Any) -> nw.Expr:
     """Return whether a float is null or NaN. Engines disagree on how NaN compares."""
     if table.implementation.is_duckdb():
         # DuckDB takes isnan(x) to be false from a Parquet file's statistics (duckdb/duckdb#25521).
-        return value.is_null() | value.cast(nw.String).str.ends_with("nan")
+        # The text of a value still shows NaN. That is slow, so finite values skip it.
+        is_nan = value.cast(nw.String).str.ends_with("nan")
+        return value.is_null() | nw.when(value - value == 0).then(False).otherwise(is_nan)
     return value.is_null() | value.is_nan()
 
 
@@ -300,12 +310,28 @@ def _check_rows(rows: Any, options: ReadOptions) -> None:
         )
 
 
-def _check_no_count_column(frame: Any, used: Mapping[str, Any]) -> None:
+def _may_be_grouped(rows: Any) -> bool:
+    """Return True if no row repeats, unless that is only because each has its own subject."""
+    if rows["n"].max() > 1:
+        return False
+    return "subject" not in rows.columns or rows["subject"].n_unique() < len(rows)
+
+
+def _check_no_counts(frame: Any, used: Mapping[str, Any], *, has_scores: bool) -> None:
     """Ask about the result of `value_counts` or the like, whose rows would each count once."""
-    for name, dtype in frame.collect_schema().items():
-        is_named_as_count = name_key(str(name)) in ALL_COUNT_NAMES and name != 0
-        if is_named_as_count and dtype.is_numeric() and name not in used.values():
-            raise ask_about_counts(name, "No pair of labels has more than one row")
+    schema = frame.collect_schema()
+    unused = [name for name in schema if name not in used.values()]
+    numeric = [name for name in unused if schema[name].is_numeric()]
+    for name in numeric:
+        if name_key(str(name)) in ALL_COUNT_NAMES:
+            raise ask_about_counts(name, NO_PAIR_REPEATS)
+    if numeric and not has_scores:
+        try:
+            sample = frame.head(SAMPLE_ROWS).lazy().collect().to_dict(as_series=False)
+        except Exception as error:  # a stream cannot be read again, and engines differ in the error
+            raise ask_about_counts(numeric[0], NO_PAIR_REPEATS) from error
+        texts = {name: list(map(clean_text, values)) for name, values in sample.items()}
+        check_no_count_column({name: texts[name] for name in unused}, texts[used["actual"]])
 
 
 def _to_native(column: Any, table: Any) -> Any:

@@ -31,6 +31,7 @@ from cmplot.io.columns import (
     ask_about_counts,
     check_no_better_column,
     check_no_count_column,
+    sample_unused,
 )
 from cmplot.io.counting import SCORE_OF_CODE, GroupedRows, ModelColumn
 from cmplot.io.options import ReadOptions
@@ -224,7 +225,7 @@ class PredictionsFile:
         has_scores = len(self._label_columns) <= len(self._columns.models)
         has_ids = subject is not None and len(tally.cells[subject]) == tally.n_rows
         if len(tally.totals) == tally.n_rows and not (has_scores or has_ids):
-            check_no_count_column(self._source, self._columns)
+            check_no_count_column(*sample_unused(self._source, self._columns))
 
     def _check_amounts(self, column: int) -> None:
         """Raise ValueError for invalid amounts, or for doubtful counts that were found by name."""

@@ -1,6 +1,7 @@
 """The same items give the same matrix, or the same kind of error, however they are passed."""
 
 import json
+import re
 from decimal import Decimal
 from pathlib import Path
 
@@ -119,11 +120,21 @@ def make_case(seed):
     return columns, options, TYPED if pool in ONLY_TYPED or has_two_blanks else EVERY_WAY
 
 
+KINDS = {
+    "invalid weight": "negative|not a number of at least 0",
+    "missing value": "missing",
+    "unknown class": "not in classes|is not one of|There is no class",
+    "scores as labels": "look like scores",
+    "not two classes": "threshold chooses between two classes",
+    "two roles": "cannot be both|is not one class",
+}
+
+
 def outcome(count, columns, options):
     try:
         cm = count(columns, **options)
-    except (TypeError, ValueError):  # read reports both as ValueError, with the file's name
-        return "error"
+    except (TypeError, ValueError) as error:  # read reports both as ValueError
+        return next(kind for kind, words in KINDS.items() if re.search(words, str(error)))
     return cm, cm.classes, cm.n_subjects, cm.ordered
 
 
@@ -135,7 +146,7 @@ def test_the_same_items_give_the_same_matrix(batch):
         expected = outcome(ways["lists"], columns, options)
         for name, count in ways.items():
             assert outcome(count, columns, options) == expected, (seed, name, options)
-        n_counted += expected != "error"
+        n_counted += expected not in list(KINDS)
     assert 12 <= n_counted <= 28
 
 
@@ -182,6 +193,16 @@ def test_large_counts_are_exact(count):
 
 
 @each(GROUPING)
+@pytest.mark.parametrize("name", ["samples", "id"])  # groupby().count() keeps a column's name
+def test_a_grouped_table_is_asked_about_whatever_its_counts_are_called(count, name):
+    columns = {"t": list("aabb"), "p": list("abab"), name: [50, 10, 18, 50]}
+    with pytest.raises(ValueError, match=f"count='{name}'"):
+        count(columns)
+    assert (count(columns, count=name).total, count(columns, count=False).total) == (128, 4)
+    assert count(columns | {name: [1, 2, 3, 4]}).total == 4
+
+
+@each(GROUPING)
 def test_counts_must_be_whole(count):
     with pytest.raises(ValueError, match="not a whole number"):
         count({"t": list("aab"), "p": list("aab"), "n": [0.5, 0.5, 1]}, count="n")
@@ -214,6 +235,9 @@ def test_a_stream_is_read_once():
     stream = pa.RecordBatchReader.from_batches(table.schema, table.to_batches(1))
     groups = from_frame(duckdb.from_arrow(stream), "t", "p", by="g")
     assert [cm.metric("accuracy") for cm in groups.values()] == [0.5, 1]
+    stream = pa.RecordBatchReader.from_batches(table.schema, table.slice(0, 2).to_batches(1))
+    with pytest.raises(ValueError, match="count=False"):
+        from_frame(duckdb.from_arrow(stream), "t", "p")
 
 
 RNG = np.random.default_rng(0)
