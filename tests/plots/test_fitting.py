@@ -433,12 +433,13 @@ def test_names_outlast_even_a_colour_bar_that_was_asked_for():
 
 
 @pytest.mark.parametrize("normalize", [None, True])
-@pytest.mark.parametrize(("k", "n"), [(3, 3000), (10, 500), (10, 10_000)])
+@pytest.mark.parametrize(("k", "n"), [(2, 500), (3, 3000), (10, 500), (10, 10_000)])
 def test_every_epoch_has_the_same_figure_size(k, n, normalize):
     rng = np.random.default_rng(0)
     actual, sizes = rng.integers(0, k, n), set()
     for skill in np.linspace(0, 1, 12) ** 0.5:
-        predicted = np.where(rng.random(n) < skill, actual, rng.integers(0, k, n))
+        guesses = rng.integers(0, k, n)  # the untrained model predicts one class
+        predicted = np.where(rng.random(n) < skill, actual, guesses if skill else 0)
         cm = confusion_matrix(actual, predicted, THINGS[:k])
         plot = plot_confusion_matrix(cm, None, normalize, metrics=True, figure=Figure())
         sizes.add(tuple(plot.figure.get_size_inches()))

@@ -15,7 +15,7 @@ from cmplot.draw.layout.footer import lay_out_footer
 from cmplot.draw.layout.geometry import Label, Margins, Rect, Span, enclose, overlap
 from cmplot.draw.layout.heading import Heading, lay_out_heading
 from cmplot.draw.layout.matrices import Matrices, lay_out_matrices
-from cmplot.draw.layout.phrases import measure_phrases, set_phrases
+from cmplot.draw.layout.phrases import set_phrases
 from cmplot.draw.layout.table import lay_out_table, measure_table
 from cmplot.draw.table_spec import Table
 
@@ -221,9 +221,7 @@ def _find_natural_span(
     """Return the limits for tables and wrapped text in a figure that chooses its own width."""
     spec, style, size = context.spec, context.style, context.choices.size
     title = style.title_font.width(spec.title) * size * style.title_scale * 1.05
-    summary = measure_phrases(spec.summary, style.font) * context.small
-    if summary > 1.2 * body.width:  # two lines look better than a much wider figure
-        summary /= 2
+    summary = style.font.widest(spec.summary) * context.small * 1.05  # it wraps between phrases
     text = min(math.inf if lists_marks else max(title, summary), _MAX_TEXT_WIDTH * size)
     extra = max(text, measure_widest_table(context, tables), body.width) - body.width
     return body.left - extra / 2, body.right + extra / 2

@@ -1,5 +1,7 @@
 """Lay out the titles and the summary above a figure, or above each matrix of a grid."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,6 +18,7 @@ _GAP_ABOVE_MATRIX, _GAP_ABOVE_STRIP, _GAP_ABOVE_GRID = 0.45, 0.72, 0.4
 _GAP_BETWEEN_TITLES = 0.5
 _TITLE_ASCENT = 0.85
 
+_PERCENTAGE = re.compile(r"[<>]?[\d.,]+%")
 _MAX_TITLE_LINES = 2  # a title that needs more lines is made smaller
 _TITLE_SHRINK_STEP = 0.88
 _REPORT_TITLE_SCALE = 1.25
@@ -58,7 +61,10 @@ def lay_out_heading(context: Context, over: Rect, span: Span, edges: Span | None
         size = style.axes_title_size
     if spec.is_grid and title:
         over = over._replace(top=over.top - _GAP_ABOVE_GRID * size)
-    summary = _lay_out_summary(context, spec.summary, over, span)
+    # A figure that chooses its own size must not gain a line when a percentage gains a digit.
+    is_natural = context.space.width == math.inf
+    model = [_PERCENTAGE.sub("100.0%", phrase) for phrase in spec.summary if is_natural]
+    summary = _lay_out_summary(context, spec.summary, over, span, model)
     return _add_titles(context, summary, title, size, edits, over, span, edges)
 
 
@@ -84,7 +90,7 @@ def lay_out_grid_headings(
 
 
 def _lay_out_summary(
-    context: Context, phrases: Sequence[str], over: Rect, span: Span, model: Sequence[str] = ()
+    context: Context, phrases: Sequence[str], over: Rect, span: Span, model: Sequence[str]
 ) -> Heading:
     align, size = _get_alignment(context), context.small
     phrases = phrases if context.shows("summary") else ()

@@ -245,15 +245,15 @@ def get_locator(ax: Axes) -> FittingLocator | None:
 
 
 def list_titled_row(ax: Axes, spec: FigureSpec) -> list[Axes]:
-    """Return the row of subplots that holds `ax`, if the user has given any of them a title."""
+    """Return the row of subplots that holds `ax`, if it has titles that should line up."""
 
     def has_title(other: Axes) -> bool:
-        locator = get_locator(other)
-        its_spec = spec if other is ax else locator.panels.spec if locator else FigureSpec()
-        if its_spec.title_asked and its_spec.title:
-            return True
-        titles = (other.get_title(loc).split() for loc in ("left", "center", "right"))
-        return any(words and words != its_spec.title.split() for words in titles)
+        titles = [other.get_title(loc).split() for loc in ("left", "center", "right")]
+        if other is not ax:
+            return any(titles) or get_locator(other) is not None
+        # A default title alone is no reason to give up lining the matrix up with its neighbours.
+        is_asked = spec.title_asked and bool(spec.title)
+        return is_asked or any(words and words != spec.title.split() for words in titles)
 
     row = list_row(ax)
     return row if any(map(has_title, row)) else []

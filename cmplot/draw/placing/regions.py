@@ -124,8 +124,8 @@ class AxesRegion:
             self._measured = key, free
         free = self._measured[1]
         if self.plan.layout.tables:  # a block of text needs more air than an axis label does
-            limit = self._style.usual_margins[0] - _TABLE_GUTTER * self._style.size
-            free = free._replace(left=min(free.left, limit))
+            left = min(free.left, self._style.usual_margins[0])
+            free = free._replace(left=left - _TABLE_GUTTER * self._style.size)
         # Ordinary Axes set the line if there are any, since they will not move to meet it.
         row = [each for each in row if not self._find_region(each)] or row
         title_line = round(min(map(self._measure_drop, row)), 1) if row else None

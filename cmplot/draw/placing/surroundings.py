@@ -87,7 +87,7 @@ def estimate_cell(ax: Axes) -> Space | None:
 
 def estimate_space(ax: Axes, slot: Rect) -> Space:
     """Return the likely space of `ax` without an engine, ignoring its actual neighbours."""
-    left, top, right, bottom = to_rect(ax.figure.bbox, ax.figure).measure_margins(slot)
+    left, top, right, bottom = _find_container(ax, slot).measure_margins(slot)
     spec = ax.get_subplotspec()
     nrows, ncols = spec.get_geometry()[:2] if spec else (2, 2)
     if ncols > 1:
@@ -131,7 +131,7 @@ def measure_free_margins(
     labels of such an Axes depend on the result, so the two share the gap by what they want.
     """
     figure, own = ax.figure, get_wanted(ax) or Margins()
-    free = [each - _EDGE_CLEARANCE for each in to_rect(figure.bbox, figure).measure_margins(slot)]
+    free = [each - _EDGE_CLEARANCE for each in _find_container(ax, slot).measure_margins(slot)]
     others = (each for each in figure.figure.axes if each is not ax and each not in attached)
     for other in (*filter(Axes.get_visible, others), *_list_figure_labels(figure)):
         wanted = get_wanted(other) if isinstance(other, Axes) else None
@@ -152,6 +152,13 @@ def measure_free_margins(
             free[side] = min(free[side], slot.measure_gaps(to_rect(box, figure))[side] - _CLEARANCE)
     floor = -_MAX_INTRUSION * min(slot.width, slot.height)
     return Margins(*(round(max(each, floor), 1) for each in free))
+
+
+def _find_container(ax: Axes, slot: Rect) -> Rect:
+    """Return the Axes within which `ax` is an inset, or else its figure."""
+    parents = (get_slot(other) for other in ax.figure.axes if ax in other.child_axes)
+    around = (rect for rect in parents if min(rect.measure_margins(slot)) >= 0)
+    return next(around, to_rect(ax.figure.bbox, ax.figure))
 
 
 def _list_figure_labels(figure: AnyFigure) -> list[Artist]:

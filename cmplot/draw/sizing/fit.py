@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from cmplot.draw.layout.choices import Choices, Context
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.layout.figure import Layout, lay_out_figure, lay_out_lone_table
-from cmplot.draw.layout.geometry import Space
+from cmplot.draw.layout.geometry import Margins, Space
 from cmplot.draw.sizing.minimal import could_name_rows, fit_minimal
 from cmplot.draw.sizing.natural import count_natural_columns, find_natural_size
 from cmplot.draw.sizing.score import (
@@ -20,7 +21,7 @@ from cmplot.draw.sizing.score import (
 )
 from cmplot.draw.sizing.search import search
 from cmplot.draw.sizing.solve import solve
-from cmplot.draw.sizing.text_sizes import find_full_size, iter_font_sizes
+from cmplot.draw.sizing.text_sizes import FONT_SIZE_STEP, find_full_size, iter_font_sizes
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
@@ -98,7 +99,24 @@ def _fit_naturally(context: Context) -> Layout:
     layout = lay_out_figure(context, *size)
     if layout.tables and layout.bounds.width > _MAX_WIDTH_WITH_TABLES * context.choices.size:
         return lay_out_figure(context.choose(tables_beside=frozenset()), *size)
-    return layout
+    return _absorb_notes(context, layout) if context.spec.notes and not layout.tables else layout
+
+
+def _absorb_notes(context: Context, layout: Layout) -> Layout:
+    """Shrink the matrix to make room for the footnotes, if that leaves its text as it is.
+
+    A note may appear at only some epochs of training, and should not resize the figure.
+    """
+    width, height = layout.main.width, layout.main.height
+    bare = replace(context, spec=replace(context.spec, notes=()))
+    target = lay_out_figure(bare, width, height).bounds
+    scale = max(1 - (layout.bounds.height - target.height) / layout.frame.height, 0.5)
+    trial = lay_out_figure(context, width * scale, height * scale)
+    is_as_good = score_layout(None, trial) <= score_layout(None, layout)
+    if not (is_as_good and has_same_text(trial, layout, FONT_SIZE_STEP)):
+        return layout
+    pad = max(target.width - trial.bounds.width, 0) / 2
+    return trial._replace(bounds=trial.bounds.grow(Margins(left=pad, right=pad)))
 
 
 def _is_aspect_free(context: Context) -> bool:

@@ -31,7 +31,7 @@ _KEPT_FOR_EXTRAS = {"figure": 0.88, "cell": 0.93, "axes": 0.94}  # for all of th
 _KEPT_FOR_TABLE_TEXT = 0.65  # if tables hold most of the text
 _KEPT_FOR_COLORBAR = 0.7  # if it costs the text no more than one step of size
 _KEPT_FOR_HIGHLIGHTS = 0.8
-_KEPT_FOR_AIDS = {"colour note": 0.0, "strip headers": 0.85, "highlights": 0.75, "colour key": 0.75}
+_KEPT_FOR_AIDS = {"strip headers": 0.85, "highlights": 0.75, "colour key": 0.75}
 # The fraction of the width that an image keeps beside its colour bar and, in a cell, its labels.
 _IMAGE_WIDTH = {"figure": math.inf, "cell": 0.65, "axes": 0.75}
 
@@ -103,13 +103,15 @@ def _add_aids(context: Context, best: Layout, ample: float) -> Layout:
     if score_layout(space, best).unnamed:
         # The list of confusions is then the only place where a class is named.
         aids.insert(aids.index("colour key"), "highlights")
+    if context.in_axes:  # a title on only some panels of a row would look like a mistake
+        aids.insert(0, "default title")
     for part in aids:
         context = context.with_choices(best.choices).restore(part)
         if not _would_change(context.spec, best, part):
             best = best._replace(choices=context.choices)
             continue
         trial = solve(context)
-        is_large = trial.side >= min(_KEPT_FOR_AIDS[part] * full_side, ample)
+        is_large = trial.side >= min(_KEPT_FOR_AIDS.get(part, 0.0) * full_side, ample)
         if is_large and score_layout(space, trial) <= score_layout(space, best):
             best = trial
     return best
@@ -190,12 +192,8 @@ def _is_worth_room(context: Context, layout: Layout, part: Part) -> bool:
         area = layout.bounds.width * layout.bounds.height
         is_large = layout.side**2 >= _MIN_AREA_WITH_HIGHLIGHTS * area
         return bool(is_large or is_needed or not layout.has_marks)
-    if part in ("optional strips", "table spacing"):
+    if part != "side colorbar":
         return True
-    if part == "default title":
-        # In a user's Axes it keeps the user's font size, and would dwarf text that had to shrink.
-        has_shrunk = layout.choices.size < FONT_SIZE_STEP**2 * context.style.size
-        return not (context.in_axes and (has_shrunk or is_cramped(context.style, layout)))
     # A colour bar so short that its label wraps is harder to read than the note that replaces it.
     is_stubby = any("\n" in bar.label.text for bar in layout.colorbars if bar.is_vertical)
     return not (is_stubby or is_cramped(context.style, layout))
