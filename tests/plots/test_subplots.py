@@ -86,6 +86,7 @@ def test_an_inset_axes_keeps_its_place():
     left, bottom, right, top = plot.ax.bbox.transformed(ax.transAxes.inverted()).extents
     assert 0.549 < left < right < 0.901
     assert 0.149 < bottom < top < 0.551
+    assert ax.get_aspect() == "auto"
     assert ax.bbox.contains(*plot.ax.get_tightbbox().p0)
 
 

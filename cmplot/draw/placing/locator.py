@@ -85,7 +85,8 @@ class FittingLocator(SubplotLocator):
         intercept_divider(ax, self._set_divider)
         panels.group.after_draw = self._finish_draw
 
-    def __call__(self, ax: Any, renderer: Any) -> Bbox:
+    def __call__(self, _: Any, renderer: Any) -> Bbox:
+        ax = self._ax  # for an inset, matplotlib sometimes passes the parent Axes
         if self.panels.is_cleared:
             self.release()
             slot = surroundings.get_slot(ax, self._divider or self._original, renderer)

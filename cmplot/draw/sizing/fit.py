@@ -99,11 +99,12 @@ def _fit_naturally(context: Context) -> Layout:
     layout = lay_out_figure(context, *size)
     if layout.tables and layout.bounds.width > _MAX_WIDTH_WITH_TABLES * context.choices.size:
         return lay_out_figure(context.choose(tables_beside=frozenset()), *size)
-    return _absorb_notes(context, layout) if context.spec.notes and not layout.tables else layout
+    has_one_note = len(context.spec.notes) == 1 and not layout.tables
+    return _absorb_note(context, layout) if has_one_note else layout
 
 
-def _absorb_notes(context: Context, layout: Layout) -> Layout:
-    """Shrink the matrix to make room for the footnotes, if that leaves its text as it is.
+def _absorb_note(context: Context, layout: Layout) -> Layout:
+    """Shrink the matrix to make room for a footnote, if that leaves its text as it is.
 
     A note may appear at only some epochs of training, and should not resize the figure.
     """
