@@ -46,17 +46,6 @@ CASES = {
         LARGE + "metrics.confusion_matrix(d.actual, d.predicted)",
         "import pandas as pd; d = pd.read_csv('large.csv'); pd.crosstab(d.actual, d.predicted)",
     ),
-    "`read`, 5 × 10⁶ rows with ids and scores": (
-        "import cmplot; cmplot.read('wide.csv')",
-        READ.format("wide.csv") + "metrics.confusion_matrix(d.actual, d.predicted)",
-        "import pandas as pd; d = pd.read_csv('wide.csv'); pd.crosstab(d.actual, d.predicted)",
-    ),
-    "the same, with the scores as weights": (
-        "import cmplot; cmplot.read('wide.csv', weight='score')",
-        None,
-        "import pandas as pd; d = pd.read_csv('wide.csv')\n"
-        "pd.crosstab(d.actual, d.predicted, d.score, aggfunc='sum')",
-    ),
     "`cmplot report`, 10⁴ rows": ("report small.csv -o out.png --dpi 100", None, None),
     "`cmplot compare`, 10⁴ rows": (
         "compare models.csv --predicted predicted --predicted other -o out.png --dpi 100",
@@ -102,8 +91,6 @@ def beside_peers() -> Iterator[str]:
         for file, n in {"small.csv": 10**4, "large.csv": 10**7}.items():
             actual, predicted = map(names.gather, labels(n, 10))
             pl.DataFrame({"actual": actual, "predicted": predicted}).write_csv(file)
-        wide = pl.read_csv("large.csv", n_rows=5 * 10**6).with_row_index("id")
-        wide.with_columns(score=np.random.default_rng(0).random(len(wide))).write_csv("wide.csv")
         pl.read_csv("small.csv").with_columns(other="actual").write_csv("models.csv")
         for name, (ours, theirs, other) in CASES.items():
             best = run_in_turn(filter(None, (ours, theirs, other)))

@@ -64,7 +64,7 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not leads_somewhere(link, page)] == []
 
 
-def spell_call(name, function):
+def format_call(name, function):
     """Such as "read(path, *, actual)", without self or the shared options."""
     names = []
     for parameter in inspect.signature(function).parameters.values():
@@ -80,12 +80,13 @@ def test_the_reference_has_every_public_name_argument_member_and_option():
     members = [
         (name, member)
         for owner in (cmplot.ConfusionMatrix, cmplot.Comparison, cmplot.Plot)
-        for name, member in (vars(owner) | getattr(owner, "__annotations__", {})).items()
+        for base in owner.__mro__
+        for name, member in (vars(base) | getattr(base, "__annotations__", {})).items()
         if not name.startswith("_")
     ]
-    wanted = [spell_call("ConfusionMatrix", cmplot.ConfusionMatrix)]
+    wanted = [format_call("ConfusionMatrix", cmplot.ConfusionMatrix)]
     for name, each in [*public.items(), *members, *cmplot.Look.__annotations__.items()]:
-        wanted.append(spell_call(name, each) if inspect.isfunction(each) else f"`{name}`")
+        wanted.append(format_call(name, each) if inspect.isfunction(each) else f"`{name}`")
     reference = text_of(ROOT / "docs" / "reference.md")
     assert [entry for entry in wanted if entry not in reference] == []
 
