@@ -249,6 +249,15 @@ def test_in_an_axes_it_leaves_its_neighbour_alone(layout):
     assert [seen.text for seen in reading.seen if left.bbox.contains(*seen.centre)] == []
 
 
+def test_axis_labels_that_are_set_afterwards_become_headers():
+    plot = plot_metrics(SITES, "accuracy")
+    plot.ax.set(xlabel="Share correct", ylabel="Site")
+    reading = Reading(plot)
+    assert reading.row("Site") == ["Site", "n", "95% interval", "Share correct"]
+    assert reading.texts.count("Share correct") == 1
+    assert reading.faults() == []
+
+
 def test_a_cleared_axes_is_an_ordinary_one_again():
     _, ax = plt.subplots()
     plot_metrics(SITES, ["recall", "f1"], ax=ax)
