@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from matplotlib.axes import Axes
 from matplotlib.backend_bases import get_registered_canvas_class
 from matplotlib.figure import Figure
 from matplotlib.gridspec import SubplotParams
@@ -83,9 +84,16 @@ def _restart_layout_engine(figure: Figure) -> None:
         names = ("left", "bottom", "right", "top", "wspace", "hspace")
         figure.subplots_adjust(*(getattr(SubplotParams(), name) for name in names))
     elif isinstance(engine, ConstrainedLayoutEngine):
+        free = [ax for ax in figure.axes if ax.get_subplotspec() is None]
         for ax in figure.axes:
             if (spec := ax.get_subplotspec()) and ax.get_in_layout():
                 ax.set_subplotspec(spec)
+        # The engine moves a colorbar only if it belongs to subplots, so not if any other Axes was
+        # placed by hand.
+        if all(ax.get_label() == "<colorbar>" for ax in free):
+            for ax in filter(Axes.get_in_layout, free):
+                ax.set_position((0.1, 0.1, 0.8, 0.8))  # any fixed start will do
+                ax.set_in_layout(True)
 
 
 def _find_format(figure: Figure, path: object, given: str | None) -> str:

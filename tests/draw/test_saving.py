@@ -234,3 +234,13 @@ def test_cairo_draws_the_same_picture_as_agg():
         image = matplotlib.image.imread("figure.png")[..., :3]
         images.append(image.reshape(20, 20, 25, 20, 3).mean(axis=(1, 3)))
     assert np.abs(images[0] - images[1]).max() < 0.1
+
+
+def test_saving_leaves_the_colorbar_of_an_axes_that_was_placed_by_hand():
+    figure = Figure(layout="constrained")
+    plot = plot_confusion_matrix(GRADES, ax=figure.add_subplot(1, 2, 1))
+    ax = figure.add_axes((0.6, 0.2, 0.3, 0.6))
+    bar = figure.colorbar(ax.imshow([[1, 2]]))
+    before = bar.ax.get_position(original=True).bounds
+    plot.save("figure.png", 50)
+    assert bar.ax.get_position(original=True).bounds == before
