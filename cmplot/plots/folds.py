@@ -85,6 +85,11 @@ def plot_folds(
     >>> folds = [[[9, 1], [2, 8]], [[8, 2], [1, 9]], [[10, 0], [3, 7]]]
     >>> plot_folds(folds, metrics=["accuracy", "precision"]).save("folds.png")
     """
+    if not {"ci", "method"}.isdisjoint(look):
+        raise TypeError(
+            "plot_folds shows standard deviations, not intervals, so it takes neither ci= nor"
+            " method=. For intervals, pass a dict of the folds to plot_metrics."
+        )
     keys, folds = _read_folds(matrices)
     by = read_normalize(normalize, *folds)
     folds, mean, sd, n_folds = fold_statistics(folds, by)

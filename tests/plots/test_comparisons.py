@@ -78,6 +78,7 @@ def test_a_grid_of_labels_summarises_the_positive_class():
         (lambda: plot_folds([GRADES]), ValueError, "two or more"),
         (lambda: plot_folds(GRADES), ValueError, "two or more"),
         (lambda: plot_folds([GRADES] * 2, annot="both"), ValueError, "annot"),
+        (lambda: plot_folds([GRADES] * 2, method="exact"), TypeError, "standard deviations"),
         (lambda: plot_difference(GRADES), TypeError, "two matrices"),
         (lambda: plot_difference(GRADES, GRADES, annot="both"), ValueError, "one number"),
         (lambda: plot_difference(GRADES, GRADES, split=True), ValueError, "one scale"),

@@ -139,6 +139,7 @@ def test_without_a_positive_class_each_class_has_a_row_under_its_key():
 
 def test_one_matrix_has_its_classes_and_a_summary():
     reading = Reading(plot_metrics(GRADES, ["recall", "accuracy"]))
+    assert reading.row("Class")[:2] == ["Class", "n actual"]
     assert reading.row("C")[:3] == ["C", "100", "70.0%"]
     assert "Accuracy 77.4% (72.4–81.7)" in reading.texts
 

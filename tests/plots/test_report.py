@@ -29,7 +29,8 @@ def test_the_confusions_of_one_class():
     assert {"What C is mistaken for", "This one holds 66.7% of 30 errors"} <= set(reading.texts)
     reading = Reading(plot_top_confusions(GRADES, predicted="B"))
     assert [reading.row(name)[2] for name in "AC"] == ["B", "B"]
-    assert {"What is mistaken for B", "These 2 hold 100.0% of 20 errors"} <= set(reading.texts)
+    assert "What is mistaken for B" in reading.texts
+    assert "hold" not in reading.prose  # the list is complete
     focused = Reading(plot_top_confusions(GRADES.focus(["B", "C"]), 1, actual="C"))
     assert focused.row("C") == ["C", "→", "A", "20 of 100"]
 

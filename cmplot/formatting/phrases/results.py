@@ -8,6 +8,7 @@ PHRASES = (
     "{metric}, all classes",
     "axis {limits}",
     "n",
+    "n actual",
     "n = {n}",
     "Subjects",
     "Total weight {n}",

@@ -96,13 +96,15 @@ def make_confusions_table(
 def _note_coverage(
     words: Words, counts: list[float], n_errors: float, is_weighted: bool, n_rows: int
 ) -> str:
-    """Say what share of the errors is in the first `n_rows` confusions."""
+    """Say what share of the errors is in the first `n_rows` confusions, unless it is all."""
     # Rounding keeps a sum of weights that differs in its last bits from printing as ">99.9%".
     share = words.localize(numerals.share(round(sum(counts[:n_rows]) / n_errors, 9)))
     if is_weighted:
         return words("Share of the weight of all errors: {share}", share=share)
     if n_errors == 1:
         return words("This is the only error")
+    if sum(counts[:n_rows]) == n_errors:
+        return ""
     errors = words.count(int(n_errors))
     if n_rows == 1:
         return words("This one holds {share} of {errors} errors", share=share, errors=errors)

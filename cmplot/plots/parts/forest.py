@@ -208,11 +208,10 @@ def _describe_samples(
     """Return the columns for what each row rests on: its items, subjects and prevalence."""
     words, matrices = request.words, [row.cm for row in rows]
     sizes, share = _format_sizes(request, rows), request.numbers.share()
-    columns = [
-        Column(
-            words("Weight" if any(cm.weighted for cm in matrices) else "n"), sizes, gap=NUMBER_GAP
-        )
-    ]
+    # A precision rests on the predicted class, so the header says which size a class's row has.
+    header = "n actual" if rows[0].kind == "class" else "n"
+    header = "Weight" if any(cm.weighted for cm in matrices) else header
+    columns = [Column(words(header), sizes, gap=NUMBER_GAP)]
     if _counts_subjects(rows):
         cells = tuple(words.count(cm.n_subjects or 0) for cm in matrices)
         columns.append(Column(words("Subjects"), cells, gap=NUMBER_GAP))
