@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -439,3 +440,15 @@ def test_an_array_of_labels_is_not_a_matrix_with_a_header(tmp_path):
     np.save(tmp_path / "a.npy", [[0, 1], [1, 1], [2, 2]])
     with pytest.raises(ValueError, match="header=False"):
         read(tmp_path / "a.npy")
+
+
+@pytest.mark.parametrize(
+    ("items", "footer"),
+    [("01", "mean,0.33"), ("ab", "accuracy,0.67"), ("01", "// fold 2, seed 3")],
+)
+def test_a_footer_does_not_become_classes(items, footer):
+    first, second = items
+    rows = ["label,pred", f"{first},{first}", f"{second},{second}", f"{second},{first}", footer]
+    Path("run.csv").write_text("\n".join(rows))
+    with pytest.raises(ValueError, match=r"Row 5 .* a summary or a note"):
+        read("run.csv")
