@@ -123,7 +123,8 @@ def make_formats(
     both = []
     for count, share in [*((counts[0], each) for each in signed), (counts[-1], signed[-1])]:
         ((values, formatter),) = share.lines
-        lines = (*count.lines, (values, partial(_format_beside_count, formatter)))
+        signed_zero: NumberFormatter = partial(_format_beside_count, formatter)
+        lines = (*count.lines, (values, signed_zero))
         lines = lines[::-1] if by else lines
         both.append(CellFormat(lines, note=note, samples=count.samples + share.samples))
     lost = "the counts in the cells" if by else "the percentages in the cells"
