@@ -1,6 +1,7 @@
 """Fit tick labels to their axis: choose the font size and rotation, then wrap or shorten them."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -16,7 +17,7 @@ KEY_PAD = 0.55  # between the matrix and the keys of its rows
 MIN_NAME_WIDTH, _MAX_NAME_WIDTH = 3.3, 26.0  # the limits on the width that names are shortened to
 _WRAP_WIDTHS = (12.0, 18.0)  # names wrap at the first of these that holds them all
 _MIN_SLANTED_WIDTH = 2.3  # narrower names rotate by 90 degrees, not 45
-_NAME_GAP, _LETTER_GAP = 0.45, 0.05  # between labels that are parallel to their axis
+_PHRASE_GAP, _NAME_GAP, _LETTER_GAP = 0.9, 0.45, 0.05  # between labels parallel to their axis
 
 _MAX_LINES, _MAX_PARALLEL_LINES = 4, 3
 _LINE_GAP = 0.2  # lines left empty between two wrapped names
@@ -80,6 +81,11 @@ def fit_tick_labels(context: Context, axis: SizedAxis, ticks: Ticks, size: float
     return _measure_ticks(context, axis, ticks, angle)
 
 
+def choose_name_gap(names: Sequence[str]) -> float:
+    """Return the gap between horizontal names, in ems. It must not pass for a space within one."""
+    return _PHRASE_GAP if any(" " in name for name in names) else _NAME_GAP
+
+
 def _list_rotations(context: Context, axis: SizedAxis, ticks: Ticks) -> list[float]:
     """Return the rotations to try, from the most readable."""
     if axis.edits.rotation is not None:
@@ -100,7 +106,8 @@ def _fit_parallel(
     If they fit at none of `sizes`, shorten them if `force` is true, and otherwise return none.
     """
     font = axis.edits.names.font or context.style.font
-    gap = _LETTER_GAP if ticks.kind == "keys" and len(ticks.labels[-1]) == 1 else _NAME_GAP
+    is_letters = ticks.kind == "keys" and len(ticks.labels[-1]) == 1
+    gap = _LETTER_GAP if is_letters else choose_name_gap(ticks.labels)
     lines = 1 if axis.edits.renamed else _MAX_PARALLEL_LINES
     for size in sizes:
         limit = (spacing / size - gap) / (1 if ticks.kind == "keys" else SLACK)

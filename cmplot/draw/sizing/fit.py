@@ -21,7 +21,12 @@ from cmplot.draw.sizing.score import (
 )
 from cmplot.draw.sizing.search import search
 from cmplot.draw.sizing.solve import solve
-from cmplot.draw.sizing.text_sizes import FONT_SIZE_STEP, find_full_size, iter_font_sizes
+from cmplot.draw.sizing.text_sizes import (
+    FONT_SIZE_STEP,
+    PAGE_WIDTH,
+    find_full_size,
+    iter_font_sizes,
+)
 from cmplot.draw.spec import FigureSpec
 from cmplot.draw.style import Style
 
@@ -161,6 +166,8 @@ def _fit_cell_aspect(context: Context, fit: Callable[[Context], Layout], wanted:
 
     if context.in_axes:  # among other plots, square cells matter more than large numbers
         wanted = min(wanted, CRAMPED_SCALE * style.min_size)
+    elif space.width > PAGE_WIDTH:  # on a slide, the numbers should have room around them too
+        wanted *= CRAMPED_SCALE
     size = get_cells(usual).largest_size
     spare = space.measure_spare(usual.frame, usual.body)[0]
     could_grow = size < wanted and spare > (_MIN_GAIN_FROM_WIDENING - 1) * usual.frame.width

@@ -4,6 +4,7 @@ import math
 
 from cmplot.draw.layout.cells import CAPTIONED_SCALE, COMFORTABLE_PAD, MIN_PAD, measure_format
 from cmplot.draw.layout.choices import Context
+from cmplot.draw.layout.tick_labels import choose_name_gap
 from cmplot.draw.style import MIN_SIZE
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, wrap_whole
@@ -59,7 +60,8 @@ def _find_width(context: Context) -> float:
     if any(not strip.beside_rows for strip in strips):  # a column holds a number, or an interval
         cell = max(cell, small * (5.6 if strips[0].interval and longer_side < 6 else 3.5))
     # Horizontal names are worth somewhat wider columns, or much wider ones if there are few.
-    name_width = (_measure_horizontal_names(context) * SLACK + 0.6) * size * style.name_scale
+    gap = choose_name_gap(spec.columns.names) + 0.15
+    name_width = (_measure_horizontal_names(context) * SLACK + gap) * size * style.name_scale
     if name_width <= max(1.3 * cell, 34 * size * page_fraction / longer_side):
         cell = max(cell, name_width)
     cell = max(min(cell, max_cell), min_cell)
