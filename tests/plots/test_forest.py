@@ -368,3 +368,12 @@ def test_a_few_results_keep_their_printed_intervals_in_further_blocks(width):
 def test_n_of_a_reweighted_result_is_its_sample():
     reading = Reading(plot_metrics({"a": binary(SITES["North"]).reweight(0.01)}, "recall"))
     assert reading.row("a")[:3] == ["a", "140", "90.0%"]
+
+
+def test_metrics_whose_blocks_do_not_fit_the_height_go_with_a_warning():
+    with pytest.warns(FitWarning, match="some of the metrics"):
+        plot = plot_metrics(SITES, ["recall", "ppv", "f1", "kappa"], figsize=(2.5, 1.3))
+    reading = Reading(plot)
+    assert reading.faults() == []
+    assert "Recall" in reading.texts
+    assert "kappa" not in plot.panels

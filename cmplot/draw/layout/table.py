@@ -47,7 +47,7 @@ class TableLayout(NamedTuple):
     lines: tuple[int | str, ...]  # from the top: the index of a row, or a group's heading
     labels: tuple[Label, ...]
     axes: Rect  # of the first graph or, if there is none, of all the rows
-    graphs: tuple[PlacedGraph, ...]  # one for each of the table's graphs, or none
+    graphs: tuple[PlacedGraph, ...]  # of the table's graphs, in order; the last may be dropped
     rules: tuple[Rect, ...]  # horizontal lines
     stripes: tuple[Rect, ...]
     bounds: Rect
@@ -97,15 +97,17 @@ def lay_out_table(
     min_pitch, pitch, max_pitch = _list_pitches(blocks[0], style, size)
     lines, pitch = _list_lines(table, table.n_rows), min_pitch if compact else pitch
     if height is not None and height < math.inf and lines:
-        fixed = top + small / 2 + (len(blocks) - 1) * _BLOCK_GAP * size
-        fixed += sum(sum(_measure_headers(block, style)) * size + ticks_height for block in blocks)
-        n_rows = min(table.n_rows, max(int(height / min_pitch), 1))
+        n_rows = most_rows = min(table.n_rows, max(int(height / min_pitch), 1))
         while True:
             lines = _list_lines(table, n_rows)
-            pitch = (height - fixed - lay_out_notes(n_rows)[1].height) / len(blocks) / len(lines)
-            if pitch >= min_pitch - 1e-6 or n_rows == 1:
+            space = height - top - small / 2 - lay_out_notes(n_rows)[1].height + _BLOCK_GAP * size
+            for block in blocks:
+                space -= (sum(_measure_headers(block, style)) + _BLOCK_GAP) * size + ticks_height
+            pitch = space / len(blocks) / len(lines)
+            if pitch >= min_pitch - 1e-6 or n_rows == len(blocks) == 1:
                 break
-            n_rows -= 1
+            # Rows go first. If not even one fits in every block, the last block goes.
+            n_rows, blocks = (n_rows - 1, blocks) if n_rows > 1 else (most_rows, blocks[:-1])
         pitch = min(max(pitch, min_pitch), max_pitch)
 
     canvas = _Canvas(style, size, lines, pitch)
@@ -125,7 +127,10 @@ def lay_out_table(
         if box.right + _NOTE_CLEARANCE * size <= leftmost:  # the notes fit beside the ticks
             y = body.bottom + max(small / 2, ticks_height - box.height)
     right = max(canvas.right, box.right, size * style.table_title_font.widest(titles))
-    is_short = n_rows < table.n_rows and not table.is_excerpt
+    dropped = {
+        "some of the rows": n_rows < table.n_rows and not table.is_excerpt,
+        "some of the metrics": len(blocks) < len(sized.blocks),
+    }
     return TableLayout(
         table,
         size,
@@ -137,7 +142,7 @@ def lay_out_table(
         tuple(stripes),
         Rect(0, 0, right, y + box.height),
         sized.cut,
-        (*sized.lost, *(["some of the rows"] if is_short else [])),
+        (*sized.lost, *(what for what, is_dropped in dropped.items() if is_dropped)),
     )
 
 

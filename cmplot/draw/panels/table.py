@@ -59,7 +59,7 @@ class TablePanel:
         self._layout = None  # so that setting the limits does not place the old text again
         set_defaults(self.ax, ylim=(max(len(layout.lines), 1) - 0.5, -0.5))
         self._layout = layout
-        placed: Sequence[PlacedGraph | None] = layout.graphs or [None] * len(self._graphs)
+        placed = [*layout.graphs, *[None] * (len(self._graphs) - len(layout.graphs))]
         for inset, each in zip(self.insets.values(), placed[1:], strict=True):
             inset.place(each.rect if each else None, layout.axes)
         is_empty = [False, *(inset.is_empty for inset in self.insets.values())]

@@ -110,8 +110,10 @@ def make_forest(
         tuple(_make_section(request, rows, each, metrics, results.level) for each in metrics),
         groups=tuple(", ".join(each[:-1]) for each in titles),
         notes=tuple(notes),
-        note_rows=partial(_note_excerpt, words, ranked_by.heading(words), len(summaries), n_rows),
-        priority=tuple(positions[id(row)] for row in [*summaries, *ranked[:max_rows]]),
+        note_rows=partial(
+            _note_excerpt, words, ranked_by.heading(words), min(len(ranked), max_rows), n_rows
+        ),
+        priority=tuple(positions[id(row)] for row in [*ranked[:max_rows], *summaries]),
         is_excerpt=is_excerpt,
     )
     return table, summary
@@ -170,8 +172,8 @@ def _gather_groups(chosen: list[Row], rows: Sequence[Row]) -> list[Row]:
     return sorted(chosen, key=lambda row: order[group(row)])
 
 
-def _note_excerpt(words: Words, metric: str, n_summaries: int, total: int, n_rows: int) -> str:
-    count = max(n_rows - n_summaries, 0)
+def _note_excerpt(words: Words, metric: str, n_ranked: int, total: int, n_rows: int) -> str:
+    count = min(n_rows, n_ranked)
     if count == total:
         return ""
     phrase = "The {count} weakest of {total}, by {metric}"
