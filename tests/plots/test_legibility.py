@@ -12,7 +12,8 @@ from tests.plots.generated import generate
 from tests.plots.samples import GRADES
 from tests.probe import Reading
 
-SEEDS = range(int(os.environ.get("LEGIBILITY_SEEDS", "130")))
+TALL_FOREST_IN_SMALL_AXES = 482
+SEEDS = sorted({*range(int(os.environ.get("LEGIBILITY_SEEDS", "130"))), TALL_FOREST_IN_SMALL_AXES})
 
 
 def read_generated(seed):

@@ -257,3 +257,13 @@ def test_an_engine_makes_room_for_a_legend_outside_the_matrix():
     reading = Reading(plot)
     assert "Pass mark" in reading.texts
     assert reading.faults() == []
+
+
+def test_saving_twice_gives_the_same_file_with_a_shared_colorbar():
+    figure, axes = plt.subplots(1, 3, figsize=(9, 3), sharey=True, layout="constrained")
+    plots = [plot_confusion_matrix(GRADES, colorbar=False, ax=ax) for ax in axes]
+    figure.colorbar(plots[0].image, ax=axes, label="Share")
+    files = [io.BytesIO(), io.BytesIO()]
+    for file in files:
+        plots[0].save(file, format="svg")
+    assert files[0].getvalue() == files[1].getvalue()
