@@ -146,9 +146,12 @@ def lay_out_lone_table(context: Context) -> Layout:
 
     top = _GAP_BELOW_TITLE * size if heading.titles and not context.in_axes else 0
     height = space.height + free.bottom - top - max(-heading.bounds.top - space.free.top, 0)
-    layout = lay_out_table(table, style, size, width, height)
+    # A tall formula hangs below the middle of its row, and so may hang below the last row.
+    names = (cell for column in table.columns if column.names for cell in column.cells)
+    descent = size * max((style.font.measure_tall_math(name)[1] for name in names), default=0) / 2
+    layout = lay_out_table(table, style, size, width, height - descent)
     placed = PlacedTable(layout, 0, top)
-    bounds = frame = enclose([placed.bounds, heading.bounds])
+    bounds = frame = enclose([placed.bounds.grow(Margins(bottom=descent)), heading.bounds])
     if context.in_axes:
         bottom = margins.bottom if space.kind == "cell" else max(free.bottom, 0)
         frame = Rect(left, 0, width, height - bottom)
