@@ -23,6 +23,7 @@ from cmplot.draw.table_spec import Table
 _MAX_TEXT_WIDTH = 34.0  # a figure that chooses its own width grows this far for a line of text
 _EXTRA_GRAPH_WIDTH = 6.0  # for the graph of a table that is a figure of its own
 _GAP_BELOW_TITLE = 0.25
+_PLAIN_NAME_HEIGHT = 1.5  # only a formula is taller
 _TABLE_NOTE_SCALE = 0.9
 
 
@@ -147,8 +148,7 @@ def lay_out_lone_table(context: Context) -> Layout:
     top = _GAP_BELOW_TITLE * size if heading.titles and not context.in_axes else 0
     height = space.height + free.bottom - top - max(-heading.bounds.top - space.free.top, 0)
     # A tall formula hangs below the middle of its row, and so may hang below the last row.
-    names = (cell for column in table.columns if column.names for cell in column.cells)
-    descent = size * max((style.font.measure_tall_math(name)[1] for name in names), default=0) / 2
+    descent = size * max(style.name_spacing - _PLAIN_NAME_HEIGHT, 0) / 4
     layout = lay_out_table(table, style, size, width, height - descent)
     placed = PlacedTable(layout, 0, top)
     bounds = frame = enclose([placed.bounds.grow(Margins(bottom=descent)), heading.bounds])
