@@ -70,7 +70,7 @@ def report(output: Path, dpi: float, **given: Any) -> None:
 @flags.combine(flags.normalize, flags.statistics, flags.arranging)
 @flags.combine(flags.look, flags.matrix_look, flags.reading)
 @plain_messages()
-def compare_models(output: Path, dpi: float, folds: bool, **given: Any) -> None:
+def compare_command(output: Path, dpi: float, folds: bool, **given: Any) -> None:
     """Draw several matrices: from several FILES, several --predicted columns, or --by groups.
 
     With --difference, two columns of one file are paired item by item and tested, unless their

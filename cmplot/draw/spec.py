@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ScaleKind = Literal["linear", "sqrt", "log"]
 
 
-class Group(NamedTuple):
+class ClassGroup(NamedTuple):
     """A named range of classes."""
 
     name: str
@@ -35,8 +35,8 @@ class AxisSpec:
 
     names: tuple[str, ...] = ()
     label: str = ""
-    label_asked: bool = False  # the user passed it, so it replaces one that their Axes has
-    groups: tuple[Group, ...] = ()
+    explicit_label: bool = False  # the user passed it, so it replaces one that their Axes has
+    groups: tuple[ClassGroup, ...] = ()
     pinned: tuple[int, ...] = ()  # classes that keep their names when the others have no room
     positions_note: str = ""  # the footnote for when the ticks are positions
     groups_note: str = ""  # the footnote for when the ticks are groups
@@ -144,13 +144,13 @@ class FigureSpec:
     coloring: Coloring = Coloring(())
     color: RGB = (0.0, 0.0, 0.0)  # of the bars in strips
     title: str = ""
-    title_asked: bool = False
+    explicit_title: bool = False
     summary: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     tables: tuple[Table, ...] = ()
     highlights: tuple[Highlight, ...] = ()
     highlights_header: str = ""  # empty if one of the tables lists the highlights
-    numbers_asked: bool = False
+    explicit_numbers: bool = False
     colorbar: bool | None = None  # None: if there is room, or if the cells have no numbers
     text_threshold: float | None = None
     aspect: float | Literal["auto"] | None = None

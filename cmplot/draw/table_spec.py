@@ -35,7 +35,7 @@ class Strip:
     is_flat: bool = False  # its bars would all look alike, and so add nothing to its numbers
 
 
-class Column(NamedTuple):
+class TextColumn(NamedTuple):
     """A column of text in a table."""
 
     header: str
@@ -79,7 +79,7 @@ class Section(NamedTuple):
     """Columns under one spanning header."""
 
     header: str
-    columns: tuple[Column | Graph, ...]
+    columns: tuple[TextColumn | Graph, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ class Table:
     """
 
     key: str
-    columns: tuple[Column | Graph, ...]  # the first is text
+    columns: tuple[TextColumn | Graph, ...]  # the first is text
     sections: tuple[Section, ...] = ()
     title: str = ""
     groups: tuple[str, ...] = ()  # the heading that each row stands under, or ""
@@ -106,7 +106,7 @@ class Table:
     def n_rows(self) -> int:
         """The number of rows, not counting headers and group headings."""
         first = self.columns[0]
-        assert isinstance(first, Column)
+        assert isinstance(first, TextColumn)
         return len(first.cells)
 
     @property
@@ -123,7 +123,7 @@ class Table:
         if xlabel is None and ylabel is None:
             return self
 
-        def relabel_column(column: Column | Graph) -> Column | Graph:
+        def relabel_column(column: TextColumn | Graph) -> TextColumn | Graph:
             if isinstance(column, Graph):
                 return column if xlabel is None else replace(column, header=xlabel)
             is_named = column is self.columns[0] and ylabel is not None

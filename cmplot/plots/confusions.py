@@ -90,7 +90,7 @@ def plot_top_confusions(
     table = make_confusions_table(request, cm, confusions, headers, amounts, n_errors)
     table = replace(table, notes=(*table.notes, *list_notes(request, [], NO_INTERVALS, cm)))
     title = request.get_text("title", "") if "title" in look else title
-    return request.draw(FigureSpec(tables=(table,), title=title, title_asked="title" in look))
+    return request.draw(FigureSpec(tables=(table,), title=title, explicit_title="title" in look))
 
 
 def _describe_selection(

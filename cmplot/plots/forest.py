@@ -100,7 +100,7 @@ def plot_metrics(
         FigureSpec(
             tables=(replace(table, striped=True).relabel(*labels),),
             title=request.get_text("title", ""),
-            title_asked="title" in look,
+            explicit_title="title" in look,
             summary=tuple(filter(None, summary)),
         )
     )

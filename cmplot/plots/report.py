@@ -12,7 +12,7 @@ from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.placing.destination import FigureSize
 from cmplot.draw.plot import Plot
 from cmplot.draw.spec import FigureSpec
-from cmplot.draw.table_spec import Column, Table
+from cmplot.draw.table_spec import Table, TextColumn
 from cmplot.plots.options import Look
 from cmplot.plots.parts.confusions import (
     choose_confusions_title,
@@ -186,7 +186,7 @@ def _list_confusions(request: Request, cm: ConfusionMatrix, n: int) -> Table:
     headers = words("Actual"), words("Predicted")
     table = make_confusions_table(request, cm, worst, headers, [list_amounts(request, cm, worst)])
     # These numbers match the marks on a matrix whose cells are too small for text.
-    ranks = Column("", tuple(str(rank + 1) for rank in range(len(worst))), muted=True)
+    ranks = TextColumn("", tuple(str(rank + 1) for rank in range(len(worst))), muted=True)
     return replace(table, columns=(ranks, *table.columns), title=words(choose_confusions_title(cm)))
 
 

@@ -48,7 +48,7 @@ class Bootstrap:
 
     def interval(self, metric: Metric, level: float) -> tuple[Array, Array]:
         """Return a percentile interval, extended by as much as the estimate may be biased."""
-        estimate = contrast(metric, self._observed)
+        estimate = compute_statistic(metric, self._observed)
         pseudo = self._pseudo_by_class if metric.per_class else self._pseudo
         plain = self._evaluate(metric, lambda model, block: self._resamples[model][block])
         smoothed = self._evaluate(
@@ -60,7 +60,7 @@ class Bootstrap:
         if metric.is_biased:
             fixed_bias = _nanmean(self._evaluate(metric, self._with_fixed_sizes)) - estimate
             low, high = low - max(bias, fixed_bias, 0), high - min(bias, fixed_bias, 0)
-        low, high = np.clip([low, high], *contrast_bounds(metric, len(self._observed)))
+        low, high = np.clip([low, high], *statistic_bounds(metric, len(self._observed)))
         return np.minimum(low, estimate), np.maximum(high, estimate)
 
     def _evaluate(self, metric: Metric, get_sums: Callable[[int, slice], OutcomeSums]) -> Array:
@@ -68,7 +68,7 @@ class Bootstrap:
         values = []
         for block in row_blocks(self._size, len(self._observed[0].tp)):
             tallies = [get_sums(i, block).to_tally(t.roles) for i, t in enumerate(self._observed)]
-            values.append(contrast(metric, tallies))
+            values.append(compute_statistic(metric, tallies))
         return np.concatenate(values)
 
     @cached_property
@@ -90,14 +90,14 @@ class Bootstrap:
         return replace(self._resamples[model][block], tp=tp, fn=self._observed[model].actual - tp)
 
 
-def contrast(metric: Metric, tallies: Sequence[Tally]) -> Array:
+def compute_statistic(metric: Metric, tallies: Sequence[Tally]) -> Array:
     """Return a metric of one model, or the second model's value minus the first's."""
     values = [metric.compute(tally) for tally in tallies]
     return np.asarray(values[0] if len(values) == 1 else values[1] - values[0])
 
 
-def contrast_bounds(metric: Metric, n_models: int) -> tuple[float, float]:
-    """Return the lowest and highest possible values of `contrast`."""
+def statistic_bounds(metric: Metric, n_models: int) -> tuple[float, float]:
+    """Return the lowest and highest possible values of `compute_statistic`."""
     low, high = metric.bounds
     return (low, high) if n_models == 1 else (low - high, high - low)
 

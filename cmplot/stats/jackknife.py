@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cmplot.stats.bootstrap import contrast, contrast_bounds
+from cmplot.stats.bootstrap import compute_statistic, statistic_bounds
 from cmplot.stats.catalog import Metric
 from cmplot.stats.cells import sum_at
 from cmplot.stats.intervals import z_score
@@ -97,7 +97,7 @@ class Jackknife:
         spread = self._spread(metric)
         margin = _t_score(level, spread) * _difference_error(spread)
         ends = [spread.estimate - margin, spread.estimate + margin]
-        low, high = np.clip(ends, *contrast_bounds(metric, 2))
+        low, high = np.clip(ends, *statistic_bounds(metric, 2))
         return low, high
 
     def p_value(self, metric: Metric) -> Array:
@@ -114,13 +114,13 @@ class Jackknife:
         return self._spreads[metric.name]
 
     def _measure_spread(self, metric: Metric) -> _Spread:
-        estimate, n = contrast(metric, self._observed), self._n_units
+        estimate, n = compute_statistic(metric, self._observed), self._n_units
         # These are summed over the subjects a block at a time, so that memory stays bounded. A
         # shift is how far leaving a subject out moves the estimate.
         shift = squared_shift = size = squared_size = np.zeros(())
         n_present = n_in_class = n_changed = np.zeros(())
         for subjects, remainders in self._blocks():
-            shifts = contrast(metric, remainders) - estimate
+            shifts = compute_statistic(metric, remainders) - estimate
             shift, squared_shift = shift + shifts.sum(0), squared_shift + (shifts**2).sum(0)
             pairs = zip(self._observed, subjects, strict=True)
             sizes = np.stack([each for pair in pairs for each in _sizes(metric, *pair)], axis=1)

@@ -254,10 +254,10 @@ def test_a_simple_axis_is_drawn_without_measuring_its_labels():
 
 def test_overrides_survive_pickling_and_can_be_removed():
     ax = Figure().subplots()
-    hooks.forbid(ax, "set_xmargin", "No margins.")
+    hooks.replace_method(ax, "set_xmargin", ax.set_ymargin)
     duplicate = pickle.loads(pickle.dumps(ax))
-    with pytest.raises(ValueError, match="No margins"):
-        duplicate.set(xmargin=1)
+    duplicate.set(xmargin=2)
+    assert duplicate.margins() == (0.05, 2)
     hooks.restore_all_methods(duplicate)
     duplicate.set_xmargin(1)
     assert (duplicate.get_xmargin(), ax.get_xmargin()) == (1, 0.05)

@@ -9,7 +9,7 @@ still be pickled. The functions passed in must be picklable too.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 
 class _Override:
@@ -38,11 +38,6 @@ def after_call(owner: object, name: str, callback: Callable[..., object]) -> Non
     replace_method(owner, name, partial(_call_both, method, callback))
 
 
-def forbid(owner: object, name: str, message: str) -> None:
-    """Make ``owner.<name>(...)`` raise ValueError with `message`."""
-    replace_method(owner, name, partial(_raise, message))
-
-
 def restore_methods(owner: object, *names: str) -> None:
     """Remove any overrides of these methods."""
     for name in names:
@@ -65,7 +60,3 @@ def _call_both(
     result = method(*args, **kwargs)
     callback(*args, **kwargs)
     return result
-
-
-def _raise(message: str, /, *args: Any, **kwargs: Any) -> NoReturn:
-    raise ValueError(message)

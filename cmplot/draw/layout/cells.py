@@ -25,7 +25,7 @@ _HEIGHT_FRACTION, _MAX_SCALE = 0.2, 1.4
 CAPTIONED_SCALE, _MIN_RATIO_TO_CAPTION = 1.9, 1.33
 
 
-class Cells(NamedTuple):
+class CellLayout(NamedTuple):
     """The cells of every matrix in a figure."""
 
     window: Window  # the cells that are wholly in view
@@ -36,7 +36,7 @@ class Cells(NamedTuple):
     largest_size: float = math.inf  # the largest font size at which the numbers would fit
 
 
-def lay_out_cells(context: Context, width: float, height: float) -> Cells:
+def lay_out_cells(context: Context, width: float, height: float) -> CellLayout:
     """Choose the most detailed format that fits cells of this size."""
     style, formats = context.style, context.spec.matrices[0].formats
     window, side, gap = find_window(context.edits), min(width, height), 0.0
@@ -48,8 +48,8 @@ def lay_out_cells(context: Context, width: float, height: float) -> Cells:
             size, caption_size, largest = _fit_text(context, index, width - _LINE, height - _LINE)
             is_forced = style.fixed_size and index == len(formats) - 1
             if largest >= style.min_size * formats[index].min_scale - 1e-6 or is_forced:
-                return Cells(window, gap, index, size, caption_size, largest)
-    return Cells(window, gap)
+                return CellLayout(window, gap, index, size, caption_size, largest)
+    return CellLayout(window, gap)
 
 
 def find_window(edits: Edits) -> Window:

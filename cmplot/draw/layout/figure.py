@@ -235,13 +235,13 @@ def _list_lost_parts(context: Context, matrices: Matrices, has_colorbar: bool) -
     # Numbers are not lost if the view holds no whole cell to print them in.
     lacks_numbers = cells.format is None and all(cells.window)
     is_lost = {
-        "the numbers in the cells": spec.numbers_asked and lacks_numbers,
+        "the numbers in the cells": spec.explicit_numbers and lacks_numbers,
         "" if cells.format is None else first.formats[cells.format].lost: True,
         "the colour bar": spec.colorbar and not (has_colorbar or _is_colorbar_replaced(context)),
         "the metrics by class": first.strips and not context.shows("strips"),
         "the summary": (spec.summary or first.summary) and not context.shows("summary"),
         "the tables": spec.tables and not context.shows("tables"),
-        "the title": spec.title_asked and spec.title and not context.shows("labels"),
+        "the title": spec.explicit_title and spec.title and not context.shows("labels"),
         "the class names": not context.shows("names"),
     }
     return [part for part in is_lost if part and is_lost[part]]

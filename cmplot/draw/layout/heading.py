@@ -51,7 +51,7 @@ def lay_out_heading(context: Context, over: Rect, span: Span, edges: Span | None
     A left or right title is aligned with `edges` if they are given, and otherwise with `over`.
     """
     spec, style = context.spec, context.style
-    is_shown = context.shows("labels" if spec.title_asked or spec.is_report else "default title")
+    is_shown = context.shows("labels" if spec.explicit_title or spec.is_report else "default title")
     title = spec.title if is_shown else ""
     # In a grid, the titles of the main Axes belong to the first matrix.
     edits = dict(context.edits.titles[0]) if context.edits.titles and not spec.is_grid else {}
@@ -113,9 +113,10 @@ def _add_titles(
 ) -> Heading:
     """Add the user's titles above `heading`, and `own_title` unless one of them replaces it."""
     style, own_align = context.style, _get_alignment(context)
-    is_optional = not (context.spec.title_asked or context.spec.is_grid)
+    is_optional = not (context.spec.explicit_title or context.spec.is_grid)
     size = style.enlarge_for_scripts(size, [own_title])
-    titles, rects = [], [heading.bounds]
+    titles: list[Title] = []
+    rects = [heading.bounds]
     remaining = span  # what earlier titles leave of the first line
     for align in _TITLE_ORDER:
         user_text, user_size, user_font = edits.get(align, TextEdits())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cmplot.draw.layout.axis_labels import AxisLabel, measure_axis_label, measure_ticks_near_label
-from cmplot.draw.layout.cells import Cells, lay_out_cells
+from cmplot.draw.layout.cells import CellLayout, lay_out_cells
 from cmplot.draw.layout.choices import Context
 from cmplot.draw.layout.geometry import Label, Rect, enclose
 from cmplot.draw.layout.heading import Heading, lay_out_grid_headings
@@ -24,7 +24,7 @@ class Matrices(NamedTuple):
     ncols: int
     rows: Ticks
     columns: Ticks
-    cells: Cells
+    cells: CellLayout
     strips: Strips  # the same for each matrix, relative to its own corner
     headings: tuple[Heading, ...]  # one for each matrix of a grid, relative to its own corner
     ylabel: Label

@@ -18,7 +18,7 @@ from cmplot.draw.layout.table_widths import (
     measure_overhang,
 )
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Column, Graph, Table, Ticks
+from cmplot.draw.table_spec import Graph, Table, TextColumn, Ticks
 from cmplot.draw.text.wrapping import make_printable, shorten, wrap
 
 # Lengths in ems.
@@ -146,7 +146,7 @@ def lay_out_table(
     )
 
 
-def _list_columns(block: list[SizedSection]) -> list[Column | Graph]:
+def _list_columns(block: list[SizedSection]) -> list[TextColumn | Graph]:
     return [each.column for section in block for each in section.columns]
 
 
@@ -177,7 +177,7 @@ def _stretch(sized: SizedTable, width: float, max_graph: float) -> list[list[Siz
 
 def _list_pitches(block: list[SizedSection], style: Style, size: float) -> list[float]:
     """Return the smallest, the usual and the largest distance between rows, in points."""
-    columns = [each for each in _list_columns(block) if isinstance(each, Column)]
+    columns = [each for each in _list_columns(block) if isinstance(each, TextColumn)]
     extra_lines = max((cell.count("\n") for each in columns for cell in each.cells), default=0)
     least = style.name_spacing if any(each.names for each in columns) else 0  # for tall mathtext
     pitches = _MIN_PITCH, _PITCH, _MAX_PITCH
@@ -203,7 +203,7 @@ def _list_stripes(lines: tuple[int | str, ...], body: Rect) -> list[Rect]:
 
 
 def _wrap_header(sized: SizedColumn, style: Style) -> list[str]:
-    if isinstance(sized.column, Column):
+    if isinstance(sized.column, TextColumn):
         return sized.column.header.splitlines()
     header, length = sized.column.header, sized.width - measure_overhang(sized.column, style)[1]
     return wrap(header, style.font, length + 1e-6) if header else []
@@ -272,16 +272,15 @@ class _Canvas:
             y = bottom - _HEADER_PAD * self._size - (len(lines) - index - 0.5) * step
             self.labels.append(model._replace(text=text, y=y))
 
-    def _add_text(self, column: Column, rect: Rect, key: tuple[int, ...]) -> None:
+    def _add_text(self, column: TextColumn, rect: Rect, key: tuple[int, ...]) -> None:
         x = rect.left + rect.width * SHIFT[column.align]
         model = Label("", x, 0, self._size, column.align, "muted")
         self._add_header(column.header.splitlines(), model, rect.top)
-        tone = "muted" if column.muted else "text"
         for at, row in enumerate(self._lines):
             if isinstance(row, int) and column.cells[row]:
                 y = rect.top + (at + 0.5) * self._pitch
                 label = model._replace(text=column.cells[row], y=y, key=(row, *key))
-                self.labels.append(label._replace(tone=tone))
+                self.labels.append(label._replace(tone="muted" if column.muted else "text"))
 
     def _add_graph(self, graph: Graph, rect: Rect, header: list[str]) -> None:
         size, style = self._size, self._style

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from cmplot.draw.style import Style
-from cmplot.draw.table_spec import Column, Graph, Section, Table, Ticks
+from cmplot.draw.table_spec import Graph, Section, Table, TextColumn, Ticks
 from cmplot.draw.text.fonts import SLACK
 from cmplot.draw.text.wrapping import make_printable, measure_cut, shorten, wrap
 
@@ -28,7 +28,7 @@ _WRAP_COST = 0.01  # wrapping the names counts as cutting this share of their le
 class SizedColumn(NamedTuple):
     """A column with its final text, its width, and the gap before it."""
 
-    column: Column | Graph
+    column: TextColumn | Graph
     width: float
     gap: float
 
@@ -111,7 +111,7 @@ def measure_overhang(graph: Graph, style: Style) -> tuple[float, float]:
 def _list_reductions(table: Table, height: float | None) -> Iterator[_Attempt]:
     """Yield ever narrower forms of a table, so that what matters least is given up first."""
     columns = [*table.columns, *(each for section in table.sections for each in section.columns)]
-    texts = [each for each in columns if isinstance(each, Column)]
+    texts = [each for each in columns if isinstance(each, TextColumn)]
     # At rank 0, brief cells replace the full ones, so a table that has some needs a rank above it.
     ranks = sorted({0, *(max(each.optional, bool(each.brief)) for each in texts)}, reverse=True)
     count = max(len(table.sections), 1)
@@ -151,7 +151,7 @@ def _narrow_names(
     widths = sorted(
         each.width
         for each in whole.blocks[0][0].columns
-        if isinstance(each.column, Column) and each.column.names
+        if isinstance(each.column, TextColumn) and each.column.names
     )
     space = limit - whole.width + sum(widths)
     while widths and widths[0] <= space / len(widths):  # a narrow column leaves room for the other
@@ -175,9 +175,11 @@ def _reduce(table: Table, style: Style, reduction: _Reduction) -> SizedTable:
     blocks = [[stub, *others[at : at + across]] for at in range(0, max(len(others), 1), across)]
     width = max(sum(section.width for section in block) for block in blocks)
 
-    texts = [each for section in sections for each in section.columns if isinstance(each, Column)]
-    before = [each.cells for each in table.columns if isinstance(each, Column) and each.names]
-    after = [c.cells for c, _, _ in stub.columns if isinstance(c, Column) and c.names]
+    texts = [
+        each for section in sections for each in section.columns if isinstance(each, TextColumn)
+    ]
+    before = [each.cells for each in table.columns if isinstance(each, TextColumn) and each.names]
+    after = [c.cells for c, _, _ in stub.columns if isinstance(c, TextColumn) and c.names]
     is_wrapped = any("\n" in cell for cells in after for cell in cells)
     cut = max(map(measure_cut, before, after), default=0.0) or _WRAP_COST * is_wrapped
     lost = {each.lost: None for each in texts if each.lost and reduction.drop_requested}
@@ -205,7 +207,7 @@ def _size_section(
     return SizedSection("\n".join(lines), tuple(columns))
 
 
-def _size_text(column: Column, style: Style, reduction: _Reduction) -> SizedColumn:
+def _size_text(column: TextColumn, style: Style, reduction: _Reduction) -> SizedColumn:
     font, cells = style.font, column.cells
     if column.brief and reduction.max_optional == 0:
         cells = column.brief

@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.colorizer import Colorizer
 
 from cmplot.draw.artists.image import CellImage
-from cmplot.draw.layout.cells import MOST_WITH_GAPS, Cells
+from cmplot.draw.layout.cells import MOST_WITH_GAPS, CellLayout
 from cmplot.draw.layout.edits import Edits
 from cmplot.draw.panels.defaults import set_defaults
 from cmplot.draw.spec import FigureSpec, Matrix
@@ -61,7 +61,7 @@ class CellPanel:
             collection.set_zorder(_BELOW_PATCHES)
             ax.add_collection(collection, autolim=False)
 
-    def show(self, cells: Cells, side: float, edits: Edits) -> None:
+    def show(self, cells: CellLayout, side: float, edits: Edits) -> None:
         """Draw the lines between the cells in view, whose shorter `side` is given in points."""
         rows, columns = (axis.view.find_cells(-0.5) for axis in (edits.rows, edits.columns))
         lines = []

@@ -44,7 +44,7 @@ class FigurePanels:
         align = "left" if spec.is_report else style.title_align
         # In a grid, the titles of the main Axes belong to the first matrix.
         first_titles = self.matrices[0].titles if spec.is_grid else None
-        self._titles = first_titles or TitlePanel(ax, style, align if spec.title_asked else None)
+        self._titles = first_titles or TitlePanel(ax, style, align if spec.explicit_title else None)
         self._summary = SummaryPanel(ax, style) if spec.summary else None
         self._tables: dict[str, tuple[Inset | None, TablePanel]] = {}
         self.colorbars: list[ColorbarPanel] = []

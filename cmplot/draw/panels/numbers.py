@@ -10,7 +10,7 @@ from cmplot.draw.artists.group import Group
 from cmplot.draw.artists.image import CellImage
 from cmplot.draw.artists.text import CellContent, CellTexts, FastText, MinorLines
 from cmplot.draw.contrast import BLACK, MID_LUMINANCE, MIN_CONTRAST, RGB, WHITE, contrast, luminance
-from cmplot.draw.layout.cells import Cells
+from cmplot.draw.layout.cells import CellLayout
 from cmplot.draw.layout.geometry import Label
 from cmplot.draw.panels.defaults import is_edited, set_defaults
 from cmplot.draw.panels.text import Labels, add_text, is_set_by_tex, make_text, set_text, to_source
@@ -32,7 +32,7 @@ class NumberPanel:
     ) -> None:
         self._ax, self._image, self._spec, self._style = ax, image, spec, style
         self._captions = Labels(group, ax.transData, style)
-        self._shown: tuple[Cells, CellFormat | None, float] | None = None
+        self._shown: tuple[CellLayout, CellFormat | None, float] | None = None
         # The strings and colors, and what they depend on. Most resizes change none of it.
         self._contents: dict[Cell, CellContent] = {}
         self._contents_key: object = None
@@ -51,7 +51,7 @@ class NumberPanel:
             text.set_y(row)
             add_text(ax, text)
 
-    def update(self, cells: Cells, formats: tuple[CellFormat, ...], row_height: float) -> None:
+    def update(self, cells: CellLayout, formats: tuple[CellFormat, ...], row_height: float) -> None:
         """Show the format that the layout chose. `row_height` is negative if y is inverted."""
         self._shown = cells, None if cells.format is None else formats[cells.format], row_height
         self._refresh()
@@ -73,7 +73,7 @@ class NumberPanel:
         captions = cell_format.captions if cell_format else {}
         self._update_captions(self._contents, cells, captions, row_height)
 
-    def _format_cells(self, cells: Cells, cell_format: CellFormat) -> dict[Cell, CellContent]:
+    def _format_cells(self, cells: CellLayout, cell_format: CellFormat) -> dict[Cell, CellContent]:
         strings = list(chain(*cell_format.format_cells(cells.window)))
         backgrounds = self._image.paint(cells.window)[..., :3].reshape(-1, 3) / 255
         colors = self._choose_colors(cells.window, strings, backgrounds)
@@ -99,7 +99,7 @@ class NumberPanel:
             for is_light, suits_gray, is_zero in zip(are_light, suit_gray, are_zero, strict=True)
         ]
 
-    def _update_numbers(self, contents: dict[Cell, CellContent], cells: Cells) -> None:
+    def _update_numbers(self, contents: dict[Cell, CellContent], cells: CellLayout) -> None:
         font, is_tex = self._style.font, is_set_by_tex(self._ax, self._style)
         size = cells.size or self._style.min_size
         if isinstance(self.texts, CellTexts):
@@ -122,7 +122,7 @@ class NumberPanel:
     def _update_captions(
         self,
         contents: dict[Cell, CellContent],
-        cells: Cells,
+        cells: CellLayout,
         captions: Mapping[Cell, tuple[str, str]],
         row_height: float,
     ) -> None:

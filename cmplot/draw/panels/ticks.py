@@ -181,7 +181,7 @@ class AxisPanel:
         mark_edited(axis, *original.keys() & {"length", "pad"})
         if is_rotated:
             mark_edited(first.label1, "rotation")
-        adopt_text(axis.label, style.label_font, style, spec.label_asked)
+        adopt_text(axis.label, style.label_font, style, spec.explicit_label)
         axis.label.set_color(make_readable(to_rgb(axis.label.get_color()), style.background))
         if axis.labelpad == mpl.rcParamsDefault["axes.labelpad"]:
             axis.labelpad = _DefaultPad(axis.labelpad)

@@ -26,7 +26,7 @@ from cmplot.draw.placing.surroundings import (
 class TwinLocator(SubplotLocator):
     """Keeps a twin Axes exactly on top of the matrix."""
 
-    def __call__(self, ax: Axes, renderer: Any) -> Bbox:
+    def __call__(self, ax: Any, renderer: Any) -> Bbox:
         return self._subplot.get_position()
 
 
@@ -39,7 +39,7 @@ class DockLocator(SubplotLocator):
         # Where matplotlib takes the parent to be; then the matrix; then the matrix and its labels.
         self.rects: tuple[Rect, Rect, Rect] | None = None
 
-    def __call__(self, ax: Axes, renderer: Any) -> Bbox:
+    def __call__(self, ax: Any, renderer: Any) -> Bbox:
         rect = get_slot(ax, self._original, renderer)
         if self.rects is None:
             return rect_to_position(rect, ax.figure)
@@ -90,7 +90,8 @@ class AttachedAxes:
         }
         self._twins = []
         for other in others if is_divided or owns_figure or len(shared) > 1 else ():
-            locator, other_spec = other.get_axes_locator(), get_locator_subplotspec(other)
+            locator: Any = other.get_axes_locator()  # its stub omits None
+            other_spec = get_locator_subplotspec(other)
             if other in self._docks:
                 continue
             is_appended = is_divided and locator and not isinstance(locator, TwinLocator)
@@ -116,8 +117,9 @@ class AttachedAxes:
         figure = self._ax.figure
         matrix, top, right = to_rect(self._ax.bbox, figure), 0, 0
         for other in (*self._twins, *secondary):
-            if locator := other.get_axes_locator():
-                other.apply_aspect(locator(other, renderer))  # type: ignore[arg-type]
+            locator: Any = other.get_axes_locator()
+            if locator:
+                other.apply_aspect(locator(other, renderer))
             if box := other.xaxis.get_tightbbox(renderer):
                 top = max(top, round(matrix.top - to_rect(box, figure).top + 1))
             if box := other.yaxis.get_tightbbox(renderer):

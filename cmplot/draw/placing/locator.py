@@ -102,7 +102,8 @@ class FittingLocator(SubplotLocator):
 
     def release(self) -> None:
         """Make the Axes an ordinary one again, after it has been cleared."""
-        self._ax.set_axes_locator(self._divider or self._original)
+        previous: Any = self._divider or self._original
+        self._ax.set_axes_locator(previous)
         self._attached.release()
 
     def _set_divider(self, locator: Locator) -> None:
@@ -156,9 +157,9 @@ class FittingLocator(SubplotLocator):
             fit = self._fit(place.space._replace(free=free), edits, place.earlier)
             layout = fit.layout
             outer = layout.body._replace(top=layout.bounds.top, bottom=layout.bounds.bottom)
-            rects = (fit.locate(rect, place.slot) for rect in (layout.main, outer))
+            matrix, outer = (fit.locate(rect, place.slot) for rect in (layout.main, outer))
             needed = Margins(
-                *map(max, needed, self._attached.move_docks(assumed, *rects, renderer))
+                *map(max, needed, self._attached.move_docks(assumed, matrix, outer, renderer))
             )
         return fit
 
@@ -253,7 +254,7 @@ def list_titled_row(ax: Axes, spec: FigureSpec) -> list[Axes]:
         if other is not ax:
             return any(titles) or get_locator(other) is not None
         # A default title alone is no reason to give up lining the matrix up with its neighbours.
-        is_asked = spec.title_asked and bool(spec.title)
+        is_asked = spec.explicit_title and bool(spec.title)
         return is_asked or any(words and words != spec.title.split() for words in titles)
 
     row = list_row(ax)

@@ -24,7 +24,7 @@ _EDGE_START, _EDGE_END = 0.15, 1 / 3
 def to_rect(box: BboxBase, figure: AnyFigure) -> Rect:
     """Convert a box in pixels to a rectangle in points."""
     # Rounding hides the floating-point noise of a layout engine, so repeated draws are identical.
-    left, bottom, right, top = (box.extents * (72 / figure.dpi)).round(4).tolist()
+    left, bottom, right, top = np.multiply(box.extents, 72 / figure.dpi).round(4).tolist()
     return Rect(left, -top, right, -bottom)
 
 
@@ -80,7 +80,9 @@ def estimate_cell(ax: Axes) -> Space | None:
         [widths[outer.colspan].sum() / widths.sum(), heights[outer.rowspan].sum() / heights.sum()]
     )
     if outer is not spec:
-        shares *= spec.get_position(figure.figure).size / outer.get_position(figure.figure).size
+        shares *= np.divide(
+            spec.get_position(figure.figure).size, outer.get_position(figure.figure).size
+        )
     width, height = (shares * (page.width, page.height) * _CELL_FRACTION).round(2).tolist()
     return Space(width, height, kind="cell")
 

@@ -82,7 +82,7 @@ def _measure_numbers(
     spec, font, aspect = context.spec, context.style.font, context.choices.aspect
     complete = [index for index, each in enumerate(spec.matrices[0].formats) if not each.lost]
     options = [(_PAGE_SIDE * page_fraction, index) for index in complete]
-    if spec.numbers_asked:  # a poster is large already, so it skips the longest format
+    if spec.explicit_numbers:  # a poster is large already, so it skips the longest format
         options += [(_POSTER_SIDE, index) for index in complete[1:] or complete]
     for limit, index in options:
         if longer_side * MIN_SIZE * 1.2 > limit:  # no digit fits, so spare formatting every cell

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cmplot.draw.layout.cells import Cells
+from cmplot.draw.layout.cells import CellLayout
 from cmplot.draw.layout.figure import Layout
 from cmplot.draw.layout.geometry import Space
 from cmplot.draw.style import Style
@@ -83,7 +83,7 @@ def has_same_text(trial: Layout, best: Layout, scale: float = 1.0) -> bool:
     )
 
 
-def get_cells(layout: Layout) -> Cells:
+def get_cells(layout: Layout) -> CellLayout:
     """Return the cells of a layout that has matrices."""
     assert layout.matrices is not None
     return layout.matrices.cells

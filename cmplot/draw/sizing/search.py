@@ -170,7 +170,7 @@ def _would_change(spec: FigureSpec, layout: Layout, part: Part) -> bool:
         "colour note": bool(spec.coloring.notes_without_colorbar) and not layout.colorbars,
         "strip headers": bool(strips),
         "colour key": is_key,
-        "default title": bool(spec.title) and not spec.title_asked,
+        "default title": bool(spec.title) and not spec.explicit_title,
         "table spacing": bool(spec.tables),
         "highlights": bool(spec.highlights) and not has_numbers,
         "optional strips": any(strip.optional for strip in strips),

@@ -9,7 +9,7 @@ import numpy as np
 from cmplot.core.comparison import Comparison
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.spec import Highlight
-from cmplot.draw.table_spec import Column, Graph, Marks, Table
+from cmplot.draw.table_spec import Graph, Marks, Table, TextColumn
 from cmplot.draw.text.wrapping import isolate
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
@@ -51,10 +51,10 @@ def make_changes_table(
             rows.append(row)
             ranks.append(counts[row.metric] if _is_one_of_many(changes, row) else 0)
 
-    number = partial(Column, gap=NUMBER_GAP)
+    number = partial(TextColumn, gap=NUMBER_GAP)
     values = [formats[row.metric].value() for row in rows]
-    columns: list[Column | Graph] = [
-        Column("", tuple(_label_row(words, changes, row) for row in rows), "left", names=True),
+    columns: list[TextColumn | Graph] = [
+        TextColumn("", tuple(_label_row(words, changes, row) for row in rows), "left", names=True),
         number(
             words("Before"),
             tuple(value(row.before) for value, row in zip(values, rows, strict=True)),

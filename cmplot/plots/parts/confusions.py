@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.core.confusions import Confusion
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Marks, Table
+from cmplot.draw.table_spec import Graph, Marks, Table, TextColumn
 from cmplot.formatting import numerals
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters, list_share_formatters
@@ -27,12 +27,16 @@ def choose_confusions_title(cm: ConfusionMatrix) -> str:
     return "Most frequent confusions among these classes"
 
 
-def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]) -> Column:
+def list_amounts(
+    request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]
+) -> TextColumn:
     """Return how often each confusion occurs, such as "78 of 1,000", or its rate."""
     words = request.words
     if cm.values != "counts":
         share = list_share_formatters(request, cm.values, cm)[0].formatter
-        return Column(name_quantity(words, cm.values), tuple(share(c.count) for c in confusions))
+        return TextColumn(
+            name_quantity(words, cm.values), tuple(share(c.count) for c in confusions)
+        )
     count = list_count_formatters(request, cm)[0]
     counts = tuple(count(each.count) for each in confusions)
     totals = (count(cm.actual_totals[cm.index(each.actual)]) for each in confusions)
@@ -40,13 +44,15 @@ def list_amounts(request: Request, cm: ConfusionMatrix, confusions: Sequence[Con
         words("{count} of {total}", count=part, total=total)
         for part, total in zip(counts, totals, strict=True)
     )
-    return Column(words("Weight" if cm.weighted else "Items"), tuple(texts), brief=counts)
+    return TextColumn(words("Weight" if cm.weighted else "Items"), tuple(texts), brief=counts)
 
 
-def list_shares(request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]) -> Column:
+def list_shares(
+    request: Request, cm: ConfusionMatrix, confusions: Sequence[Confusion]
+) -> TextColumn:
     """Return each confusion's share of its actual class."""
     share = list_share_formatters(request, "true", cm)[0].formatter
-    return Column(request.words("Of actual"), tuple(share(each.share) for each in confusions))
+    return TextColumn(request.words("Of actual"), tuple(share(each.share) for each in confusions))
 
 
 def make_confusions_table(
@@ -54,7 +60,7 @@ def make_confusions_table(
     cm: ConfusionMatrix,
     confusions: Sequence[Confusion],
     headers: tuple[str, str],
-    amounts: Sequence[Column],
+    amounts: Sequence[TextColumn],
     n_errors: float | None = None,
 ) -> Table:
     """List `confusions` as actual → predicted, with the columns `amounts` and a bar for each.
@@ -73,10 +79,10 @@ def make_confusions_table(
         axes = (((0, ""), (top, "")),)
     elif cm.counts.dtype.kind != "f":  # there is no half an item
         axes = tuple(axis for axis in axes if axis[1][0] % 1 == 0)
-    columns: tuple[Column | Graph, ...] = (
-        Column(headers[0], actual, names=True, gap=0.8),
-        Column("", ("→",) * len(confusions), "center", muted=True, gap=0.5),
-        Column(headers[1], predicted, "left", names=True, gap=0.5),
+    columns: tuple[TextColumn | Graph, ...] = (
+        TextColumn(headers[0], actual, names=True, gap=0.8),
+        TextColumn("", ("→",) * len(confusions), "center", muted=True, gap=0.5),
+        TextColumn(headers[1], predicted, "left", names=True, gap=0.5),
         *amounts,
         Graph(
             (Marks(counts, choose_shade(request, _BAR_SHADE, of_errors=True)),), axes, format_tick

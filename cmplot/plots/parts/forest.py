@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Section, Table
+from cmplot.draw.table_spec import Graph, Section, Table, TextColumn
 from cmplot.draw.text.wrapping import isolate
 from cmplot.draw.values import Floats
 from cmplot.formatting.words import Words
@@ -97,7 +97,7 @@ def make_forest(
     if results.positive is not None and not _is_multilabel(results):
         notes.insert(0, words("Positive class: {name}", name=isolate(results.positive)))
     header = words("Class") if cm is not None else ""
-    names = Column(header, tuple(each[-1] for each in titles), "left", names=True)
+    names = TextColumn(header, tuple(each[-1] for each in titles), "left", names=True)
     sizes, *details = _describe_samples(request, rows, metrics)
     if len(metrics) == 1 and any(_format_fractions(request, rows, metrics[0])):
         # A sensitivity of 10/13 rests on those 13 items, so its fraction outlasts the column of n.
@@ -206,17 +206,17 @@ def _format_fractions(request: Request, rows: Sequence[Row], metric: MetricSpec)
 
 def _describe_samples(
     request: Request, rows: Sequence[Row], metrics: Sequence[MetricSpec]
-) -> list[Column]:
+) -> list[TextColumn]:
     """Return the columns for what each row rests on: its items, subjects and prevalence."""
     words, matrices = request.words, [row.cm for row in rows]
     sizes, share = _format_sizes(request, rows), request.numbers.share()
     # A precision rests on the predicted class, so the header says which size a class's row has.
     header = "n actual" if rows[0].kind == "class" else "n"
     header = "Weight" if any(cm.weighted for cm in matrices) else header
-    columns = [Column(words(header), sizes, gap=NUMBER_GAP)]
+    columns = [TextColumn(words(header), sizes, gap=NUMBER_GAP)]
     if _counts_subjects(rows):
         cells = tuple(words.count(cm.n_subjects or 0) for cm in matrices)
-        columns.append(Column(words("Subjects"), cells, gap=NUMBER_GAP))
+        columns.append(TextColumn(words("Subjects"), cells, gap=NUMBER_GAP))
     if lacks_prevalence(metrics):
         cells = tuple(
             share(row.cm.metric("prevalence")[row.position])
@@ -224,7 +224,7 @@ def _describe_samples(
             else ""
             for row in rows
         )
-        columns.append(Column(words("Prevalence"), cells, gap=NUMBER_GAP))
+        columns.append(TextColumn(words("Prevalence"), cells, gap=NUMBER_GAP))
     return columns
 
 
@@ -248,12 +248,12 @@ def _make_section(
     )
     intervals = tuple(formats.interval(low, high) for _, low, high in estimates.tolist())
     fractions = _format_fractions(request, rows, metric)
-    number = partial(Column, muted=True, gap=NUMBER_GAP)
+    number = partial(TextColumn, muted=True, gap=NUMBER_GAP)
     details = [
         number(describe_interval(request, level), intervals, optional=1),
         number(words("Items"), fractions, optional=2 * (len(metrics) > 1)),
     ]
-    columns: list[Column | Graph] = [Column("", values), *drop_empty(details)]
+    columns: list[TextColumn | Graph] = [TextColumn("", values), *drop_empty(details)]
     if metric.unit != "count":
         # Ratios and the user's own metrics may be of any size, so each has an axis to itself.
         is_bounded = metric.unit in ("share", "coefficient")

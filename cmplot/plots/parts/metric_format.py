@@ -111,7 +111,7 @@ def format_spread(format_change: NumberFormatter, sd: float, sign: str = "±") -
     return "" if math.isnan(sd) else sign + format_change(round(sd, 14)).removeprefix("+")
 
 
-def choose_ticks(values: Floats, max_steps: int) -> list[float]:
+def choose_metric_ticks(values: Floats, max_steps: int) -> list[float]:
     """Return round ticks whose ends enclose `values`. Every step divides 1, so shares end there."""
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
@@ -137,7 +137,7 @@ def list_axes(
         first, last = math.floor(powers.min()), math.ceil(powers.max())
         choices = [[10.0**power for power in range(first, max(last, first + 1) + 1)]]
     else:
-        choices = [choose_ticks(values, steps) for steps in range(_MAX_TICK_STEPS, 1, -1)]
+        choices = [choose_metric_ticks(values, steps) for steps in range(_MAX_TICK_STEPS, 1, -1)]
         choices = [each for each in choices if np.ptp(each) <= _MAX_WIDENING * np.ptp(choices[0])]
     choices += [each[::2] for each in choices if len(each) % 2 and 0 not in each[1::2]]
     choices.append([choices[0][0], choices[0][-1]])

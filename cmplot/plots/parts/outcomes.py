@@ -7,7 +7,7 @@ import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
 from cmplot.draw.spec import CellFormat, Matrix
-from cmplot.draw.table_spec import Column, Table
+from cmplot.draw.table_spec import Table, TextColumn
 from cmplot.draw.values import Cell, Window
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.view import MatrixView
@@ -105,8 +105,8 @@ def make_sums_table(request: Request, view: MatrixView, positive: int) -> Table:
         names.append("No answer")
         places.append("")
     columns = (
-        Column("", tuple(map(words, names)), "left"),
-        Column("", tuple(formatter(float(total)) for total in sums)),
-        Column("", tuple(each and words(each) for each in places), "left", True, optional=1),
+        TextColumn("", tuple(map(words, names)), "left"),
+        TextColumn("", tuple(formatter(float(total)) for total in sums)),
+        TextColumn("", tuple(each and words(each) for each in places), "left", True, optional=1),
     )
     return Table("outcomes", columns, beside=True)

@@ -11,7 +11,7 @@ from cmplot.draw.values import Floats, Indices
 from cmplot.formatting.numerals import NumberFormatter
 from cmplot.formatting.words import Words
 from cmplot.plots.parts.cells import list_count_formatters
-from cmplot.plots.parts.metric_format import MetricFormat, choose_ticks, format_spread
+from cmplot.plots.parts.metric_format import MetricFormat, choose_metric_ticks, format_spread
 from cmplot.plots.parts.metrics import TOTALS, Confidence
 from cmplot.plots.parts.view import MatrixView
 from cmplot.plots.request import Request
@@ -71,14 +71,14 @@ def _choose_axis(metric: MetricSpec, estimates: Floats) -> tuple[tuple[float, fl
     """Return the limits for rows of (value, low, high), and whether bars would all look alike."""
     values = estimates[np.isfinite(estimates[:, 0]), 0]
     if not np.isnan(estimates[:, 1:]).all():  # unlike bars, whiskers need not start at 0
-        ticks = choose_ticks(estimates, _AXIS_STEPS)
+        ticks = choose_metric_ticks(estimates, _AXIS_STEPS)
     elif metric.unit == "count":
         ticks = [0.0, float(values.max(initial=0)) or 1.0]
     else:
         ticks = (
             [0.0, 1.0]
             if metric.unit == "share"
-            else choose_ticks(np.append(values, 0), _AXIS_STEPS)
+            else choose_metric_ticks(np.append(values, 0), _AXIS_STEPS)
         )
     spread = float(np.ptp(values)) if len(values) else 0.0
     return (ticks[0], ticks[-1]), spread < _MIN_BAR_SPREAD * (ticks[-1] - ticks[0])

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.table_spec import Column, Graph, Marks, Section, Table
+from cmplot.draw.table_spec import Graph, Marks, Section, Table, TextColumn
 from cmplot.draw.values import Floats
 from cmplot.plots.parts.cells import list_count_formatters
 from cmplot.plots.parts.colors import choose_shade
@@ -68,7 +68,7 @@ def describe_interval(request: Request, level: float | None) -> str:
     return request.words("{level} interval", level=request.words.level(level)) if level else ""
 
 
-def drop_empty(columns: Sequence[Column | Graph]) -> tuple[Column | Graph, ...]:
+def drop_empty(columns: Sequence[TextColumn | Graph]) -> tuple[TextColumn | Graph, ...]:
     """Return `columns` without those that have no text in any row."""
     return tuple(each for each in columns if isinstance(each, Graph) or any(each.cells))
 
@@ -106,9 +106,9 @@ def make_estimates_table(
     rows = [metric.estimate(cm, *confidence, at) for metric in metrics]
     pairs = list(zip(formats, rows, strict=True))
     fractions = [format_fraction(request, cm, metric, at) for metric in metrics]
-    number = partial(Column, gap=NUMBER_GAP)
+    number = partial(TextColumn, gap=NUMBER_GAP)
     columns = [
-        Column("", tuple(labels or (m.heading(words) for m in metrics)), "left", names=True),
+        TextColumn("", tuple(labels or (m.heading(words) for m in metrics)), "left", names=True),
         number(words("Value"), tuple(each.value()(row.value) for each, row in pairs)),
         number(
             describe_interval(request, confidence.level),
@@ -142,12 +142,14 @@ def make_class_table(
         intervals = tuple(formats.interval(low, high) for _, low, high in rows.tolist())
         header = describe_interval(request, confidence.level)
         columns = [
-            Column(heading, tuple(map(formats.value(), rows[:, 0].tolist()))),
-            Column(header, intervals, muted=True, optional=1, gap=NUMBER_GAP),
+            TextColumn(heading, tuple(map(formats.value(), rows[:, 0].tolist()))),
+            TextColumn(header, intervals, muted=True, optional=1, gap=NUMBER_GAP),
         ]
         sections.append(Section("", drop_empty(columns) or (columns[0],)))
         if metric is graphed:
             graph = replace(make_dot_graph(formats, rows), header=heading)
     sections[-1] = Section("", (*sections[-1].columns, graph))
     names = tuple(name_class(cm, at, words) for at in classes)
-    return Table("classes", (Column(words("Class"), names, "left", names=True),), tuple(sections))
+    return Table(
+        "classes", (TextColumn(words("Class"), names, "left", names=True),), tuple(sections)
+    )

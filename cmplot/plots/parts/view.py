@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cmplot.core.coerce import group_indices
 from cmplot.core.matrix import ConfusionMatrix
-from cmplot.draw.spec import AxisSpec, Group
+from cmplot.draw.spec import AxisSpec, ClassGroup
 from cmplot.draw.values import Cell, Floats, Indices, SparseCells, Values
 from cmplot.formatting.words import Words
 from cmplot.plots.request import Request
@@ -221,13 +221,13 @@ class MatrixView:
         words, roles, groups, start = self._request.words, self.cm.roles, [], 0
         for name, members in groupby(map(self._group_of.get, positions)):
             stop = start + len(list(members))
-            groups += [] if name is None else [Group(name, start, stop)]
+            groups += [] if name is None else [ClassGroup(name, start, stop)]
             start = stop
         classes = words.count(sum(roles[at] == "class" for at in positions))
         return AxisSpec(
             names=tuple(self.names[at] for at in positions),
             label=self._request.get_text(option, default_label),
-            label_asked=option in self._request.look,
+            explicit_label=option in self._request.look,
             groups=tuple(groups),
             pinned=tuple(
                 index for index, at in enumerate(positions) if at in pinned or roles[at] != "class"
