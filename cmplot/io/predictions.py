@@ -186,6 +186,7 @@ class PredictionsFile:
         actual = list(map(clean_text, tally.cells[columns.actual]))
         predicted = {clean_text(c) for j in self._label_columns[1:] for c in tally.cells[j]}
         sizes = np.bincount(tally.codes[columns.actual], tally.totals)
+        has_labels = columns.models[0][0] in self._label_columns  # and not scores
         n_hashes = sum(example.first.startswith("#") for example in tally.examples.values())
         actual_texts = set(actual)
         words = {text for text in actual if isinstance(parse_label(text), str)}
@@ -210,7 +211,7 @@ class PredictionsFile:
             elif is_total(first) and label and (first != label or words == {label} != actual_texts):
                 raise self._not_an_item(label, "a row of totals")
             elif (
-                predicted and sizes[code] == 1 and _is_note(label, prediction, words, actual_texts)
+                has_labels and sizes[code] == 1 and _is_note(label, prediction, words, actual_texts)
             ):
                 raise self._not_an_item(label, "a summary or a note")
         tally.keep(~np.isin(tally.codes[columns.actual], headers))

@@ -22,5 +22,5 @@ with plt.rc_context({"font.size": 9}):
     digits = read(DATA / "digits.csv", classes=names)
     plot_confusion_matrix(digits, metrics=True, colorbar=False, title="10 classes", ax=left)
     plot_confusion_matrix(read(DATA / "glyphs.csv"), title="275 classes", ax=middle)
-    plot = plot_difference(models, title="Two models on the same items", ax=right)
+    plot = plot_difference(models, title="Two models on the same items", notes=False, ax=right)
 plot.save("overview.png")

@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
@@ -17,6 +18,9 @@ from cmplot import plot_confusion_matrix as draw
 cm = [[5, 1], [2, 7]]
 """
 WIDGET = "application/vnd.jupyter.widget-view+json"
+
+# Importing ipympl would switch the back end of this process.
+needs_ipympl = pytest.mark.skipif(not find_spec("ipympl"), reason="ipympl is not installed")
 
 
 @pytest.fixture(autouse=True)
@@ -91,8 +95,8 @@ def test_the_inline_backend_shows_each_figure_once_in_order_and_in_the_users_for
     assert "image/png" not in svg.data
 
 
+@needs_ipympl
 def test_ipympl_shows_each_figure_once_as_a_widget():
-    pytest.importorskip("ipympl")
     widgets = {
         "%matplotlib widget\nimport matplotlib.pyplot as plt": 0,
         "draw(cm)": 1,
@@ -111,8 +115,8 @@ def test_ipympl_shows_each_figure_once_as_a_widget():
     assert [WIDGET in output.data for output in shown[closed]] == [False]
 
 
+@needs_ipympl
 def test_the_recipes_in_the_manual_run_in_a_kernel():
-    pytest.importorskip("ipympl")
     page = (Path(__file__).parents[2] / "docs" / "notebooks.md").read_text("utf-8")
     recipes = re.findall(r"^```i?python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     click = """
