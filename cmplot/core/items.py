@@ -1,6 +1,7 @@
 """Step 1 of counting: encode the arguments as codes and labels, and find the labels that occur."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from math import prod
 from typing import Any, NamedTuple
 
@@ -24,6 +25,8 @@ from cmplot.utils.blocks import MAX_INTEGER_TOTAL, Array, add_counts, slices
 
 # Combining equal items pays from this many items, if their table has at most this many cells.
 _MIN_ITEMS_TO_COMBINE, _MAX_COMBINATIONS = 4096, 1 << 18
+_ITEMS_PER_COMBINATION = 16  # with fewer, combining costs more than it saves
+_FIRST_SCAN = 8192  # items, among which every label has usually occurred
 
 
 class Model(NamedTuple):
@@ -254,7 +257,7 @@ def combine_equal(items: Items) -> Items:
     if items.size < _MIN_ITEMS_TO_COMBINE:
         return items
     shape = [len(column.info.labels) for column in items.all_columns]
-    if prod(shape) > min(_MAX_COMBINATIONS, items.size // 4):
+    if prod(shape) > min(_MAX_COMBINATIONS, items.size // _ITEMS_PER_COMBINATION):
         return items
     if items.weights is not None and items.weights.min() == 0:
         return items  # a label whose items all weigh 0 is a class, but would leave no trace
@@ -283,13 +286,14 @@ def find_used_labels(items: Items) -> tuple[ColumnInfo, ...]:
 def _scan(column: EncodedColumn, items: Items) -> ColumnInfo:
     actual, labels = items.columns[0], column.info.labels
     seen = np.zeros(len(labels), bool)
-    for start in range(0, len(column.codes), BLOCK_ITEMS):
-        part = slice(start, start + BLOCK_ITEMS)
+    size = len(column.codes)
+    for start, stop in pairwise([0, *range(_FIRST_SCAN, size, BLOCK_ITEMS), size]):
+        part = slice(start, stop)
         codes = column.block(part)
         if items.kept is not None and column is not actual:
             codes = codes[items.kept.take(actual.block(part))]
         seen[codes] = True
-        if np.count_nonzero(seen) == len(seen):  # usually, the first block shows this
+        if np.count_nonzero(seen) == len(seen):
             break
     if items.kept is not None and column is actual:
         seen &= items.kept
