@@ -20,7 +20,9 @@ with plt.rc_context({"font.size": 9}):
     figure = plt.figure(figsize=(12.5, 4.3), layout="constrained")
     left, middle, right = (part.subplots() for part in figure.subfigures(1, 3))
     digits = read(DATA / "digits.csv", classes=names)
-    plot_confusion_matrix(digits, metrics=True, colorbar=False, title="10 classes", ax=left)
+    plot_confusion_matrix(
+        digits, metrics=True, colorbar=False, notes=False, title="10 classes", ax=left
+    )
     plot_confusion_matrix(read(DATA / "glyphs.csv"), title="275 classes", ax=middle)
     plot = plot_difference(models, title="Two models on the same items", notes=False, ax=right)
 plot.save("overview.png")
