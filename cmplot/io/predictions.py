@@ -13,6 +13,7 @@ from cmplot.core.crosstab.names import find_axis, fold_case, is_total, name_key,
 from cmplot.core.labels import Label, read_ignore, to_label
 from cmplot.io.cells import (
     LIST_THE_CLASSES,
+    MISSING_NUMBER,
     InvalidCellError,
     LabelMap,
     clean_text,
@@ -210,10 +211,11 @@ class PredictionsFile:
                 raise self._not_an_item(label, "a comment")
             elif is_total(first) and label and (first != label or words == {label} != actual_texts):
                 raise self._not_an_item(label, "a row of totals")
-            elif (
-                has_labels and sizes[code] == 1 and _is_note(label, prediction, words, actual_texts)
-            ):
-                raise self._not_an_item(label, "a summary or a note")
+            elif has_labels and is_unmatched and sizes[code] == 1 and label in unlisted:
+                is_only_word = len(words) == 1 and len(actual_texts) > 2
+                is_odd = is_only_word or isinstance(parse_label(prediction), float)
+                if is_odd and not MISSING_NUMBER.fullmatch(label):  # that has its own message
+                    raise self._not_an_item(label, "a summary, a note or a typo")
         tally.keep(~np.isin(tally.codes[columns.actual], headers))
 
     def _not_an_item(self, label: str, kind: str) -> ValueError:
@@ -263,14 +265,6 @@ class PredictionsFile:
 def _is_missing(label: Label, named: set[Label]) -> bool:
     is_blank = isinstance(label, str) and not label.strip() and label not in named
     return is_blank or to_label(label) is None
-
-
-def _is_note(label: str, prediction: str, words: set[str], actual: set[str]) -> bool:
-    """Return True for a word beside a fraction, or for the only word among numbered classes."""
-    if label not in words or prediction in actual:
-        return False
-    is_only_word = len(words) == 1 and len(actual) > 2
-    return is_only_word or isinstance(parse_label(prediction), float)
 
 
 def _are_headings(pair: tuple[str, str], names: list[str]) -> bool:

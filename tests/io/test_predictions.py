@@ -444,11 +444,12 @@ def test_an_array_of_labels_is_not_a_matrix_with_a_header(tmp_path):
 
 @pytest.mark.parametrize(
     ("items", "footer"),
-    [("01", "mean,0.33"), ("ab", "accuracy,0.67"), ("01", "// fold 2, seed 3")],
+    [("01", "mean,0.33"), ("ab", "accuracy,0.67"), ("01", "// fold 2, seed 3"), ("01", "ca. 1,1")],
 )
 def test_a_footer_does_not_become_classes(items, footer):
     first, second = items
     rows = ["label,pred", f"{first},{first}", f"{second},{second}", f"{second},{first}", footer]
     Path("run.csv").write_text("\n".join(rows))
-    with pytest.raises(ValueError, match=r"Row 5 .* a summary or a note"):
+    with pytest.raises(ValueError, match=r"Row 5 .* a summary, a note or a typo"):
         read("run.csv")
+    assert read("run.csv", ignore=footer.split(",")[0]).total == 3
