@@ -330,6 +330,8 @@ def _check_no_counts(frame: Any, used: Mapping[str, Any], *, has_scores: bool) -
             sample = frame.head(SAMPLE_ROWS).lazy().collect().to_dict(as_series=False)
         except Exception as error:  # a stream cannot be read again, and engines differ in the error
             raise ask_about_counts(numeric[0], NO_PAIR_REPEATS) from error
+        if not sample[used["actual"]]:  # or they return no rows the second time
+            raise ask_about_counts(numeric[0], NO_PAIR_REPEATS)
         texts = {name: list(map(clean_text, values)) for name, values in sample.items()}
         check_no_count_column({name: texts[name] for name in unused}, texts[used["actual"]])
 

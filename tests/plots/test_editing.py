@@ -637,3 +637,12 @@ def test_picking_a_number_of_a_large_matrix_gives_its_cell():
     plot.figure.canvas.draw()
     (event,) = click(plot, *plot.ax.transData.transform((7, 7)))
     assert (event.row, event.column) == (7, 7)
+
+
+def test_drawing_a_text_the_slow_way_does_not_count_as_editing_it():
+    plot = plot_confusion_matrix([[50, 10], [15, 25]])
+    plot.texts[1, 1].set_bbox({"facecolor": "white"})
+    plot.figure.savefig("first.png", dpi=40)
+    plot.ax.set(xlim=(-0.5, 0.5), ylim=(0.5, -0.5))
+    plot.figure.savefig("second.png", dpi=40)
+    assert plot.texts[1, 1].get_text() == ""

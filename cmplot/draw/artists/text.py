@@ -139,7 +139,10 @@ class FastText(RecordingText):
             elif self.minor_lines and self._can_be_split():
                 self._draw_two_texts(renderer, self.minor_lines.scale)
             else:
+                # Before matplotlib 3.11, Text.draw calls set_text, which is not a user's edit.
+                record = dict(self.cmplot_record)
                 Text.draw(self, renderer)
+                self.cmplot_record = record
 
     def _can_be_split(self) -> bool:
         return "\n" in self.get_text() and not (self.get_rotation() or self.get_bbox_patch())
